@@ -1,0 +1,47 @@
+"""The record. docs/record.md defines each field."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, TypedDict
+
+SCHEMA = 1
+
+
+class Image(TypedDict):
+    url: str
+    caption: str | None
+    alt: str | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Article:
+    schema: int = SCHEMA
+    id: str
+    url: str | None
+    canonical_url: str | None
+    site: str | None
+    title: str | None
+    summary: str | None
+    description: str | None
+    authors: list[str]
+    tags: list[str]
+    published: str | None
+    modified: str | None
+    language: str | None
+    section: str | None
+    text: str
+    html: str
+    images: list[Image]
+    pages: list[str]
+    complete: bool
+    stop_reason: str | None
+    is_article: bool
+    page_kind: str
+    paywalled: bool
+    confidence: float
+    method: str
+    fetched_at: str | None = None
+    content_hash: str
+    revision: int = 1
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

@@ -1,0 +1,54 @@
+"""The steps from markup to an article."""
+
+from dataclasses import dataclass
+
+from newsclip import content, metadata
+from newsclip.article import Article
+from newsclip.options import Options, check_method
+from newsclip.page import Headline, LimitExceeded, Page, Selection, parse
+from newsclip.paging import Chain, read_pager
+from newsclip.reading import Pager, Reading
+
+_DEFAULTS = Options()
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A reading with the page that it came from, for callers that need more and must not parse again."""
+
+    reading: Reading
+    page: Page | None = None  # None for a page past a limit
+    headline: Headline | None = None
+    selection: Selection | None = None
+
+
+def extract(
+    html: str | bytes, url: str | None = None, *, method: str = "auto", options: Options | None = None
+) -> Article:
+    """The article on one page. Nothing is fetched, so a story that goes on elsewhere is not `complete`."""
+    options = options or _DEFAULTS
+    return Chain(analyse(html, url, method, options).reading, options).merge()
+
+
+def find_next_page(html: str | bytes, url: str) -> str | None:
+    """The absolute address of the article's next page, or None."""
+    return analyse(html, url, "auto", _DEFAULTS).reading.pager.next_url
+
+
+def analyse(html: str | bytes, url: str | None, method: str, options: Options) -> Analysis:
+    check_method(method)
+    try:
+        page = parse(html, url, options)
+    except LimitExceeded as refusal:
+        facts = metadata.Metadata(page_kind="too_large")
+        return Analysis(Reading(url, len(html), facts, content.Body(), Pager(), method, 0.0, refusal.limit))
+
+    declared = metadata.read_declared(page)
+    headline = metadata.find_headline(page, declared)
+    selection = content.select(page, headline, declared.description, method, options)
+    body = content.write_body(page, selection)
+    facts = metadata.describe(page, declared, headline, selection, body.text)
+    pager = read_pager(page, selection, options)
+    flaw = "truncated" if page.truncated else None
+    reading = Reading(url, len(html), facts, body, pager, method, selection.confidence, flaw)
+    return Analysis(reading, page, headline, selection)

@@ -1,0 +1,63 @@
+"""From markup to a tree, within the limits."""
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from newsclip.options import Options
+from newsclip.page.model import Element, Page, matching_elements
+from newsclip.page.walk import Walk
+from newsclip.urls import absolute_url
+
+_COUNT_ELEMENTS = etree.XPath("count(//*)")
+
+
+class LimitExceeded(ValueError):
+    """The page is past one of the limits in `Options`."""
+
+    def __init__(self, limit: str) -> None:
+        super().__init__(limit)
+        self.limit = limit
+
+
+def parse(html: str | bytes, url: str | None, options: Options) -> Page:
+    if len(html) > options.max_page_bytes:
+        raise LimitExceeded("max_page_bytes")
+    text = html if isinstance(html, str) else html_to_unicode(None, html)[1]
+    markup = text.encode("utf-8", "replace")
+    if len(markup) > options.max_page_bytes and isinstance(html, str):
+        raise LimitExceeded("max_page_bytes")
+
+    # `huge_tree` raises the depth at which libxml2 silently stops from 256 to 2,048.
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    root = etree.fromstring(markup.replace(b"\0", b""), parser)
+    if root is None:
+        root = etree.Element("html")
+    # An element takes three bytes at least, so most pages need no counting.
+    if len(markup) > 3 * options.max_elements and _COUNT_ELEMENTS(root) > options.max_elements:  # type: ignore[operator]
+        raise LimitExceeded("max_elements")
+
+    drop = options.overrides_for(url).drop
+    walk = Walk(root, dropped=matching_elements(root, drop) if drop else set())
+    return Page(
+        url=url,
+        base_url=_base_url(root, url),
+        root=root,
+        nodes=walk.nodes,
+        runs=walk.runs,
+        run_nodes=walk.run_nodes,
+        blocks=walk.blocks,
+        links=walk.links,
+        media=walk.media,
+        truncated=any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log),  # type: ignore[attr-defined]
+    )
+
+
+def _base_url(root: Element, url: str | None) -> str | None:
+    """A saved page has no address, so its links are resolved against the one it declares."""
+    if url is None:
+        canonical = root.find(".//link[@rel='canonical']")
+        url = None if canonical is None else absolute_url(canonical.get("href"), None)
+    base = next((element.get("href") for element in root.iter("base") if element.get("href")), None)
+    return absolute_url(base, url) or url

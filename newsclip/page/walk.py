@@ -1,0 +1,114 @@
+"""The one pass over the tree. It is the hottest loop in newsclip, and it never recurses."""
+
+import re
+from collections.abc import Iterator
+
+from newsclip.page.model import Block, Element, Node
+from newsclip.page.tags import BLOCK_LEVEL, MEDIA, OPAQUE
+from newsclip.page.text import clean_text
+
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_NOT_LAID_OUT = OPAQUE - MEDIA
+
+
+class Walk:
+    """Gathers the nodes, runs and blocks of a tree."""
+
+    def __init__(self, root: Element, dropped: set[Element]) -> None:
+        self.nodes: list[Node] = []
+        self.runs: list[str] = []
+        self.run_nodes: list[Node] = []
+        self.blocks: list[Block] = []
+        self.links: list[Node] = []
+        self.media: list[Node] = []
+        self._dropped = dropped
+        self._block_start = 0
+        self._breaks = 0  # <br> tags since the last block, or 0 after any other boundary
+        self._walk(root)
+
+    def _walk(self, root: Element) -> None:  # noqa: C901 (a call for each element would cost a third more)
+        nodes, runs, run_nodes, dropped = self.nodes, self.runs, self.run_nodes, self._dropped
+        node = owner = Node(root, "html", dict(root.items()), None, 0, False, False, 0)  # type: ignore[arg-type]
+        nodes.append(node)
+        # libxml2 puts whatever follows </html> beside the root.
+        children: Iterator[Element] = iter([*root, *root.itersiblings()])
+        stack: list[tuple[Iterator[Element], Node, Node]] = []
+        text = root.text
+        while True:
+            if text and (len(runs) > self._block_start or not text.isspace()):
+                runs.append(text)
+                run_nodes.append(node)
+
+            element = next(children, None)
+            if element is None:
+                if node is owner and len(runs) > self._block_start:
+                    self._end_block(owner)
+                node.end, node.after = len(runs), len(nodes)
+                if not stack:
+                    return
+                if node is owner:
+                    self._breaks = 0
+                text = node.element.tail
+                children, node, owner = stack.pop()
+                continue
+
+            tag = element.tag
+            if tag in _NOT_LAID_OUT or (dropped and element in dropped):
+                text = element.tail
+                continue
+            if tag == "br":
+                self._break_line(node, owner)
+                text = element.tail
+                continue
+
+            attributes: dict[str, str] = dict(element.items())  # type: ignore[arg-type]
+            hidden = node.hidden
+            if ("style" in attributes or "hidden" in attributes) and not hidden:
+                hidden = tag != "body" and _hides(attributes)
+            # A hidden wrapper gets blocks of its own, so that no block is partly hidden.
+            is_block = tag in BLOCK_LEVEL
+            if hidden and not node.hidden and not is_block:
+                if not any(inner.tag in BLOCK_LEVEL for inner in element.iter()):
+                    text = element.tail
+                    continue
+                is_block = True
+            if is_block:
+                if len(runs) > self._block_start:
+                    self._end_block(owner)
+                self._breaks = 0
+
+            is_link = tag == "a" and "href" in attributes
+            stack.append((children, node, owner))
+            node = Node(element, tag, attributes, node, len(nodes), hidden, is_link or node.linked, len(runs))
+            nodes.append(node)
+            children, text = iter(element), element.text
+            if is_block:
+                owner = node
+            elif is_link:
+                self.links.append(node)
+            elif tag in MEDIA:
+                self.media.append(node)
+                if tag in OPAQUE:
+                    children, text = iter(()), None
+
+    def _break_line(self, node: Node, owner: Node) -> None:
+        if owner.tag == "pre":
+            self.runs.append("\n")
+            self.run_nodes.append(node)
+        elif len(self.runs) > self._block_start:
+            self._end_block(owner)
+            self._breaks = 1
+        elif self._breaks:
+            self._breaks += 1
+
+    def _end_block(self, owner: Node) -> None:
+        start, end = self._block_start, len(self.runs)
+        text = clean_text("".join(self.runs[start:]))
+        self.blocks.append(Block(len(self.blocks), owner, start, end, text, self._breaks == 1))
+        self._block_start = end
+
+
+def _hides(attributes: dict[str, str]) -> bool:
+    if attributes.get("hidden", "until-found") != "until-found":
+        return True
+    return _HIDING_STYLE.search(attributes.get("style", "")) is not None

@@ -1,0 +1,40 @@
+"""Addresses found in pages, which may be malformed or lead anywhere."""
+
+from collections.abc import Collection
+from urllib.parse import urljoin, urlsplit
+
+from w3lib.url import safe_url_string
+
+WEB_SCHEMES = ("http", "https")
+
+
+def absolute_url(reference: str | None, base: str | None) -> str | None:
+    """The http(s) address that a reference leads to, without credentials; None for anything else."""
+    if not reference or not reference.strip():
+        return None
+    try:
+        parts = urlsplit(safe_url_string(urljoin(base or "", reference.strip()), quote_path=False))
+    except ValueError:
+        return None
+    if parts.scheme not in WEB_SCHEMES or not parts.hostname:
+        return None
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def host_of(url: str | None) -> str:
+    """The host name in lower case, or an empty string."""
+    try:
+        return urlsplit(url or "").hostname or ""
+    except ValueError:
+        return ""
+
+
+def domains_of(host: str) -> list[str]:
+    """A host and each domain above it, the most specific first."""
+    labels = host.split(".")
+    return [".".join(labels[i:]) for i in range(len(labels))]
+
+
+def is_hosted_on(url: str | None, domains: Collection[str]) -> bool:
+    """Compares whole labels, so that `youtube.com.example` and `notyoutube.com` do not pass."""
+    return any(domain in domains for domain in domains_of(host_of(url)))
