@@ -18,6 +18,11 @@ class Chain:
     def wanted(self) -> str | None:
         return None if self._stop_reason else self._readings[-1].pager.next_url
 
+    @property
+    def urls(self) -> list[str]:
+        """Every address known to belong to the story."""
+        return [reading.url for reading in self._readings if reading.url]
+
     def add(self, reading: Reading) -> None:
         self._readings.append(reading)
         if len(self._readings) >= self._options.max_article_pages:
