@@ -2,16 +2,12 @@
 
 from dataclasses import dataclass
 
-from newsclip.page import Headline, Page, Selection, clean_text
+from newsclip.metadata.declared import Declared, read_declared
+from newsclip.metadata.headline import find_headline
+from newsclip.metadata.titles import strip_page_counter
+from newsclip.page import Headline, Page, Selection
 
-
-@dataclass(frozen=True, slots=True)
-class Declared:
-    """What the page declares in JSON-LD, microdata and meta tags."""
-
-    title: str | None
-    description: str | None
-    article_body: str | None
+__all__ = ["Declared", "Metadata", "describe", "find_headline", "read_declared", "strip_page_counter"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +28,6 @@ class Metadata:
     @property
     def is_article(self) -> bool:
         return self.page_kind == "article"
-
-
-def read_declared(page: Page) -> Declared:
-    def meta(name: str) -> str | None:
-        element = page.root.find(f".//meta[@property='{name}']")
-        return None if element is None else clean_text(element.get("content", ""))
-
-    return Declared(meta("og:title") or page.root.findtext(".//title"), meta("og:description"), None)
-
-
-def find_headline(page: Page, declared: Declared) -> Headline | None:
-    for node in page.nodes:
-        if node.tag == "h1" and (text := page.text_of(node)):
-            return Headline(text, page.blocks_of(node))
-    return Headline(clean_text(declared.title), range(0)) if declared.title else None
 
 
 def describe(

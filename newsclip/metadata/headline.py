@@ -1,0 +1,162 @@
+"""The headline, and where the page shows it: the shown text that best agrees with the declared titles."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+from urllib.parse import urlsplit
+
+from rapidfuzz import fuzz
+
+from newsclip.metadata.declared import MAX_TITLE_LENGTH, Declared
+from newsclip.metadata.titles import SiteName, letters_of, pieces_of, strip_page_counter
+from newsclip.page import Block, Headline, Node, Page, clean_text
+from newsclip.page.tags import HEADINGS
+
+MAX_CANDIDATES = 40
+PROBE_LENGTH = 10  # a block is compared with the titles if they hold this much of its start or end
+ANCESTORS_READ = 6
+PROSE_LENGTH = 80  # about one sentence
+BLOCKS_TO_PROSE = 25  # bylines, share buttons and captions come between a headline and its text
+SAME_TITLE = 0.9
+
+# Weights of evidence, set by hand on the development pages. Full agreement with a title scores AGREEMENT.
+AGREEMENT = 6.0
+RANKS = {"h1": 3.5, "h2": 1.2, "h3": 0.7, "h4": 0.4}
+NAMED_HEADLINE = 1.0
+PROSE_FOLLOWS = 1.5
+SITE_NAME = -7.0
+LINKS_HOME = -4.0
+LINKS_ELSEWHERE = -1.5
+IN_FURNITURE = -2.5
+HIDDEN = -3.0
+VERY_SHORT = -1.0
+ENOUGH = 3.4
+
+_HEADLINE_LABEL = re.compile(r"headline|title|titel|titre|titulo|tytul|heading")
+_FURNITURE_LABEL = re.compile(
+    r"logo|breadcrumb|site-?(?:title|name)|blog-?(?:title|name)|cookie|consent|modal|sticky"
+)
+_FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "li", "figcaption", "dialog"})
+_TITLE_TAGS = ("og:title", "twitter:title", "title", "dc.title", "headline")
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    text: str
+    blocks: range
+    node: Node
+    agreement: float
+    score: float
+
+
+def find_headline(page: Page, declared: Declared) -> Headline | None:
+    site = SiteName(page, declared)
+    titles = _declared_titles(declared, site)
+    candidates = _candidates(page, titles, site)
+    best = max(candidates, key=lambda candidate: candidate.score, default=None)
+    if best is not None and best.score >= ENOUGH:
+        return Headline(_wording(page, best, titles), best.blocks)
+    if best is not None and best.node.tag in HEADINGS and best.score > PROSE_FOLLOWS and not titles:
+        return Headline(best.text, best.blocks)
+    if titles:
+        return Headline(titles[0], range(0))
+    return Headline(strip_page_counter(declared.title), range(0)) if declared.title else None
+
+
+def _declared_titles(declared: Declared, site: SiteName) -> list[str]:
+    written = [*declared.linked("headline")[:1], *filter(None, map(declared.first_of, _TITLE_TAGS))]
+    distinct = dict.fromkeys(title[:MAX_TITLE_LENGTH] for title in (*written, declared.title) if title)
+    titles = dict.fromkeys(site.strip_from(strip_page_counter(title)) for title in distinct)
+    return [title for title in titles if not site.matches(title)]
+
+
+def _candidates(page: Page, titles: list[str], site: SiteName) -> list[_Candidate]:
+    probed = "\n".join(titles).lower()
+    echoes, headings = [], []
+    for block in page.blocks:
+        text = block.text
+        if not 1 < len(text) <= MAX_TITLE_LENGTH:
+            continue
+        if (
+            block.node.tag == "h1"
+            or text[:PROBE_LENGTH].lower() in probed
+            or text[-PROBE_LENGTH:].lower() in probed
+        ):
+            echoes.append(block)
+        elif block.node.tag == "h2" or _in_h1(block.node):
+            headings.append(block)
+    shown = dict(_whole_heading(page, block) for block in (*echoes[:MAX_CANDIDATES], *headings[:6]))
+    forms = {letters_of(form) for title in titles for form in (title, max(pieces_of(title), key=len))}
+    return [_weigh(page, blocks, shown[blocks], forms, site) for blocks in sorted(shown, key=min)]
+
+
+def _in_h1(node: Node) -> bool:
+    return node.parent is not None and node.parent.tag == "h1"
+
+
+def _whole_heading(page: Page, block: Block) -> tuple[range, Node]:
+    """A heading may be broken into several lines."""
+    node = block.node.parent if block.node.parent and block.node.parent.tag in HEADINGS else block.node
+    if node.tag in HEADINGS and (node.start, node.end) != (block.start, block.end):
+        blocks = page.blocks_of(node)
+        if len(blocks) <= 4 and sum(len(page.blocks[index].text) for index in blocks) <= MAX_TITLE_LENGTH:
+            return blocks, node
+    return range(block.index, block.index + 1), node
+
+
+def _weigh(page: Page, blocks: range, node: Node, forms: set[str], site: SiteName) -> _Candidate:
+    text = strip_page_counter(" ".join(page.blocks[index].text for index in blocks))
+    letters = letters_of(text)
+    agreement = max((_agreement(letters, form) for form in forms), default=0.0)
+    score = AGREEMENT * agreement + RANKS.get(node.tag, 0.0)
+    if score > 0:
+        following = page.blocks[blocks.stop : blocks.stop + BLOCKS_TO_PROSE]
+        score += PROSE_FOLLOWS * any(len(block.text) >= PROSE_LENGTH for block in following)
+        score += (
+            SITE_NAME * site.matches(text) + VERY_SHORT * (len(text.encode()) < 12) + HIDDEN * node.hidden
+        )
+        score += _setting(page, page.run_nodes[page.blocks[blocks[-1]].start], node)
+    return _Candidate(text, blocks, node, agreement, score if letters else 0.0)
+
+
+def _agreement(shown: str, title: str) -> float:
+    """From 0, for texts as alike as any two in one language, to 1."""
+    likeness = max(0.0, fuzz.ratio(shown, title) / 50 - 1)
+    shorter, longer = sorted((shown, title), key=len)
+    if shorter and shorter in longer:
+        share = len(shorter) / len(longer)
+        return max(likeness, min(1.0, share + 0.2) if share > 0.4 else 0.0)
+    return likeness
+
+
+def _setting(page: Page, inner: Node, node: Node) -> float:
+    """What the elements around a text say about it."""
+    around = list(islice(inner.lineage(), ANCESTORS_READ))
+    named = _HEADLINE_LABEL.search(f"{inner.label} {node.label} {node.attributes.get('itemprop', '')}")
+    furniture = any(one.tag in _FURNITURE_TAGS for one in around) or _FURNITURE_LABEL.search(
+        " ".join(one.label for one in around[:3] if one.tag not in ("body", "html", "article"))
+    )
+    score = NAMED_HEADLINE * bool(named) + IN_FURNITURE * bool(furniture)
+    link = next((one for one in around if one.tag == "a" and one.linked), None)
+    if link is not None and (target := page.resolve(link.attributes.get("href"))):
+        path = urlsplit(target).path.strip("/")
+        if not path and not urlsplit(target).query:
+            score += LINKS_HOME
+        elif path not in (page.base_url or ""):
+            score += LINKS_ELSEWHERE
+    return score
+
+
+def _wording(page: Page, shown: _Candidate, titles: list[str]) -> str:
+    """A declared title with the same letters keeps the marks and spaces that a style sheet supplies."""
+    start, end = page.blocks[shown.blocks[0]].start, page.blocks[shown.blocks[-1]].end
+    parts = [part for run in page.runs[start:end] if (part := clean_text(run))]
+    if len(parts) > 1:
+        letters = letters_of(shown.text)
+        own = {letters, *map(letters_of, parts)}
+        for title in titles:
+            if letters_of(title) in own:
+                return title
+    if shown.node.tag not in HEADINGS and shown.agreement < SAME_TITLE and titles:
+        return titles[0]
+    return shown.text
