@@ -46,7 +46,7 @@ def analyse(html: str | bytes, url: str | None, method: str, options: Options) -
     declared = metadata.read_declared(page)
     headline = metadata.find_headline(page, declared)
     selection = content.select(page, headline, declared.description, method, options)
-    body = content.write_body(page, selection)
+    body = content.write_body(page, selection, headline, declared.description, options)
     facts = metadata.describe(page, declared, headline, selection, body.text)
     pager = read_pager(page, selection, options)
     flaw = "truncated" if page.truncated else None

@@ -1,5 +1,6 @@
 """Addresses found in pages, which may be malformed or lead anywhere."""
 
+import re
 from collections.abc import Collection
 from urllib.parse import urljoin, urlsplit
 
@@ -7,11 +8,16 @@ from w3lib.url import safe_url_string
 
 WEB_SCHEMES = ("http", "https")
 
+# Most links are absolute and need no escaping; parsing them would cost a tenth of an extraction.
+_ALREADY_SAFE = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,60}/[\w/.~%,+=&-]*", re.ASCII)
+
 
 def absolute_url(reference: str | None, base: str | None) -> str | None:
     """The http(s) address that a reference leads to, without credentials; None for anything else."""
     if not reference or not reference.strip():
         return None
+    if _ALREADY_SAFE.fullmatch(reference):
+        return reference
     try:
         parts = urlsplit(safe_url_string(urljoin(base or "", reference.strip()), quote_path=False))
     except ValueError:

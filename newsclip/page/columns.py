@@ -72,6 +72,10 @@ class Columns:
         totals = running_total(run_values)
         return totals[self.node_end] - totals[self.node_start]
 
+    def before(self, run_values: NDArray[Any]) -> Floats:
+        """For each node, the sum over the runs that precede it."""
+        return running_total(run_values)[self.node_start]
+
     def inside(self, node_values: NDArray[Any]) -> Floats:
         """For each node, the sum over its descendants."""
         totals = running_total(node_values)

@@ -120,7 +120,7 @@ class Selection:
 
     blocks: Sequence[int]  # ascending
     scores: Sequence[float]  # one for each block of the page, on the method's own scale
-    confidence: float
+    confidence: float = 0.0
     headline: Headline | None = None  # from a method that isolates the title itself
 
 

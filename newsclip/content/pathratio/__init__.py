@@ -51,7 +51,7 @@ def select(page: Page, method: str, options: Options) -> Selection:
     # A block goes with most of its text, so that no sentence loses its links or its emphasis.
     block_length = np.maximum(page.columns.per_block(length), 1)
     kept = np.flatnonzero(page.columns.per_block(length * passing) / block_length >= 0.5)
-    return Selection(kept.tolist(), (page.columns.per_block(scores * length) / block_length).tolist(), 0.5)
+    return Selection(kept.tolist(), (page.columns.per_block(scores * length) / block_length).tolist())
 
 
 def _sees_the_text(etpr: Floats, tpr: Floats) -> bool:
