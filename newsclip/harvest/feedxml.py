@@ -98,9 +98,8 @@ def scan_entries(markup: bytes, root: Root) -> Iterator[RawEntry]:
             continue
         elif name in _FOREIGN_TAGS:
             foreign_tag = "" if attributes.endswith(b"/") else name
-        elif name != "loc" or prefix in (None, root.prefix):
-            if value := _value(name, tag):
-                fields[name] = value
+        elif (name != "loc" or prefix in (None, root.prefix)) and (value := _value(name, tag)):
+            fields[name] = value
     if fields:
         yield _entry(fields, entry_tag, base)
 

@@ -1,0 +1,116 @@
+"""Connections that are judged by the address they really reach."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.error import DNSLookupError
+from twisted.internet.interfaces import IResolutionReceiver
+from zope.interface import implementer
+
+from newsclip.safety.reach import Address, Reach, literal_address
+from newsclip.safety.refusal import Refused
+
+# Browsers stop at 256 KB. Twisted bounds a header line, but not how many there are.
+_MAX_HEADER_BYTES = 262_144
+
+
+@implementer(IResolutionReceiver)
+class _Resolution:
+    def __init__(self) -> None:
+        self.done: Deferred[list[Address]] = Deferred()
+        self._addresses: list[Address] = []
+
+    def resolutionBegan(self, resolutionInProgress: object) -> None:
+        pass
+
+    def addressResolved(self, address: Any) -> None:
+        self._addresses.append(ip_address(address.host))
+
+    def resolutionComplete(self) -> None:
+        if not self.done.called:
+            self.done.callback(self._addresses)
+
+
+async def resolve(resolver: Any, host: str, port: int) -> list[Address]:
+    """All of a host's addresses; none if the lookup fails."""
+    if address := literal_address(host):
+        return [address]
+    resolution = _Resolution()
+    resolver.resolveHostName(resolution, host, port)
+    return await resolution.done
+
+
+class CheckedPool:
+    """Stands in for Twisted's connection pool, and checks each new connection."""
+
+    def __init__(self, pool: Any, reach: Reach) -> None:
+        self._pool = pool
+        self._reach = reach
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._pool, name)
+
+    def getConnection(self, key: tuple[Any, ...], endpoint: Any) -> Any:
+        _scheme, host, port, *_ = key
+        return self._pool.getConnection(key, _CheckedEndpoint(endpoint, self._reach, host.decode(), port))
+
+
+@dataclass
+class _CheckedEndpoint:
+    endpoint: Any
+    reach: Reach
+    host: str
+    port: int
+
+    def connect(self, factory: Any) -> Deferred[Any]:
+        return Deferred.fromCoroutine(self._connect(factory))
+
+    async def _connect(self, factory: Any) -> Any:
+        from twisted.internet import reactor
+
+        # Looking first spares the inside even a connection attempt.
+        if not (addresses := await resolve(reactor.nameResolver, self.host, self.port)):  # type: ignore[attr-defined]
+            raise DNSLookupError(f"no results for hostname lookup: {self.host}")
+        for address in addresses:
+            self.reach.check(self.host, self.port, address)
+
+        # A name may answer differently the second time, so the peer decides, before a request is sent.
+        protocol = await self.endpoint.connect(factory)
+        try:
+            self.reach.check(self.host, self.port, ip_address(protocol.transport.getPeer().host))
+        except Refused:
+            protocol.transport.abortConnection()
+            raise
+        _HeaderLimit(protocol)
+        return protocol
+
+
+class _HeaderLimit:
+    """Attaches to a client protocol, and ends the connection if a response's headers never end."""
+
+    def __init__(self, protocol: Any) -> None:
+        self._transport = protocol.transport
+        self._send: Callable[[object], Deferred[Any]] = protocol.request
+        self._receive: Callable[[bytes], None] = protocol.dataReceived
+        self._header_bytes: int | None = None
+        protocol.request, protocol.dataReceived = self._request, self._data_received
+
+    def _request(self, request: object) -> Deferred[Any]:
+        self._header_bytes = 0
+        return self._send(request).addBoth(self._headers_ended)
+
+    def _data_received(self, data: bytes) -> None:
+        self._receive(data)
+        if self._header_bytes is not None:
+            self._header_bytes += len(data)
+            if self._header_bytes > _MAX_HEADER_BYTES:
+                self._transport.abortConnection()
+
+    def _headers_ended(self, result: object) -> object:
+        received, self._header_bytes = self._header_bytes or 0, None
+        if received > _MAX_HEADER_BYTES:
+            raise Refused("too_large", f"the headers are larger than {_MAX_HEADER_BYTES:,} bytes")
+        return result

@@ -1,0 +1,82 @@
+"""What the safety components of one crawl share."""
+
+import logging
+from collections.abc import Iterable
+from urllib.parse import unquote, urlsplit
+from weakref import WeakKeyDictionary
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+from w3lib.http import basic_auth_header
+
+from newsclip.safety.limits import Limits
+from newsclip.safety.reach import ALLOW_SETTING, Reach, host_and_port
+from newsclip.safety.refusal import Refused
+
+logger = logging.getLogger(__name__)
+
+# These need the operator's attention. A hostile site could fill the log with them, hence the cap.
+_WARNED_REASONS = ("private_address", "bad_certificate")
+_MAX_WARNINGS = 100
+
+
+class Guard:
+    def __init__(self, settings: BaseSettings) -> None:
+        allowed = settings.get(ALLOW_SETTING) or ()
+        self.reach = Reach(
+            map(str, allowed) if isinstance(allowed, list | tuple | set) else str(allowed).split(",")
+        )
+        self.limits = Limits.from_settings(settings)
+        self._logins: dict[tuple[str, str, int], bytes] = {}
+        self._warned: set[str] = set()
+
+    def declare(self, start_url: str) -> None:
+        self.reach.declare(start_url)
+        parts = urlsplit(start_url)
+        if parts.username or parts.password:
+            login = basic_auth_header(unquote(parts.username or ""), unquote(parts.password or ""), "utf-8")
+            host, port = host_and_port(start_url)
+            self._logins[parts.scheme, host, port] = login
+            if port == 80:
+                self._logins.setdefault(("https", host, 443), login)
+
+    def login_for(self, url: str) -> bytes | None:
+        return self._logins.get((urlsplit(url).scheme, *host_and_port(url))) if self._logins else None
+
+    def log(self, request: Request, refused: Refused) -> None:
+        message = str(refused)
+        is_news = refused.reason in _WARNED_REASONS and message not in self._warned
+        if is_news and len(self._warned) < _MAX_WARNINGS:
+            self._warned.add(message)
+            logger.warning("Refused: %s", message)
+        else:
+            logger.debug("Refused %s: %s", without_userinfo(request.url), message)
+
+
+_guards: WeakKeyDictionary[Crawler, Guard] = WeakKeyDictionary()
+
+
+def guard_of(crawler: Crawler) -> Guard:
+    if crawler not in _guards:
+        _guards[crawler] = Guard(crawler.settings)
+    return _guards[crawler]
+
+
+def declare_start_urls(crawler: Crawler, urls: Iterable[str]) -> None:
+    """Tell the guard which absolute URLs the user typed."""
+    for url in urls:
+        guard_of(crawler).declare(url)
+
+
+def report(crawler: Crawler, request: Request, refused: Refused) -> Refused:
+    """Count and log a refusal, and hand it back to be raised."""
+    assert crawler.stats is not None
+    crawler.stats.inc_value(f"newsclip/refused/{refused.reason}")
+    guard_of(crawler).log(request, refused)
+    return refused
+
+
+def without_userinfo(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl() if "@" in parts.netloc else url

@@ -1,0 +1,144 @@
+"""The download handler for http and https, which nothing can go around: not a redirect, not robots.txt."""
+
+import re
+from dataclasses import dataclass
+
+from scrapy import Request, signals
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
+from scrapy.utils.datatypes import LocalCache
+from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.internet._resolver import GAIResolver
+from twisted.internet.defer import Deferred
+from twisted.internet.error import TimeoutError as TwistedTimeoutError
+
+from newsclip.safety.connections import CheckedPool, resolve
+from newsclip.safety.guard import guard_of, report
+from newsclip.safety.limits import ByteLimit, check_opening, check_type
+from newsclip.safety.reach import Address, host_and_port
+from newsclip.safety.refusal import Refused
+
+_CACHED_NAMES = 10_000  # as many as Scrapy's own DNS cache holds
+# Twisted nests TLS failures in lists of reasons, which differ between releases; their text does not.
+_CERTIFICATE_FAULT = re.compile("certificate verify failed|VerificationError|CertificateError")
+
+
+@dataclass
+class _Download:
+    headers: Headers | None = None
+    limit: ByteLimit | None = None
+    received: int = 0
+    refused: Refused | None = None
+
+    def stop(self, refused: Refused) -> StopDownload:
+        self.refused = refused
+        return StopDownload(fail=False)
+
+
+class GuardedDownloadHandler:
+    """Scrapy's HTTP/1.1 handler, within the reach and the limits."""
+
+    lazy = False
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._guard = guard_of(crawler)
+        self._maxsize = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._downloads: dict[Request, _Download] = {}
+        self._proxied_hosts: LocalCache[str, list[Address]] = LocalCache(_CACHED_NAMES)
+
+        self._proxied = HTTP11DownloadHandler.from_crawler(crawler)
+        self._direct = HTTP11DownloadHandler.from_crawler(crawler)
+        # Scrapy has no hook between connecting and sending. If this attribute ever goes, the handler
+        # fails to load and nothing is fetched.
+        self._direct._pool = CheckedPool(self._direct._pool, self._guard.reach)  # type: ignore[assignment]
+
+        crawler.signals.connect(self._headers_received, signals.headers_received)
+        crawler.signals.connect(self._bytes_received, signals.bytes_received)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "GuardedDownloadHandler":
+        return cls(crawler)
+
+    async def download_request(self, request: Request) -> Response:
+        download = self._downloads[request] = _Download()
+        try:
+            response = await self._download(request)
+            # A redirect or an error says all it has to say in its headers.
+            if not download.refused or response.status >= 300:
+                return response
+            refused = download.refused
+            del response  # the refusal's traceback would keep the body in memory
+        except Exception as error:
+            if (known := download.refused or _as_refusal(request, error)) is None:
+                raise
+            refused = known
+        finally:
+            self._downloads.pop(request, None)
+        raise report(self._crawler, request, refused)
+
+    async def close(self) -> None:
+        await self._direct.close()
+        await self._proxied.close()
+
+    async def _download(self, request: Request) -> Response:
+        if not request.meta.get("proxy"):
+            return await self._direct.download_request(request)
+        await self._check_behind_proxy(*host_and_port(request.url))
+        return await self._proxied.download_request(request)
+
+    async def _check_behind_proxy(self, host: str, port: int) -> None:
+        """The proxy makes the connection, so the host is judged by what it resolves to here."""
+        from twisted.internet import reactor
+
+        if (addresses := self._proxied_hosts.get(host)) is None:
+            # Scrapy's resolver would miss the IPv6 addresses that the proxy may use.
+            lookup = Deferred.fromCoroutine(resolve(GAIResolver(reactor), host, port))
+            addresses = self._proxied_hosts[host] = await maybe_deferred_to_future(lookup)
+        if not addresses:
+            self._guard.reach.check_unresolved(host, port)
+        for address in addresses:
+            self._guard.reach.check(host, port, address)
+
+    def _headers_received(self, headers: Headers, body_length: object, request: Request) -> None:
+        if (download := self._downloads.get(request)) is None:
+            return
+        download.headers = headers
+        download.limit = self._guard.limits.for_response(request, headers, self._maxsize)
+        if body_length == 0:
+            return
+        try:
+            check_type(request, headers)
+        except Refused as refused:
+            raise download.stop(refused) from None
+        if isinstance(body_length, int) and body_length > download.limit.size:
+            raise download.stop(download.limit.refusal())
+
+    def _bytes_received(self, data: bytes, request: Request) -> None:
+        download = self._downloads.get(request)
+        if download is None or download.headers is None or download.limit is None:
+            return
+        if not download.received:
+            try:
+                check_opening(data, download.headers)
+            except Refused as refused:
+                raise download.stop(refused) from None
+        download.received += len(data)
+        if download.received > download.limit.size:
+            raise download.stop(download.limit.refusal())
+
+
+def _as_refusal(request: Request, error: Exception) -> Refused | None:
+    if isinstance(error, Refused):
+        return error
+    # Scrapy 2.14 raises Twisted's error, and has no DownloadTimeoutError to import.
+    if isinstance(error, TwistedTimeoutError) or type(error).__name__ == "DownloadTimeoutError":
+        return Refused("timeout", "the download took too long (DOWNLOAD_TIMEOUT)")
+    if _CERTIFICATE_FAULT.search(str(error)):
+        host, _ = host_and_port(request.url)
+        return Refused(
+            "bad_certificate", f"the certificate of {host} is not valid, or its issuer is not trusted"
+        )
+    return None

@@ -1,0 +1,72 @@
+"""Downloader middlewares: what may be asked for and with which credentials, and what may be unpacked."""
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+
+from newsclip.safety.guard import guard_of, report, without_userinfo
+from newsclip.safety.refusal import Refused
+from newsclip.urls import WEB_SCHEMES
+
+# RFC 9309 lets a crawler stop reading robots.txt here.
+_ROBOTS_BYTES = 512_000
+# Real servers apply one coding, or two by mistake. Each layer may cost a whole limit's worth of work.
+_MAX_CODINGS = 3
+
+
+class RequestGuardMiddleware:
+    """Admits only http(s), and keeps each site's login and cookies to that site."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._guard = guard_of(crawler)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "RequestGuardMiddleware":
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> Request | None:
+        parts = urlparse_cached(request)
+        if parts.scheme not in WEB_SCHEMES or not parts.hostname:
+            raise report(self._crawler, request, Refused("not_http", "only http and https are fetched"))
+        if "@" in parts.netloc:
+            return request.replace(url=without_userinfo(request.url))
+        if login := self._guard.login_for(request.url):
+            request.headers["Authorization"] = login
+        # Cookies know nothing of ports, yet two ports of one host may be two sites.
+        request.meta["cookiejar"] = None if parts.port in (80, 443) else parts.port
+        return None
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if len(response.body) > _ROBOTS_BYTES and request.meta.get("dont_obey_robotstxt"):
+            first_url = request.meta.get("redirect_urls", [request.url])[0]
+            if first_url.endswith("/robots.txt"):
+                return response.replace(body=response.body[:_ROBOTS_BYTES].rpartition(b"\n")[0])
+        return response
+
+
+class BoundedCompressionMiddleware(HttpCompressionMiddleware):
+    """Scrapy's decompression, held to the limit for the kind of response, with a counted refusal."""
+
+    def __init__(self, *, crawler: Crawler) -> None:
+        super().__init__(crawler=crawler)
+        self.crawler = crawler
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        if not (codings := response.headers.getlist("Content-Encoding")):
+            return response
+        if b",".join(codings).count(b",") >= _MAX_CODINGS:
+            raise report(self.crawler, request, Refused("too_large", "it is compressed many times over"))
+        maxsize = self.crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        limit = guard_of(self.crawler).limits.for_response(request, response.headers, maxsize)
+        # A copy carries the limit, which must not pass to a redirect or retry.
+        bounded = request.replace(meta={"download_maxsize": limit.size})
+        try:
+            return super().process_response(bounded, response)
+        except IgnoreRequest:
+            pass
+        # Raised out here, the refusal holds no traceback that keeps the unpacked bytes alive.
+        raise report(self.crawler, request, limit.refusal())
