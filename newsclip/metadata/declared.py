@@ -14,6 +14,7 @@ MAX_ARTICLES_COMPARED = 50
 
 _META_NAMES = ("property", "name", "itemprop", "http-equiv")
 _DESCRIPTIONS = ("description", "og:description", "twitter:description", "dc.description")
+_IMAGES = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image", "twitter:image:src")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,10 @@ class Declared:
     @property
     def description(self) -> str | None:
         return self.first_of(*_DESCRIPTIONS) or next(iter(self.linked("description")), None)
+
+    @property
+    def image(self) -> str | None:
+        return self.first_of(*_IMAGES) or next(iter(self.linked("image", "url")), None)
 
     @property
     def article_body(self) -> str | None:
@@ -85,7 +90,7 @@ def _note_meta(element: Element, meta: dict[str, list[str]]) -> None:
 
 
 def _own_stories(graph: Graph, title: str) -> list[Thing]:
-    """Teasers may be declared as articles too. The page's own is the one whose headline is most like its title."""
+    """Teasers may be declared as articles too. The page's own has the headline most like its title."""
     articles = graph.articles[:MAX_ARTICLES_COMPARED]
     if len(articles) < 2:
         return articles

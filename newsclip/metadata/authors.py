@@ -1,0 +1,149 @@
+"""Who wrote a story: declared first, then the byline that the page shows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from newsclip.metadata.byline import MAX_LINE_LENGTH, Byline
+from newsclip.metadata.declared import Declared
+from newsclip.metadata.jsonld import plain
+from newsclip.metadata.names import OPENING, names_in
+from newsclip.metadata.titles import SiteName, letters_of
+from newsclip.metadata.words.bylines import JOINED_ROLES
+from newsclip.page import Block, Node, Page
+from newsclip.page.counts import STOPS
+
+MAX_AUTHORS = 30
+MAX_NODES_IN_BYLINE = 40
+
+_AUTHOR_TAGS = ["citation_author", "parsely-author", "article:author", "og:article:author", "author", "sailthru.author", "byl", "dc.creator", "dcterms.creator", "cxenseparse:author", "article:author_name"]
+_AUTHOR_LABEL = re.compile(r"author|byline|autor|auteur|writer|journalist|signature|verfasser|\bfirma")
+_NAME_LABEL = re.compile(r"name|\bfn\b")
+_NOT_THE_NAME = re.compile(r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow")
+_AUTHOR_PATH = re.compile(r"/(?:authors?|autor(?:en|es|in|i|e)?|auteurs?|journalists?|writers?|by|staff)/.")
+# "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
+_LATER_OPENING = re.compile(r"(?:\d[\w:.,]{0,9}(?: Uhr| [ap]m)?,?|[|·•–—/-]) (?=[^\W\d])")
+_CJK_SIGNATURE = re.compile(
+    rf"(?:作者[:：]|{'|'.join(JOINED_ROLES[:4])})[ :：]?([\u4e00-\u9fff]{{2,3}}(?:[ 、][\u4e00-\u9fff]{{2,3}})*)"
+    r"(?![\u4e00-\u9fff:：])|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)"
+)
+
+
+def find_authors(declared: Declared, byline: Byline, site: SiteName) -> tuple[str, ...]:
+    """A person's name from any source comes before the outlet's own."""
+    for written, shown in _sources(declared, byline):
+        names = _distinct(
+            name for text in islice(written, MAX_AUTHORS) for name in names_in(text, shown=shown)
+        )
+        if people := tuple(name for name in names if not site.matches(name)):
+            return people
+    return _distinct(name for text in _linked_authors(declared)[:MAX_AUTHORS] for name in names_in(text))
+
+
+def _sources(declared: Declared, byline: Byline) -> Iterator[tuple[Iterable[str], bool]]:
+    """Each source of names, and whether it is text that the page shows."""
+    yield _linked_authors(declared), False
+    for tag in _AUTHOR_TAGS:
+        if tag in declared.meta:
+            yield declared.all_of(tag), False
+    yield _microdata(byline), False
+    for spans in (byline.opening, byline.closing):
+        for texts in _labelled(byline, spans):
+            yield texts, True
+        for block in byline.lines(spans):
+            if (text := _signature(byline.page, block)) and byline.belongs(block.node):
+                yield [text], True
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(letters_of(name), name)
+    return tuple(spellings.values())[:MAX_AUTHORS]
+
+
+def _linked_authors(declared: Declared) -> list[str]:
+    if names := declared.linked("author") or declared.linked("creator"):
+        return [name for name in names if not name.startswith(("#", "/"))]
+    graph = declared.graph
+    people = [
+        one for story in declared.stories for one in graph.values(story, "author") if isinstance(one, dict)
+    ]
+    return [" ".join(graph.texts(one, "givenName") + graph.texts(one, "familyName")) for one in people]
+
+
+def _microdata(byline: Byline) -> Iterator[str]:
+    for node in byline.properties("author"):
+        if node.after - node.index <= MAX_NODES_IN_BYLINE:
+            name = next((one for one in node.element.iter() if one.get("itemprop") == "name"), None)
+            if name is None:
+                yield _text_in_parts(byline.page, node)
+            else:
+                yield plain(name.get("content") or "".join(map(str, name.itertext())))
+
+
+def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
+    """The texts of each element that its class, its `rel` or its link marks as a byline, with its siblings'."""
+    marked = [node for node in byline.nodes(spans) if _marks_author(node) and byline.belongs(node)]
+    page, covered = byline.page, 0
+    for first in marked:
+        if first.index < covered:
+            continue
+        covered = first.after
+        group = [node for node in marked if node.parent is first.parent and node.label == first.label]
+        inner = [one for node in group for one in page.nodes[node.index : node.after] if one.end > one.start]
+        yield [page.text_of(one) for one in inner if one.tag == "a" and _links_to_author(one)]
+        yield [_text_in_parts(page, one) for one in inner if _NAME_LABEL.search(one.label)]
+        yield [_text_in_parts(page, node) for node in group]
+
+
+def _marks_author(node: Node) -> bool:
+    if node.end == node.start or node.after - node.index > MAX_NODES_IN_BYLINE or not node.attributes:
+        return False
+    label = node.label
+    if _AUTHOR_LABEL.search(label):
+        return not _NOT_THE_NAME.search(label)
+    return node.tag == "a" and _links_to_author(node)
+
+
+def _links_to_author(link: Node) -> bool:
+    return "author" in link.attributes.get("rel", "") or bool(
+        _AUTHOR_PATH.search(link.attributes.get("href", ""))
+    )
+
+
+def _text_in_parts(page: Page, node: Node) -> str:
+    """The first line that has a name, with a bar wherever one element ends and the next begins."""
+    for index in page.blocks_of(node)[:3]:
+        block = page.blocks[index]
+        text = _parted(page.runs[max(block.start, node.start) : min(block.end, node.end)])
+        if len(text) <= MAX_LINE_LENGTH and names_in(text, shown=True):
+            return text
+    return ""
+
+
+def _parted(runs: list[str]) -> str:
+    """Spans are often spaced by a style sheet alone, which would run a name into a job title."""
+    text = ""
+    for run in runs[:MAX_NODES_IN_BYLINE]:
+        touching = text[-1:].isalpha() and run[:1].isalnum() and len(text) > 1
+        text += (" " if OPENING.fullmatch(f"{text.strip()} ") else "|") + run if touching else run
+    return " ".join(text.split())
+
+
+def _signature(page: Page, block: Block) -> str | None:
+    """The part of a line that follows "By" or its like."""
+    text = block.text
+    if block.node.hidden:
+        return None
+    if not text.isascii() and (match := _CJK_SIGNATURE.search(text)):
+        return match[1] or match[2]
+    if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 3:
+        return None
+    if OPENING.fullmatch(f"{text} ") and block.index + 1 < len(page.blocks):
+        return page.blocks[block.index + 1].text
+    text = _parted(page.runs[block.start : block.end])
+    for start in (0, *(match.end() for match in _LATER_OPENING.finditer(text))):
+        if (opening := OPENING.match(text, start)) and not text[opening.end() :][:1].islower():
+            return text[start:]
+    return None

@@ -1,0 +1,108 @@
+"""The places where a story is signed and dated: around its headline, and just after its text."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from newsclip.page import Block, Headline, Node, Page, Selection
+
+# Counted in blocks, and set on the development pages.
+BEFORE_HEADLINE = 4
+AFTER_HEADLINE = 25
+INTO_BODY = 3
+AFTER_BODY = 8
+MAX_LINE_LENGTH = 200  # anything longer is prose
+PARAGRAPH_LENGTH = 120
+MAX_NODES = 400
+MAX_DEPTH = 14
+
+_ELSEWHERE = re.compile(
+    r"sidebar|side-bar|related|recommend|comment(?!ary)|kommentar|teaser|most-?(?:read|popular)|trending"
+    r"|popular|latest|recent|masthead|caption|newsletter|breadcrumb|promo|more-stories|read-?next"
+)
+_OWN_DETAILS = re.compile(r"byline|author|meta|date")
+_LANDMARKS = frozenset({"header", "footer"})
+
+
+class Byline:
+    """Lines and elements that belong to the story itself, the nearest to its headline first."""
+
+    def __init__(self, page: Page, headline: Headline | None, selection: Selection) -> None:
+        self.page = page
+        self._body = selection.blocks
+        self._shown = headline.blocks if headline and headline.blocks else None
+        first = self._shown or self._body
+        self._anchor = page.blocks[first[0]].node if first else None
+        self._belonging: dict[Node, bool] = {}
+
+    @cached_property
+    def opening(self) -> list[range]:
+        """Below the headline, then above it; and where the text starts, if that is far from both."""
+        blocks, spans = self.page.blocks, []
+        start = self._shown.stop if self._shown else 0
+        prose = (i for i in self._body if i >= start and len(blocks[i].text) >= PARAGRAPH_LENGTH)
+        paragraphs = list(islice(prose, 2))  # the first may be a standfirst
+        first = paragraphs[0] if paragraphs else self._body[0] if self._body else start
+        if self._shown:
+            last = paragraphs[-1] if paragraphs else first
+            spans.append(range(start, min(start + AFTER_HEADLINE, max(last, start) + INTO_BODY)))
+            spans.append(range(self._shown.start - BEFORE_HEADLINE, self._shown.start))
+        if self._body and (not self._shown or first > start + AFTER_HEADLINE):
+            spans.append(range(first - BEFORE_HEADLINE, first + INTO_BODY))
+        return spans
+
+    @property
+    def closing(self) -> list[range]:
+        return [range(self._body[-1] - 1, self._body[-1] + 1 + AFTER_BODY)] if self._body else []
+
+    def lines(self, spans: list[range]) -> Iterator[Block]:
+        """The short blocks. Ask `belongs` about those that matter: it is the slow part."""
+        for span in spans:
+            blocks = self.page.blocks[max(0, span.start) : span.stop]
+            for block in reversed(blocks) if self._shown and span.stop == self._shown.start else blocks:
+                if len(block.text) <= MAX_LINE_LENGTH:
+                    yield block
+
+    def nodes(self, spans: list[range]) -> Iterator[Node]:
+        page = self.page
+        for span in spans:
+            if blocks := page.blocks[max(0, span.start) : span.stop]:
+                first = page.run_nodes[blocks[0].start].index
+                while first and page.nodes[first - 1].start == blocks[0].start:
+                    first -= 1
+                for node in page.nodes[first : first + MAX_NODES]:
+                    if node.start >= blocks[-1].end:
+                        break
+                    if node.start >= blocks[0].start:
+                        yield node
+
+    def belongs(self, node: Node) -> bool:
+        """False inside a sidebar, menu, comment, teaser or the site's own header."""
+        if node not in self._belonging:
+            self._belonging[node] = self._anchor is not None and self._reaches(node, self._anchor)
+        return self._belonging[node]
+
+    def _reaches(self, node: Node, anchor: Node) -> bool:
+        in_landmark = False
+        for one in islice(node.lineage(), MAX_DEPTH):
+            if one.contains(anchor):
+                return not (in_landmark and one.tag in ("body", "html"))
+            if self._body and one.contains(self.page.blocks[self._body[len(self._body) // 2]].node):
+                return True
+            label = one.label
+            if one.tag in ("nav", "figcaption", "blockquote", "article") or _ELSEWHERE.search(label):
+                return False
+            if one.tag == "aside" and not _OWN_DETAILS.search(label):
+                return False
+            in_landmark = in_landmark or one.tag in _LANDMARKS
+        return True
+
+    @cached_property
+    def _microdata(self) -> list[Node]:
+        return [node for node in self.page.nodes if "itemprop" in node.attributes]
+
+    def properties(self, name: str) -> Iterator[Node]:
+        """The story's microdata properties with a name in lower case."""
+        named = (node for node in self._microdata if name in node.attributes["itemprop"].lower().split())
+        return filter(self.belongs, named)

@@ -1,0 +1,54 @@
+"""The language as a BCP 47 tag: the one declared, unless the text plainly contradicts it."""
+
+import re
+
+from newsclip.metadata.declared import Declared
+from newsclip.metadata.words.languages import COMMON_WORDS, MISNOMERS, SCRIPTS
+from newsclip.page import Page
+
+SAMPLE_LENGTH = 600  # about a hundred words
+MIN_SCRIPT_SHARE = 0.15  # kana are the smaller part of Japanese
+MIN_COMMON_WORDS = 3
+
+_TAG = re.compile(r"([a-z]{2,8})(?:[-_]([a-z]{4})\b)?(?:[-_]([a-z]{2}|\d{3})\b)?")
+_LANGUAGE_TAGS = ("content-language", "og:locale", "inlanguage", "dc.language", "language")
+_WORDS = {language: frozenset(words.split()) for language, words in COMMON_WORDS.items()}
+_SCRIPTS = [(re.compile(f"[{letters}]+"), alone, usual.split()) for letters, alone, usual in SCRIPTS]
+
+
+def find_language(page: Page, declared: Declared, text: str) -> str | None:
+    root = page.root
+    written = [root.get("lang"), root.get("xml:lang"), *declared.all_of(*_LANGUAGE_TAGS)]
+    tags = [tag for value in (*written, *declared.linked("inLanguage")) if value and (tag := _as_tag(value))]
+    # Templates leave English in place far more often than any other language.
+    if tags and not tags[0].startswith("en"):
+        return tags[0]
+    fitting = _languages_of(text[:SAMPLE_LENGTH])
+    if not fitting:
+        return tags[0] if tags else None
+    return next((tag for tag in tags if tag.partition("-")[0] in fitting), fitting[0])
+
+
+def _as_tag(value: str) -> str | None:
+    match = _TAG.match(value.strip().lower())
+    if match is None:
+        return None
+    language, script, region = match.groups("")
+    language = MISNOMERS.get(language, language)
+    if len(language) > 3 or language in ("und", "zxx", "utf"):
+        return None
+    return "-".join(filter(None, (language, script.title(), region.upper())))
+
+
+def _languages_of(sample: str) -> list[str]:
+    """The languages that a text may be in, the likeliest first; none if it is too short to tell."""
+    if len(sample.encode()) > len(sample) * (1 + MIN_SCRIPT_SHARE):
+        for letters, alone, usual in _SCRIPTS:
+            if sum(map(len, letters.findall(sample))) > MIN_SCRIPT_SHARE * len(sample):
+                return [alone, *usual]
+    words = set(sample.lower().split())
+    votes = {language: len(common & words) for language, common in _WORDS.items()}
+    most = max(votes.values())
+    if most < MIN_COMMON_WORDS:
+        return []
+    return sorted((language for language in votes if votes[language] * 2 > most), key=lambda one: -votes[one])

@@ -1,0 +1,68 @@
+"""Recognising what a page says of itself: a paywall, an error, a search or a login form."""
+
+import re
+from itertools import islice
+
+from newsclip.metadata.declared import Declared
+from newsclip.metadata.jsonld import as_list
+from newsclip.metadata.titles import pieces_of
+from newsclip.metadata.words import notices
+from newsclip.page import Block, Page, Selection
+
+MAX_NOTICE_LENGTH = 300
+MAX_HEADING_LENGTH = 120
+STUB_LENGTH = 2500  # a paywall lets a few paragraphs through at most
+LAST_BLOCKS, BLOCKS_AFTER = 3, 8  # a paywall stands where the text breaks off
+
+_MARKS = re.compile(r"[\W_]+")
+_PAYWALL_LABEL = re.compile(r"(?<!no-)(?<!non-)(?:pay-?wall|regwall|subscriber-only)")
+
+
+def _any_of(lines: str) -> re.Pattern[str]:
+    return re.compile("|".join(lines.strip().splitlines()))
+
+
+_PAYWALL = _any_of(notices.PAYWALL)
+SCRIPT_NEEDED = _any_of(notices.SCRIPT_NEEDED)
+_KINDS = {"error": _any_of(notices.ERROR), "search": _any_of(notices.SEARCH), "login": _any_of(notices.LOGIN)}
+
+
+def kind_announced(heading: str) -> str | None:
+    """`error`, `search` or `login`, if a heading says that and nothing else."""
+    if len(heading) > MAX_HEADING_LENGTH:
+        return None
+    whole, *pieces = (
+        _MARKS.sub(" ", text).strip() for text in (heading.lower(), *pieces_of(heading.lower()))
+    )
+    for kind, pattern in _KINDS.items():
+        if pattern.fullmatch(whole) or (len(pieces) > 1 and all(map(pattern.fullmatch, pieces))):
+            return kind
+    return None
+
+
+def is_paywalled(page: Page, declared: Declared, selection: Selection, text: str) -> bool:
+    things = (*declared.stories, *declared.graph.pages)
+    parts = [part for thing in things for part in as_list(thing.get("hasPart")) if isinstance(part, dict)]
+    free = [thing["isAccessibleForFree"] for thing in (*things, *parts) if "isAccessibleForFree" in thing]
+    answers = {
+        str(value).lower().rpartition("/")[2] for value in (*free, *declared.all_of("isaccessibleforfree"))
+    }
+    if "false" in answers or (declared.first_of("article:content_tier") or "").lower() in (
+        "locked",
+        "metered",
+    ):
+        return True
+    if "true" in answers or len(text) > STUB_LENGTH:
+        return False
+    last = selection.blocks[-1] if selection.blocks else 0
+    return any(map(_is_barrier, page.blocks[max(0, last - LAST_BLOCKS) : last + 1 + BLOCKS_AFTER]))
+
+
+def _is_barrier(block: Block) -> bool:
+    if block.node.hidden or len(block.text) > MAX_NOTICE_LENGTH:
+        return False
+    around = list(islice(block.node.lineage(), 3))
+    if any(node.tag in ("nav", "aside", "footer") for node in around):
+        return False
+    labels = " ".join(node.label for node in around if node.tag not in ("body", "html"))
+    return bool(_PAYWALL.search(block.text.lower()) or _PAYWALL_LABEL.search(labels))

@@ -1,0 +1,149 @@
+"""When a story was published and last changed: declared first, then shown, then in the address."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from newsclip.metadata.byline import Byline
+from newsclip.metadata.dates import Moment, date_in_path, find_dates, parse_date
+from newsclip.metadata.declared import Declared
+from newsclip.metadata.words.calendar import PUBLISHED, UPDATED
+from newsclip.page import Block, Node
+from newsclip.page.counts import STOPS
+
+MAX_VALUES = 6  # a page that declares more dates than this declares those of other stories
+CUE_REACH = 40  # characters between "Updated" and its date
+BARE_DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
+
+_PUBLISHED_TAGS = ["article:published_time", "og:article:published_time", "og:published_time", "datepublished", "article:published", "article.published", "published_time", "parsely-pub-date", "sailthru.date", "pubdate", "publishdate", "publish-date", "publish_date", "publication_date", "published_date", "published-date", "published_at", "og:pubdate", "cxenseparse:recs:publishtime", "cxenseparse:publishtime", "dc.date.issued", "dcterms.issued", "citation_publication_date", "citation_date"]
+# Content systems also fill these with the time of the last edit, or of the request.
+_VAGUE_TAGS = ["dcterms.created", "dc.date.created", "datecreated", "dc.date", "dcterms.date", "date"]
+_MODIFIED_TAGS = ["article:modified_time", "og:article:modified_time", "og:updated_time", "datemodified", "article:modified", "article.updated", "dcterms.modified", "dc.date.modified"]
+
+_PUBLISHED_CUE = re.compile("|".join(PUBLISHED))
+_UPDATED_CUE = re.compile("|".join(UPDATED))
+_DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
+_HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)")
+
+
+def find_times(
+    declared: Declared, byline: Byline, language: str | None
+) -> tuple[Moment | None, Moment | None]:
+    def read(*values: str) -> Moment | None:
+        return _fullest(parse_date(value, language) for value in dict.fromkeys(values[:MAX_VALUES]))
+
+    published = read(*declared.linked("datePublished"), *declared.all_of(*_PUBLISHED_TAGS))
+    modified = read(*declared.linked("dateModified"), *declared.all_of(*_MODIFIED_TAGS))
+    if published is None or published.detail < 2:
+        shown, changed = _shown_times(byline, language)
+        vague = read(*declared.linked("dateCreated"), *declared.all_of(*_VAGUE_TAGS))
+        published = _fullest([published, *shown[:MAX_VALUES], vague])
+        modified = _fullest([modified, *changed[:MAX_VALUES]])
+    return published or date_in_path(urlsplit(byline.page.base_url or "").path), modified
+
+
+def _fullest(moments: Iterable[Moment | None]) -> Moment | None:
+    """The first moment, in the most telling of its spellings."""
+    best = None
+    for moment in moments:
+        if moment and (best is None or _refines(moment, best)):
+            best = moment
+    return best
+
+
+def _refines(other: Moment, known: Moment) -> bool:
+    if other.detail == known.detail == 2:  # the publisher's own offset says more than UTC
+        same_instant = abs(other.time - known.time) < timedelta(minutes=1)
+        return same_instant and bool(other.time.utcoffset()) and not known.time.utcoffset()
+    if known.detail == 1:  # zones differ by whole quarters of an hour
+        gap = abs(other.time.replace(tzinfo=None) - known.time)
+        return other.detail == 2 and gap < timedelta(hours=14) and gap.seconds // 60 % 15 == 0
+    return other.detail > known.detail and other.time.date() == known.time.date()
+
+
+def _shown_times(byline: Byline, language: str | None) -> tuple[list[Moment], list[Moment]]:
+    """Times of publication and times of change, each with the most credible first."""
+    published = [*_microdata(byline, "datepublished", language)]
+    changed = [*_microdata(byline, "datemodified", language)]
+    for spans, needs_cue in ((byline.opening, False), (byline.closing, True)):
+        found = [*_marked(byline, spans, language), *_written(byline, spans, language, needs_cue)]
+        for cue, moment in sorted(found, key=lambda one: not _PUBLISHED_CUE.search(one[0])):
+            is_change = _UPDATED_CUE.search(cue) and not _PUBLISHED_CUE.search(cue)
+            (changed if is_change else published).append(moment)
+        if published:
+            break
+    return published, changed
+
+
+def _microdata(byline: Byline, name: str, language: str | None) -> Iterator[Moment]:
+    for node in byline.properties(name):
+        if moment := _time_of(byline, node, language):
+            yield moment
+            return
+
+
+def _time_of(byline: Byline, node: Node, language: str | None) -> Moment | None:
+    values = filter(None, map(node.attributes.get, ("datetime", "content", "title")))
+    return parse_date(next(values, ""), language) or parse_date(byline.page.text_of(node), language)
+
+
+def _marked(byline: Byline, spans: list[range], language: str | None) -> Iterator[tuple[str, Moment]]:
+    """Each <time> element, with its label and the words before it."""
+    page = byline.page
+    for node in byline.nodes(spans):
+        if (
+            node.tag in ("time", "abbr")
+            and byline.belongs(node)
+            and (moment := _time_of(byline, node, language))
+        ):
+            block = page.blocks[page.position_of(node)]
+            if not _is_teaser(byline, block) and not _is_sentence(block):
+                before = "".join(page.runs[max(block.start, node.start - 3) : node.start]).rstrip()[
+                    -CUE_REACH:
+                ]
+                words = re.split(r"\d", before)[-1] + page.text_of(node)[:CUE_REACH]
+                yield f"{node.label} {node.attributes.get('itemprop', '')} {words}".lower(), moment
+
+
+def _written(
+    byline: Byline, spans: list[range], language: str | None, needs_cue: bool
+) -> Iterator[tuple[str, Moment]]:
+    for block in byline.lines(spans):
+        if not _HAS_YEAR.search(block.text) or block.node.hidden or not byline.belongs(block.node):
+            continue
+        if _is_teaser(byline, block):
+            continue
+        label = f"{block.node.label} {byline.page.run_nodes[block.start].label}"
+        for before, moment in find_dates(block.text, language):
+            cue = before[-CUE_REACH:] or _label_above(byline, block)
+            if (
+                _DATE_LABEL.search(label)
+                or _PUBLISHED_CUE.search(before[:CUE_REACH])
+                or not (needs_cue or _is_sentence(block))
+            ):
+                yield cue, moment
+
+
+def _label_above(byline: Byline, block: Block) -> str:
+    """ "Updated" may stand on a line of its own."""
+    above = byline.page.blocks[block.index - 1].text
+    return above.lower() if len(above) < CUE_REACH // 2 and not _HAS_YEAR.search(above) else ""
+
+
+def _is_sentence(block: Block) -> bool:
+    text = block.text
+    opening = text[: CUE_REACH // 2].lower()
+    if _PUBLISHED_CUE.search(opening) or _UPDATED_CUE.search(opening):
+        return False
+    ends_in_stop = text[-1:] in STOPS and not text.lower().endswith((".m.", " г.", " r."))
+    return len(text) > 4 * BARE_DATE_LENGTH or (ends_in_stop and len(text.encode()) > BARE_DATE_LENGTH // 2)
+
+
+def _is_teaser(byline: Byline, block: Block) -> bool:
+    """A date beside a link as long as a headline is that other story's date."""
+    page, node = byline.page, block.node
+    item = node.parent if node.parent and node.parent.tag == "li" else node
+    start, end = (item.start, item.end) if item.tag == "li" else (block.start, block.end)
+    runs = zip(page.runs[start:end], page.run_nodes[start:end], strict=True)
+    return any(owner.linked and len(run.split()) >= 5 and not _HAS_YEAR.search(run) for run, owner in runs)
