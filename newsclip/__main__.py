@@ -1,0 +1,5 @@
+import sys
+
+from newsclip.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The Scrapy plumbing that the add-on and our own spiders share."""

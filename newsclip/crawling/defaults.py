@@ -1,0 +1,57 @@
+"""The Scrapy settings of our own spiders. The add-on applies none of them."""
+
+from collections.abc import Mapping
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from newsclip.safety import SAFE_SETTINGS
+
+
+def _user_agent() -> str:
+    try:
+        return f"newsclip/{version('newsclip')} (news crawler; built on Scrapy)"
+    except PackageNotFoundError:  # run from a checkout or an egg
+        return "newsclip (news crawler; built on Scrapy)"
+
+
+_EXPORTER = "newsclip.crawling.exporters.SafeJsonLinesExporter"
+
+DEFAULTS: dict[str, Any] = {
+    "USER_AGENT": _user_agent(),
+    "ROBOTSTXT_OBEY": True,
+    # Scrapy's own asks for English, which a multilingual outlet would obey.
+    "DEFAULT_REQUEST_HEADERS": {"Accept-Language": "*"},
+    "AUTOTHROTTLE_ENABLED": True,
+    "AUTOTHROTTLE_START_DELAY": 0,
+    "AUTOTHROTTLE_MAX_DELAY": 20,
+    "DOWNLOAD_DELAY": 0.25,
+    "DOWNLOAD_DELAY_JITTER": 0,  # a stated delay is a floor
+    "CONCURRENT_REQUESTS": 256,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 4,
+    "CONCURRENT_ITEMS": 1,  # a page gives one record; Scrapy starts this many tasks for each response
+    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 20_000_000,
+    "REACTOR_THREADPOOL_MAXSIZE": 32,  # so that dead name servers do not hold up other outlets
+    "RETRY_TIMES": 1,  # later runs try again
+    "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
+    "DEPTH_LIMIT": 3,
+    "FEED_EXPORT_ENCODING": "utf-8",
+    "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER),
+    "LOG_FORMATTER": "newsclip.crawling.exporters.BriefLogFormatter",
+    "DOWNLOADER_MIDDLEWARES": {"newsclip.middlewares.ContinuationMiddleware": 540},
+    "WARN_ON_GENERATOR_RETURN_VALUE": False,
+}
+
+
+def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
+    """Whatever a project or `-s` sets wins. Dictionaries are merged, so that setting one drops no guard."""
+    for defaults in (more, SAFE_SETTINGS, DEFAULTS):
+        for name, value in defaults.items():
+            priority = settings.getpriority(name) or 0
+            if not isinstance(value, dict):
+                settings.set(name, value, "addon")
+            elif priority:
+                settings.set(name, {**value, **settings.getdict(name)}, priority)
+            else:
+                settings.set(name, {**settings.getdict(name), **value}, "addon")

@@ -1,0 +1,114 @@
+"""Running one of our spiders from a command, with no Scrapy project around it."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from scrapy import Spider
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.settings import Settings
+
+from newsclip.config import SettingError
+from newsclip.output import printable
+
+_GRACE = 5.0  # seconds that downloads in progress get after Ctrl-C
+_COMMAND_DEFAULTS = {
+    "LOG_LEVEL": "WARNING",
+    "LOG_FORMAT": "%(asctime)s %(levelname)s %(message)s",
+    "LOG_VERSIONS": [],
+    "LOG_COLOR": False,
+}
+
+
+def run_spider(
+    spider: type[Spider],
+    typed: Mapping[str, Any],
+    /,
+    prepare: Callable[[Crawler], object] | None = None,
+    **arguments: Any,
+) -> bool:
+    """Blocks until the crawl ends, and tells whether a signal ended it. It works once in a process."""
+    settings = Settings()
+    settings.setdict(_COMMAND_DEFAULTS, "command")
+    settings.setdict(dict(typed), "cmdline")
+    _check_types(settings, typed)
+    spider.update_settings(settings)
+    _raise_file_limit()
+    process = AsyncCrawlerProcess(settings)
+    crawler = process.create_crawler(spider)
+    _tidy_logs(quiet="LOG_LEVEL" not in typed)
+    if prepare:
+        prepare(crawler)
+    crawl = process.crawl(crawler, **arguments)
+    signals: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        signals.append(number)
+        crawl.get_loop().call_soon_threadsafe(_stop, process, 0.1 if len(signals) > 1 else _GRACE)
+
+    previous = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        process.start(install_signal_handlers=False)
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+    if crawl.done() and not crawl.cancelled():
+        crawl.result()
+    if signals:
+        # What was abandoned would be reported piece by piece as Python exits.
+        logging.getLogger("asyncio").disabled = True
+    return bool(signals)
+
+
+def _stop(process: AsyncCrawlerProcess, grace: float) -> None:
+    from twisted.internet import reactor
+
+    loop = asyncio.get_running_loop()
+    loop.create_task(process.stop())
+    loop.call_later(grace, lambda: reactor.running and reactor.stop())  # type: ignore[attr-defined]
+
+
+def _check_types(settings: Settings, typed: Mapping[str, Any]) -> None:
+    """Scrapy would meet a bad value midway, with a traceback that does not name the setting."""
+    defaults = Settings()
+    for name, value in typed.items():
+        default = defaults.attributes[name].value if name in defaults else None
+        try:
+            if isinstance(default, bool):
+                settings.getbool(name)
+            elif isinstance(default, int | float) and str(value).lower() not in ("true", "false"):
+                settings.getfloat(name)
+            elif name == "LOG_LEVEL":
+                settings.set(name, str(value).upper(), "cmdline")
+                logging.NullHandler(settings[name])
+        except ValueError:
+            raise SettingError(f"{name} cannot be {value!r}") from None
+
+
+def _raise_file_limit() -> None:
+    """Each outlet keeps a few connections open, and the usual soft limit is 1,024 or less."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        ceiling = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, ceiling), hard))
+
+
+def _tidy_logs(quiet: bool) -> None:
+    make_record = logging.getLogRecordFactory()
+    # A filter on the handler would not last: Scrapy replaces its handler as the crawl starts.
+    logging.setLogRecordFactory(lambda *args, **kwargs: _made_printable(make_record(*args, **kwargs)))
+    if quiet:
+        # Each fault that these report with a traceback reaches the user as a counted reason.
+        for name in ("scrapy.downloadermiddlewares", "scrapy.core.downloader"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+
+
+def _made_printable(record: logging.LogRecord) -> logging.LogRecord:
+    if record.levelno > logging.DEBUG:
+        record.msg, record.args = printable(record.getMessage()), None
+    return record

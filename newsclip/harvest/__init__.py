@@ -1,0 +1,1 @@
+"""Scheduled harvesting: discovery, state, the journal and health."""

@@ -1,0 +1,44 @@
+"""Records and messages in a form that no page can use to break a reader or a terminal."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import fields
+from datetime import datetime, timezone
+from typing import Any
+
+from newsclip.article import Article
+from newsclip.markdown import to_markdown
+
+# JSON lets these stand as they are, but terminals obey them and `splitlines` breaks at some.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNSAFE_ON_SCREEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def to_record(article: Article, *, markdown: bool = False) -> dict[str, Any]:
+    # Not `to_dict`, whose deep copy is wasted on an article that is about to be dropped.
+    record = {one.name: getattr(article, one.name) for one in fields(article)}
+    if markdown:
+        record["markdown"] = to_markdown(article)
+    return record
+
+
+def to_line(record: Mapping[str, Any]) -> bytes:
+    """One line of JSONL, with its line feed."""
+    return escape_json(json.dumps(record, ensure_ascii=False)).encode() + b"\n"
+
+
+def escape_json(document: str) -> str:
+    """A lone surrogate is replaced, not escaped, because DuckDB and jq refuse even its escape."""
+    return _UNSAFE_IN_JSON.sub(
+        lambda match: "\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}", document
+    )
+
+
+def printable(text: str) -> str:
+    """The text without control characters, apart from tabs and line feeds."""
+    return _UNSAFE_ON_SCREEN.sub("\ufffd", text)
+
+
+def utc_time(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp, timezone.utc).isoformat(timespec="seconds")

@@ -1,0 +1,1 @@
+"""The spider that `scrapy crawl news` and `newsclip harvest` run."""
