@@ -48,7 +48,7 @@ def analyse(html: str | bytes, url: str | None, method: str, options: Options) -
     selection = content.select(page, headline, declared.description, method, options)
     body = content.write_body(page, selection, headline, declared.description, options)
     facts = metadata.describe(page, declared, headline, selection, body.text)
-    pager = read_pager(page, selection, options)
+    pager = read_pager(page, selection, facts, options)
     flaw = "truncated" if page.truncated else None
     reading = Reading(url, len(html), facts, body, pager, method, selection.confidence, flaw)
     return Analysis(reading, page, headline, selection)

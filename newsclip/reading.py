@@ -12,8 +12,16 @@ class Pager:
 
     number: int = 1
     next_url: str | None = None
-    first_url: str | None = None
+    first_url: str | None = None  # the earliest page that it leads to; only a guess while `number` is 1
     single_page_url: str | None = None
+    last_number: int | None = None  # the highest page number that it shows
+    dead_end: str | None = None  # why a next link that it shows cannot be followed
+    captions: frozenset[str] = frozenset()  # the text of its pager, which is no part of the story
+    document_title: str | None = None  # names the story where the headline names only this page
+
+    @property
+    def is_paged(self) -> bool:
+        return bool(self.number > 1 or self.next_url or self.dead_end)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Stories that run over several pages: finding the pages, confirming them and merging them."""
 
 from newsclip.paging.chain import Chain
-from newsclip.paging.links import read_pager
+from newsclip.paging.links import WeighedLink, weigh_links
+from newsclip.paging.pager import read_pager
 
-__all__ = ["Chain", "read_pager"]
+__all__ = ["Chain", "WeighedLink", "read_pager", "weigh_links"]

@@ -1,35 +1,183 @@
 """The pages of one story, gathered by whoever can fetch them."""
 
+from collections.abc import Generator
+
 from newsclip.article import Article
 from newsclip.options import Options
+from newsclip.paging.addresses import is_same_page, is_same_site
+from newsclip.paging.confirmation import is_repeated, is_same_story, is_whole_story
 from newsclip.paging.merging import merge
+from newsclip.paging.trimming import without_pager
 from newsclip.reading import Reading
+
+# Each step yields an address, and is sent its reading or the reason that there is none.
+Outcome = Reading | str
+Steps = Generator[str, Outcome, None]
 
 
 class Chain:
     """Fetch `wanted` and call `add` or `fail`, until `wanted` is None; then call `merge`."""
 
     def __init__(self, reading: Reading, options: Options) -> None:
-        self._readings = [reading]
         self._options = options
+        self._start = without_pager(reading)
+        self._pages = [self._start]
+        self._view: Reading | None = None
+        self._fetched: dict[str, Outcome] = {}
+        self._aliases: list[str] = []
         self._stop_reason: str | None = None
+        self._missing_first: str | None = None
+        self._steps = self._gather()
+        self._wanted = next(self._steps, None)
 
     @property
     def wanted(self) -> str | None:
-        return None if self._stop_reason else self._readings[-1].pager.next_url
+        return self._wanted
 
     @property
     def urls(self) -> list[str]:
-        """Every address known to belong to the story."""
-        return [reading.url for reading in self._readings if reading.url]
+        """Every address known to belong to the story, the first page's first."""
+        readings = [*self._pages, self._start, self._view]
+        return list(dict.fromkeys([*(one.url for one in readings if one and one.url), *self._aliases]))
 
     def add(self, reading: Reading) -> None:
-        self._readings.append(reading)
-        if len(self._readings) >= self._options.max_article_pages:
-            self.fail("max_article_pages")
+        """Hand over the wanted page. Its `url` is the address after any redirects."""
+        self._answer(without_pager(reading))
 
     def fail(self, reason: str) -> None:
-        self._stop_reason = reason
+        """Say why the wanted page cannot be had. Another may be wanted in its place."""
+        self._answer(reason)
 
     def merge(self) -> Article:
-        return merge(self._readings, "not_followed" if self.wanted else self._stop_reason)
+        first = self._pages[0]
+        is_unfinished = self._wanted and (first.pager.number > 1 or self._pages[-1].pager.next_url)
+        stop_reason = self._stop_reason or ("not_followed" if is_unfinished else None)
+        first_url = first.pager.first_url if first.pager.number > 1 and is_unfinished else self._missing_first
+        return merge(self._pages, stop_reason, self._view, first_url)
+
+    def _answer(self, outcome: Outcome) -> None:
+        if self._wanted is None:
+            raise ValueError("the chain wants no page")
+        try:
+            self._wanted = self._steps.send(outcome)
+        except StopIteration:
+            self._wanted = None
+
+    def _gather(self) -> Steps:
+        if self._start.metadata.page_kind == "listing":
+            return
+        yield from self._go_back()
+        yield from self._try_single_page()
+        if self._view is None:
+            yield from self._go_forward()
+            yield from self._rejoin_start()
+
+    def _go_back(self) -> Steps:
+        """Find the first page, through each page between if there is no link straight to it."""
+        for _ in range(self._options.max_article_pages):
+            current = self._pages[0]
+            url, is_later = current.pager.first_url, current.pager.number > 1
+            if url is None or url in self._fetched:
+                break
+            outcome = yield from self._fetch(url)
+            if isinstance(outcome, str) or _is_at(outcome, current.url):
+                break
+            if not is_same_story(outcome, current):
+                if outcome.metadata.is_article and _is_at(outcome, url):
+                    return  # the numbers in the addresses count stories, not pages
+                break
+            if not (is_later or outcome.pager.next_url or is_repeated(current, [outcome])):
+                break
+            self._pages = [outcome]
+            self._aliases.append(url)
+        if self._pages[0].pager.number > 1:
+            self._stop_reason = "first_page_missing"
+            self._missing_first = self._pages[0].pager.first_url
+
+    def _try_single_page(self) -> Steps:
+        first = self._pages[0]
+        url = first.pager.single_page_url
+        if url is None or first.pager.number > 1 or self._options.max_article_pages < 2:
+            return
+        view = yield from self._fetch(url)
+        if isinstance(view, Reading) and self._fits(view) and is_whole_story(view, first):
+            self._view = view
+            self._aliases += filter(None, (url, first.pager.next_url))
+
+    def _go_forward(self) -> Steps:
+        while url := self._pages[-1].pager.next_url:
+            if self._has(url):
+                return self._stop("loop")
+            if len(self._pages) >= self._options.max_article_pages:
+                return self._stop("max_article_pages")
+            outcome = yield from self._fetch(url)
+            if isinstance(outcome, str):
+                return self._stop(outcome)
+            if not self._take(url, outcome):
+                return None
+        return self._stop(self._pages[-1].pager.dead_end)
+
+    def _rejoin_start(self) -> Steps:
+        """The page that the chain began with is kept even if the way to it is broken."""
+        start = self._start
+        if self._has(start.url) or is_repeated(start, self._pages):
+            return
+        if len(self._pages) < self._options.max_article_pages and self._fits(start):
+            if start.pager.number == 1:
+                return  # another view of the story, such as all of it on one page
+            if start.pager.number != self._pages[-1].pager.number + 1:
+                self._stop("page_missing")
+            self._pages.append(start)
+            yield from self._go_forward()
+
+    def _fetch(self, url: str) -> Generator[str, Outcome, Outcome]:
+        if _is_at(self._start, url):
+            return self._start
+        if url not in self._fetched:
+            known = (one for one in self._fetched.values() if isinstance(one, Reading) and _is_at(one, url))
+            self._fetched[url] = next(known, None) or (yield url)
+        outcome = self._fetched[url]
+        if isinstance(outcome, Reading) and not is_same_site(outcome.url or url, self._start.url or url):
+            return "offsite"
+        return outcome
+
+    def _take(self, url: str, reading: Reading) -> bool:
+        """Add the page if it is a new part of the story; if not, say whether a part is thereby missing."""
+        last = self._pages[-1]
+        if self._has(reading.url):
+            self._stop("loop")
+        elif not reading.body.parts and not reading.body.standfirst:
+            self._stop(reading.flaw or "empty_page")
+        elif not (is_same_story(self._pages[0], reading) or is_same_story(last, reading)):
+            pager_is_proven = len(self._pages) > 1 and (last.pager.last_number or 0) > last.pager.number
+            is_other_story = reading.metadata.is_article and _is_at(reading, url) and not pager_is_proven
+            self._stop(None if is_other_story else "title_mismatch")
+        elif is_repeated(reading, self._pages):
+            # A pager that moves on while the text stays pages something else, such as the comments.
+            pages_other_things = len(self._pages) == 1 and _shows_it_moved_on(reading, url)
+            self._stop(None if pages_other_things else "repeated_text")
+            self._aliases.append(url)
+        elif not self._fits(reading):
+            self._stop("max_article_bytes")
+        else:
+            self._pages.append(reading)
+            self._aliases.append(url)
+            return True
+        return False
+
+    def _has(self, url: str | None) -> bool:
+        return any(_is_at(page, url) for page in self._pages)
+
+    def _fits(self, reading: Reading) -> bool:
+        return reading.size + sum(page.size for page in self._pages) <= self._options.max_article_bytes
+
+    def _stop(self, reason: str | None) -> None:
+        self._stop_reason = self._stop_reason or reason
+
+
+def _is_at(reading: Reading, url: str | None) -> bool:
+    return reading.url == url or bool(reading.url and url and is_same_page(reading.url, url))
+
+
+def _shows_it_moved_on(reading: Reading, url: str) -> bool:
+    return reading.pager.next_url not in (None, url) and reading.pager.number > 1

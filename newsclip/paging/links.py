@@ -1,12 +1,230 @@
 """Which link, if any, leads to the next page of the same story."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import quote
+
+from newsclip.metadata import Metadata
 from newsclip.options import Options
-from newsclip.page import Page, Selection
-from newsclip.reading import Pager
+from newsclip.page import Node, Page, Selection
+from newsclip.paging import words
+from newsclip.paging.addresses import MAX_URL_LENGTH, Step, compare, read_address, without_page_number
+from newsclip.paging.captions import Caption, read_caption
+from newsclip.paging.surroundings import Place, Surroundings
+from newsclip.urls import absolute_url
+
+Role = Literal["next", "earlier", "later", "single page", "loop", "offsite", "refused"]
+
+# A link needs PASS_MARK points, which no one kind of evidence can give. Set on the development pages.
+PASS_MARK = 4
+_CAPTION_POINTS = {"next page": 3, "number": 3, "next": 2, "previous": 2}
+_HINT_POINTS = 1
+_UNNUMBERED_POINTS = {"extended": 0, "similar": -1}
+_PAGER_POINTS, _COUNTER_POINTS, _ASIDE_POINTS = 1, 2, -2
+
+MAX_LINKS_WEIGHED = 300
+NO_ADDRESS = "http://unknown.invalid/"  # what the links of a page with no address are resolved against
+_KEY_LENGTH = 12
+_COMMENT_ANCHOR = re.compile(words.COMMENT_NAME)
+_UNLIKE = {
+    "same": "it leads to this same page",
+    "comments": "its address pages the comments",
+    "aside": "its address changes a gallery, a widget or the view",
+    "unlike": "its address is that of another story",
+}
 
 
-def read_pager(page: Page, selection: Selection, options: Options) -> Pager:
-    for link in page.links:
-        if link.attributes.get("rel") == "next":
-            return Pager(next_url=page.resolve(link.attributes["href"]))
-    return Pager()
+@dataclass(frozen=True, slots=True)
+class WeighedLink:
+    url: str
+    role: Role
+    reason: str
+    points: int
+    caption: Caption
+    step: Step
+    place: Place
+    node: Node | None  # None for a <link> in the head
+
+
+def weigh_links(
+    page: Page, selection: Selection, metadata: Metadata, options: Options, *, all_links: bool = False
+) -> list[WeighedLink]:
+    """The links that might belong to a pager, in document order, each with its role and the reason.
+
+    `all_links` adds those that are refused unread, since nothing in their address is like the page's.
+    """
+    selector = options.overrides_for(page.url).next_link
+    scales = _Scales(page, Surroundings(page, selection, metadata.page_kind == "listing"))
+    weighed = [link for node in scales.candidates(all_links) if (link := scales.weigh(node))]
+    weighed += scales.weigh_head(weighed)
+    if selector:
+        overruled = "the site's next_link selector does not match it"
+        weighed = [
+            replace(link, role="refused", reason=overruled)
+            if link.role in ("next", "loop", "offsite")
+            else link
+            for link in weighed
+        ]
+        weighed += scales.choose(selector)
+    return weighed
+
+
+class _Scales:
+    def __init__(self, page: Page, surroundings: Surroundings) -> None:
+        self._page = page
+        self._surroundings = surroundings
+        self._url = page.url or page.base_url
+        self._at_story_end = surroundings.links_at_story_end()
+
+    def candidates(self, all_links: bool) -> list[Node]:
+        """Runs on every page, so it looks at nothing but the raw `href`."""
+        links = self._page.links
+        if all_links or self._url is None:
+            return links[: 10 * MAX_LINKS_WEIGHED]
+        key, quoted, number = self._keys(self._url)
+        itself = {"", self._url, self._url[self._url.find("/", len("https://")) :]}
+        alike = [
+            link
+            for link in links
+            if (
+                key in (href := link.attributes["href"].lower())
+                or quoted in href
+                or number in href
+                or "/" not in href.lstrip("./").rstrip("/")
+            )
+            and link.attributes["href"].partition("#")[0] not in itself
+            and "http" not in href[1:]  # a share button
+        ]
+        return sorted({*alike[:MAX_LINKS_WEIGHED], *self._at_story_end}, key=lambda link: link.index)
+
+    @staticmethod
+    def _keys(url: str) -> tuple[str, str, str]:
+        """Pieces of an address, one of which the addresses of its other pages will hold."""
+        address = read_address(url)
+        name = address.name[:-2] if len(address.name) < _KEY_LENGTH + 2 else address.name[:_KEY_LENGTH]
+        key = name or address.name.strip("0123456789") or address.path.rpartition("/")[0][-_KEY_LENGTH:]
+        return key, quote(key).lower(), max(address.ids, key=int, default=key)
+
+    def weigh(self, node: Node) -> WeighedLink | None:
+        caption = read_caption(self._page, node)
+        if caption.says == caption.hints == "nothing":
+            return None
+        url = self._resolve(node.attributes["href"])
+        return self._judge(url, caption, node) if url else None
+
+    def weigh_head(self, weighed: list[WeighedLink]) -> Iterator[WeighedLink]:
+        """`<link rel=next>` is a hint, and counts only where no link in the page says otherwise."""
+        for element in self._page.root.iterfind("head/link[@rel]"):
+            rel = element.get("rel", "").lower()
+            if rel in ("next", "prev") and (url := self._resolve(element.get("href"))):
+                caption = Caption(
+                    f"<link rel={rel}>", "nothing", hints="next" if rel == "next" else "previous"
+                )
+                link = self._judge(url, caption, None)
+                shown = (one for one in weighed if one.step == link.step and one.place.objection)
+                objection = next((one.reason for one in shown), None)
+                if link.step.before is None and link.step.after == 1:
+                    objection = "alone, rel=next to a page 1 is no sign of a second page"
+                yield replace(link, role="refused", reason=objection) if objection else link
+
+    def choose(self, selector: str) -> list[WeighedLink]:
+        """The first link that the site's selector matches, or that lies in or around a match."""
+        page = self._page
+        for match in page.select(selector):
+            for node in (*page.nodes[match.index : match.after], *match.lineage()):
+                if url := self._resolve(node.attributes.get("href")):
+                    step, is_offsite = self._step_to(url)
+                    if url.partition("#")[0] != self._url:
+                        role: Role = "offsite" if is_offsite else "next"
+                        reason = "the site's next_link selector matches it"
+                        caption = read_caption(page, node)
+                        return [WeighedLink(url, role, reason, PASS_MARK, caption, step, Place(), node)]
+        return []
+
+    def _resolve(self, href: str | None) -> str | None:
+        fits = href is not None and len(href) <= MAX_URL_LENGTH
+        return absolute_url(href, self._page.base_url or NO_ADDRESS) if fits else None
+
+    def _step_to(self, url: str) -> tuple[Step, bool]:
+        """The step to an address, and whether it leaves the site."""
+        other = read_address(url)
+        if self._url is None:
+            # A saved page is taken for the first of whatever pages it links to.
+            numbered = without_page_number(url)
+            return compare(read_address(numbered[0]), other) if numbered else Step("unlike"), False
+        own = read_address(self._url)
+        return compare(own, other), own.site != other.site
+
+    def _judge(self, url: str, caption: Caption, node: Node | None) -> WeighedLink:
+        step, is_offsite = self._step_to(url)
+        place = Place()
+        objection = _UNLIKE.get(step.kind)
+        if caption.says == "single page" and step.kind in ("same", "aside"):
+            objection = None if url.partition("#")[0] != self._url else objection
+        if caption.says == "other":
+            objection = "its caption names something other than a page"
+        elif _COMMENT_ANCHOR.search(url.partition("#")[2].lower()):
+            objection = "it leads to the comments"
+        elif node and step.kind == "unlike" and caption.says == "next page" and node in self._at_story_end:
+            place = self._surroundings.place_of(node)
+            if place.counter and not place.objection and not is_offsite:
+                step, objection = Step("similar"), None
+        elif node and objection is None:
+            place = self._surroundings.place_of(node)
+            objection = place.objection
+        if objection:
+            return WeighedLink(url, "refused", objection, 0, caption, step, place, node)
+
+        role, points, reason = _score(step, caption, place)
+        if is_offsite and role != "refused":
+            role, reason = "offsite" if role == "next" else "refused", "it leaves the site"
+        return WeighedLink(url, role, reason, points, caption, step, place, node)
+
+
+def _score(step: Step, caption: Caption, place: Place) -> tuple[Role, int, str]:
+    role = _role_claimed(step, caption, place)
+    if role == "refused":
+        return role, 0, "its caption and its address do not agree on a page"
+    if role == "single page":
+        return role, PASS_MARK, "its caption offers the story on one page"
+    is_numbered = step.kind not in _UNNUMBERED_POINTS
+    evidence = {
+        f"{step.kind} address": step.strength if is_numbered else _UNNUMBERED_POINTS[step.kind],
+        f"caption says {caption.says}": _CAPTION_POINTS.get(caption.says, 0),
+        "arrow, class or rel": _HINT_POINTS * (caption.says == "nothing"),
+        "page counter": _COUNTER_POINTS * bool(place.counter),
+        "in a pager": _PAGER_POINTS * (place.in_pager and not place.counter),
+        "in a side box or a link between stories": _ASIDE_POINTS * place.in_aside,
+    }
+    points = sum(evidence.values())
+    reason = ", ".join(f"{name} {value:+}" for name, value in evidence.items() if value)
+    if points < PASS_MARK:
+        return "refused", points, f"too little evidence: {reason}"
+    return role, points, reason
+
+
+def _role_claimed(step: Step, caption: Caption, place: Place) -> Role:
+    """The role on which a link's caption and its address agree."""
+    says = caption.hints if caption.says == "nothing" else caption.says
+    if says == "single page":
+        return "single page"
+    if step.kind in _UNNUMBERED_POINTS:
+        if caption.says in ("next", "next page") and not (place.counter and len(set(place.counter)) == 1):
+            return "next"
+        return (
+            "earlier" if caption.says == "previous" and place.counter and place.counter[0] > 1 else "refused"
+        )
+    if caption.number is not None:
+        if caption.number - (step.after or 1) not in (0, 1) and (caption.number, step.after) != (1, 0):
+            return "refused"
+        if step.is_backward:
+            return "earlier"
+        is_next = step.is_forward and (step.before is not None or caption.number == 2)
+        return "next" if is_next else "later"
+    if says == "previous":
+        return "earlier" if step.is_backward else "refused"
+    if step.is_backward and caption.says in ("next", "next page"):
+        return "loop"
+    return "next" if step.is_forward else "refused"

@@ -1,0 +1,250 @@
+"""How one address differs from another (claims 33 and 36): by a page number, or by more than that."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from rapidfuzz.distance import Levenshtein
+
+from newsclip.paging import words
+
+Kind = Literal["same", "numbered", "reworded", "extended", "similar", "comments", "aside", "unlike"]
+
+MAX_URL_LENGTH = 2083  # Scrapy's own limit
+_MAX_PAGE_NUMBER = 200
+_MAX_BARE_NUMBER = 12  # above this, a number with nothing to mark it as a page is likelier a story's id
+_MAX_NAME_LENGTH = 150  # bounds the two similarity measures, which are quadratic
+_MAX_EDIT_SHARE = 0.5  # the limit in Evernote Clearly, which implemented the claims
+_MIN_COMMON_SHARE = 0.8  # of the name: all of it but an ending
+_MIN_ID_DIGITS = 5  # fewer may be a year or a day
+
+_TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
+_PAGE_NAME = re.compile(words.PAGE_NAME)
+_COMMENT_NAME = re.compile(words.COMMENT_NAME)
+_ASIDE_NAME = re.compile(words.ASIDE_NAME)
+_IDENTITY_NAME = re.compile(words.IDENTITY_NAME)
+_SILENT_TOKENS = frozenset(words.SILENT_TOKENS.split())
+_DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?")
+_SLUG_TWIN = re.compile(r"-\d+/?$")  # how blog engines tell apart two posts with one title
+_PATH_MARKER = re.compile(
+    r"(?:[/_,-](?P<word>page|pagina|seite|strona|p)[/_,-]?|[/_])(?P<number>\d{1,2}|all)(?P<end>/|\.[a-z]{3,5})?$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    site: str
+    path: str
+    tokens: tuple[str, ...]  # the words and numbers of the path
+    query: tuple[tuple[str, str], ...]
+    name: str  # the last non-empty segment of the path that is more than a page number
+
+    @property
+    def ids(self) -> set[str]:
+        numbers = (token for token in self.tokens if token.isdigit() and len(token) >= _MIN_ID_DIGITS)
+        return {number for number in numbers if not _DATE.fullmatch(number)}
+
+    @property
+    def names_a_story(self) -> bool:
+        """The path alone tells the story from others, by an id or a slug."""
+        return bool(self.ids) or self.name.count("-") + self.name.count("_") >= 2
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The difference between two addresses. A page number is None where an address has none."""
+
+    kind: Kind
+    before: int | None = None
+    after: int | None = None
+    strength: int = 0  # from 0 to 3: how surely the numbers are those of pages
+
+    @property
+    def is_forward(self) -> bool:
+        """Sites count from 0 or from 1, so the page after an unnumbered one is 1 or 2."""
+        return self.after in (1, 2) if self.before is None else self.after == self.before + 1
+
+    @property
+    def is_backward(self) -> bool:
+        return self.before is not None and (self.after or 0) < self.before
+
+
+@lru_cache(maxsize=256)
+def read_address(url: str) -> Address:
+    try:
+        parts = urlsplit(url[:MAX_URL_LENGTH])
+    except ValueError:
+        return Address("", url, (url,), (), "")
+    site = parts.netloc.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
+    path = unquote(parts.path).lower()
+    tokens = tuple(token for token in _TOKEN.findall(path) if token not in _SILENT_TOKENS)
+    segments = (segment.partition(".")[0] for segment in reversed(_PATH_MARKER.sub("", path).split("/")))
+    name = next((one for one in segments if one and one not in _SILENT_TOKENS), "")
+    query = tuple(parse_qsl(parts.query.lower(), keep_blank_values=True))
+    return Address(site, path, tokens, query, name[:_MAX_NAME_LENGTH])
+
+
+def compare(own: Address, other: Address) -> Step:
+    """The step from one address to another, their sites aside."""
+    by_query = _compare_queries(own, other)
+    if own.tokens == other.tokens or by_query.kind in ("unlike", "comments"):
+        return by_query
+    return _compare_paths(own, other)
+
+
+def is_same_site(one: str, other: str) -> bool:
+    return read_address(one).site == read_address(other).site
+
+
+def is_same_page(one: str, other: str) -> bool:
+    """The same but for the scheme, `www.`, a last slash, or parameters that only track the reader."""
+    ours, theirs = read_address(one), read_address(other)
+    return ours.site == theirs.site and ours.tokens == theirs.tokens and compare(ours, theirs).kind == "same"
+
+
+def without_page_number(url: str) -> tuple[str, str, bool] | None:
+    """The address less its page number (or "all"), that number, and whether a word marks it as one."""
+    address, _, query = url.partition("#")[0].partition("?")
+    pairs = query.split("&")
+    for pair in pairs:
+        name, _, value = pair.lower().partition("=")
+        if (value == "all" or _page_number(value) is not None) and _role(name, read_address(url)) == "page":
+            rest = "&".join(other for other in pairs if other != pair)
+            return f"{address}?{rest}" if rest else address, value, len(name) > 1
+    marker = _PATH_MARKER.search(address, len("https://"))
+    if marker is None:
+        return None
+    bare = address[: marker.start()] + (marker["end"] or "") + (f"?{query}" if query else "")
+    if not (marker["word"] and len(marker["word"]) > 1) and not _has_slug(read_address(bare)):
+        return None
+    return bare, marker["number"].lower(), len(marker["word"] or "") > 1
+
+
+def _has_slug(address: Address) -> bool:
+    return bool(address.ids) or "-" in address.name or "_" in address.name
+
+
+def _page_number(text: str | None) -> int | None:
+    digits = (text or "").rpartition(",")[2]  # Drupal writes one number for each pager: `page=0,1`
+    is_short = len(digits) <= 2 or (len(digits) == 3 and digits[0] != "0")
+    if digits.isascii() and digits.isdigit() and is_short and int(digits) <= _MAX_PAGE_NUMBER:
+        return int(digits)
+    return None
+
+
+def _role(name: str, own: Address) -> str:
+    """What a name in a query or a path stands for."""
+    if _COMMENT_NAME.search(name):
+        return "comments"
+    if _ASIDE_NAME.search(name):
+        return "aside"
+    if name == "p" and not own.tokens:  # WordPress's `/?p=7` is a post
+        return "identity"
+    if _PAGE_NAME.search(name) and not name.endswith("id"):
+        return "page"
+    return "identity" if _IDENTITY_NAME.search(name) else "unknown"
+
+
+def _compare_queries(own: Address, other: Address) -> Step:
+    ours, theirs = dict(own.query), dict(other.query)
+    steps = []
+    for name in ours | theirs:
+        old, new = ours.get(name), theirs.get(name)
+        if old == new:
+            continue
+        role, before, after = _role(name, own), _page_number(old), _page_number(new)
+        is_counter = (not old or before is not None) and (not new or after is not None)
+        if role == "comments" and new:
+            return Step("comments")
+        if role == "page" and is_counter:
+            steps.append(Step("numbered", before, after, 3))
+        elif role == "page" and "all" in (old, new):
+            steps.append(Step("extended"))
+        elif role == "aside" and new:
+            steps.append(Step("aside"))
+        elif role == "unknown" and is_counter and (before, after) != (None, None):
+            steps.append(Step("numbered", before, after, 1))
+        elif (old and role == "identity" and (new or not own.names_a_story)) or (old is not None and not own.names_a_story and (new or old.isdigit() or not old)):
+            return Step("unlike")
+    return max(steps, key=_importance, default=Step("same"))
+
+
+def _importance(step: Step) -> tuple[bool, bool, bool]:
+    return step.strength == 3, step.kind == "aside", step.is_forward
+
+
+def _compare_paths(own: Address, other: Address) -> Step:
+    shared, gone, come = _difference(own.tokens, other.tokens)
+    roles = {_role(token, own) for token in come if not token.isdigit()}
+    if not gone and "comments" in roles:
+        return Step("comments")
+    if not gone and "aside" in roles and len(come) <= 3:
+        return Step("aside")
+    before, after = _last_page_number(gone), _last_page_number(come)
+    if _is_marker(gone) and _is_marker(come) and not (gone and come and len(gone) + len(come) > 2):
+        return _numbered(own, other, shared, gone + come, before, after)
+
+    is_extension = not gone and len(shared) == len(own.tokens) > 0
+    has_same_id = bool(own.ids) and own.ids == other.ids
+    if own.ids != other.ids or not (is_extension or has_same_id or _are_similar(own.name, other.name)):
+        return Step("unlike")
+    if (is_extension or has_same_id) and (before, after) != (None, None) and before != after:
+        return Step("reworded", before, after, 1)
+    return Step("extended" if is_extension or has_same_id else "similar")
+
+
+def _numbered(
+    own: Address,
+    other: Address,
+    shared: tuple[str, ...],
+    marker: tuple[str, ...],
+    before: int | None,
+    after: int | None,
+) -> Step:
+    is_change = before is not None and after is not None
+    if is_change and any(map(_COMMENT_NAME.search, shared[-2:])) and "page" in shared[-1:]:
+        return Step("comments")
+    names = [token for token in (shared[-1:] if is_change else marker) if not token.isdigit()]
+    if any(_role(name, own) == "page" for name in names):
+        strength = 3
+    elif is_change:
+        follows_slug = without_page_number(f"https://site{other.path}") is not None
+        strength = 2 if follows_slug or max(before or 0, after or 0) <= _MAX_BARE_NUMBER else 0
+    elif names or _SLUG_TWIN.search(other.path if before is None else own.path):
+        strength = 1
+    else:
+        strength = 3 if before is None or _has_slug(other) else 2
+    return Step("numbered", before, after, strength)
+
+
+def _difference(
+    ours: tuple[str, ...], theirs: tuple[str, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+    """The common opening, and what each has between that and the common ending."""
+    shortest = min(len(ours), len(theirs))
+    start = next((i for i in range(shortest) if ours[i] != theirs[i]), shortest)
+    end = next((i for i in range(shortest - start) if ours[-1 - i] != theirs[-1 - i]), shortest - start)
+    return ours[:start], ours[start : len(ours) - end], theirs[start : len(theirs) - end]
+
+
+def _is_marker(tokens: tuple[str, ...]) -> bool:
+    """Nothing at all, or a page number with at most a word and a pager's own number: `pgno/0/1`."""
+    numbers = [token for token in tokens if token.isdigit()]
+    fits = 1 <= len(numbers) <= 2 and len(tokens) - len(numbers) <= 1
+    return not tokens or (fits and all(_page_number(number) is not None for number in numbers))
+
+
+def _last_page_number(tokens: tuple[str, ...]) -> int | None:
+    return next((number for number in map(_page_number, reversed(tokens)) if number is not None), None)
+
+
+def _are_similar(ours: str, theirs: str) -> bool:
+    """Claim 36's measures: edit distance, then the longest common substring."""
+    if Levenshtein.normalized_distance(ours, theirs) <= _MAX_EDIT_SHARE:
+        return True
+    common = SequenceMatcher(None, ours, theirs, autojunk=False).find_longest_match().size
+    return common >= _MIN_COMMON_SHARE * len(ours) > 0

@@ -1,0 +1,146 @@
+"""What a link says about where it leads (claims 34 and 35), and which text is a pager's."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from newsclip.page import Node, Page
+from newsclip.paging import words
+
+Says = Literal["next page", "next", "previous", "number", "single page", "other", "nothing"]
+
+MAX_LEAD_LENGTH = 40  # "Lesen Sie auf der nächsten Seite" fits; a headline seldom does
+MAX_PAGER_LENGTH = 250  # some fifty page numbers and the words around them
+_MAX_WORDS_WITH_NEXT = 3  # in more words than these, "next" is part of a sentence
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_MARKS = r"\s!-/:-@\[-`{-~\xa1-\xbf\u2010-\u2bff\u3000-\u303f\u0307\ue000-\uf8ff\ufe0f"
+_TOKEN = re.compile(rf"\d+|[^\d{_MARKS}]+")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_LEAD_END = re.compile(f"[:|「【{words.FORWARD_ARROWS}]| [-–—] ")
+_COUNTER = re.compile(rf"(?<![\d/])(\d{{1,3}}) ?(?:{words.COUNTER_JOINS}) ?(\d{{1,3}})(?![\d/])")
+_NEXT_NAME = re.compile(r"next|forward|(?:arrow|chevron|angle)[-_]?right")
+_PREVIOUS_NAME = re.compile(r"prev(?!iew)|(?:arrow|chevron|angle)[-_]?left")
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+class _Vocabulary:
+    """Whole words and phrases; in scripts without spaces, any stretch of text."""
+
+    def __init__(self, *lists: str) -> None:
+        entries = [" ".join(_tokens(entry)) for entry in " ".join(lists).split()]
+        self.words = frozenset(word for entry in entries for word in entry.split())
+        self._single = frozenset(entry for entry in entries if " " not in entry)
+        self._phrases = [f" {entry} " for entry in entries if " " in entry]
+        self.unspaced = sorted(filter(_IS_UNSPACED.search, entries), key=len, reverse=True)
+
+    def is_in(self, tokens: list[str]) -> bool:
+        if not self._single.isdisjoint(tokens):
+            return True
+        text = f" {' '.join(tokens)} "
+        return any(map(text.__contains__, self._phrases if text.isascii() else self._phrases + self.unspaced))
+
+
+_NEXT = _Vocabulary(words.NEXT)
+_CONTINUE = _Vocabulary(words.CONTINUE)
+_PREVIOUS = _Vocabulary(words.PREVIOUS)
+_ENDS = _Vocabulary(words.ENDS)
+_PAGE = _Vocabulary(words.PAGE)
+_SINGLE_PAGE = _Vocabulary(words.SINGLE_PAGE)
+_COMMENTS = _Vocabulary(words.COMMENTS)
+_OTHER_THINGS = _Vocabulary(words.OTHER_THINGS, words.COMMENTS)
+_PAGER = _Vocabulary(words.NEXT, words.CONTINUE, words.PREVIOUS, words.PAGE, words.SINGLE_PAGE)
+_BESIDE_PAGER = _Vocabulary(words.ENDS, words.FILLERS)
+_UNSPACED_PAGER = re.compile("|".join(_PAGER.unspaced + _BESIDE_PAGER.unspaced))
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    text: str
+    says: Says
+    number: int | None = None
+    hints: Says = "nothing"  # what an arrow, a class or `rel` suggests
+
+
+def read_caption(page: Page, link: Node) -> Caption:
+    """The link's text or, where that says nothing, its tooltip or the text of its picture."""
+    text = page.text_of(link) if link.end - link.start < MAX_LEAD_LENGTH else ""
+    inner = page.nodes[link.index : min(link.after, link.index + 4)]
+    stand_ins = (node.attributes.get(name) for node in inner for name in ("aria-label", "title", "alt"))
+    hints = _hint(text, link, inner)
+    for wording in filter(None, (text, *stand_ins)):
+        says, number = _meaning(wording)
+        if says != "nothing":
+            return Caption(text or wording, says, number, hints)
+    return Caption(text, "nothing", None, hints)
+
+
+def _meaning(text: str) -> tuple[Says, int | None]:
+    lead = _LEAD_END.split(text[: 2 * MAX_LEAD_LENGTH].lstrip(f"|{words.FORWARD_ARROWS} "), maxsplit=1)[0]
+    tokens = _tokens(lead) if len(lead) <= MAX_LEAD_LENGTH else []
+    if not tokens:
+        return "nothing", None
+    if _SINGLE_PAGE.is_in(tokens) or tokens == ["all"]:
+        return "other" if _COMMENTS.is_in(tokens) else "single page", None
+    names_page = _PAGE.is_in(tokens)
+    is_brief = names_page or len(tokens) <= _MAX_WORDS_WITH_NEXT
+    if is_brief and _PREVIOUS.is_in(tokens):
+        return "other" if _OTHER_THINGS.is_in(tokens) else "previous", None
+    if _CONTINUE.is_in(tokens) and not _COMMENTS.is_in(tokens):
+        return "next page" if names_page else "next", None
+    if is_brief and _OTHER_THINGS.is_in(tokens):
+        return "other", None
+    if is_brief and _NEXT.is_in(tokens):
+        return "next page" if names_page else "next", None
+    numbers = [token for token in tokens if token.isdecimal()]
+    if len(numbers) == 1 and len(numbers[0]) <= 3 and (names_page or len(tokens) == 1):
+        return "number", int(numbers[0])
+    return "previous" if tokens == ["first"] or (names_page and _ENDS.is_in(tokens)) else "nothing", None
+
+
+def _hint(text: str, link: Node, inner: list[Node]) -> Says:
+    parent = link.parent if link.parent and link.parent.after - link.parent.index < 6 else link
+    pictures = (node.attributes.get("src", "").rpartition("/")[2][:80] for node in inner)
+    names = " ".join((link.attributes.get("rel", ""), parent.label, *(n.label for n in inner), *pictures))
+    forward, backward = _NEXT_NAME.search(names.lower()), _PREVIOUS_NAME.search(names.lower())
+    if bool(forward) != bool(backward):
+        return "next" if forward else "previous"
+    if text and (text[0] in words.FORWARD_ARROWS or text[-1] in words.FORWARD_ARROWS):
+        return "next"
+    return "previous" if text and text[0] in words.BACKWARD_ARROWS else "nothing"
+
+
+def read_counter(text: str) -> tuple[int, int] | None:
+    """The two numbers of "Page 2 of 5" or "2/5", in a text that is all pager."""
+    found = _COUNTER.search(text) if len(text) <= MAX_PAGER_LENGTH else None
+    if found and 0 < int(found[1]) <= int(found[2]) and _is_all_pager_words(_tokens(text)):
+        return int(found[1]), int(found[2])
+    return None
+
+
+def is_pager_text(text: str) -> bool:
+    """True of "Page 1 of 3", "« Previous 1 2 3 Next »" and their like."""
+    tokens = _tokens(text) if len(text) <= MAX_PAGER_LENGTH else []
+    if not tokens or not _is_all_pager_words(tokens):
+        return False
+    return _PAGER.is_in(tokens) or tokens[:2] == ["1", "2"] or read_counter(text) is not None
+
+
+def is_comments_heading(text: str) -> bool:
+    """True of "12 comments" and "Reader comments", but not of a sentence about a comment."""
+    tokens = [token for token in _tokens(text[:MAX_LEAD_LENGTH]) if not token.isdecimal()]
+    return len(tokens) <= 2 and tokens[:1] != ["no"] and _COMMENTS.is_in(tokens) and "reviews" not in tokens
+
+
+def _is_all_pager_words(tokens: list[str]) -> bool:
+    return all(
+        (token.isdecimal() and len(token) <= 3)
+        or token in _PAGER.words
+        or token in _BESIDE_PAGER.words
+        or not _UNSPACED_PAGER.sub("", token)
+        for token in tokens
+    )
