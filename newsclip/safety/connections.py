@@ -1,5 +1,6 @@
 """Connections that are judged by the address they really reach."""
 
+import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -8,7 +9,7 @@ from typing import Any
 from twisted.internet.defer import Deferred
 from twisted.internet.error import DNSLookupError
 from twisted.internet.interfaces import IResolutionReceiver
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 from newsclip.safety.reach import Address, Reach, literal_address
 from newsclip.safety.refusal import Refused
@@ -34,12 +35,24 @@ class _Resolution:
             self.done.callback(self._addresses)
 
 
-async def resolve(resolver: Any, host: str, port: int) -> list[Address]:
-    """All of a host's addresses; none if the lookup fails."""
+def look_up(host: str, port: int) -> list[Address]:
+    """All of a host's addresses, with those in IPv6 that Scrapy's resolver leaves out. It blocks."""
+    if address := literal_address(host):
+        return [address]
+    try:
+        return [ip_address(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    except (OSError, UnicodeError):
+        return []
+
+
+async def _resolve(host: str, port: int) -> list[Address]:
+    """The addresses that Twisted will try, by its own resolver and cache."""
+    from twisted.internet import reactor
+
     if address := literal_address(host):
         return [address]
     resolution = _Resolution()
-    resolver.resolveHostName(resolution, host, port)
+    reactor.nameResolver.resolveHostName(resolution, host, port)
     return await resolution.done
 
 
@@ -69,10 +82,8 @@ class _CheckedEndpoint:
         return Deferred.fromCoroutine(self._connect(factory))
 
     async def _connect(self, factory: Any) -> Any:
-        from twisted.internet import reactor
-
         # Looking first spares the inside even a connection attempt.
-        if not (addresses := await resolve(reactor.nameResolver, self.host, self.port)):  # type: ignore[attr-defined]
+        if not (addresses := await _resolve(self.host, self.port)):
             raise DNSLookupError(f"no results for hostname lookup: {self.host}")
         for address in addresses:
             self.reach.check(self.host, self.port, address)

@@ -10,11 +10,10 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.defer import maybe_deferred_to_future
-from twisted.internet._resolver import GAIResolver
-from twisted.internet.defer import Deferred
 from twisted.internet.error import TimeoutError as TwistedTimeoutError
+from twisted.internet.threads import deferToThread
 
-from newsclip.safety.connections import CheckedPool, resolve
+from newsclip.safety.connections import CheckedPool, look_up
 from newsclip.safety.guard import guard_of, report
 from newsclip.safety.limits import ByteLimit, check_opening, check_type
 from newsclip.safety.reach import Address, host_and_port
@@ -91,11 +90,8 @@ class GuardedDownloadHandler:
 
     async def _check_behind_proxy(self, host: str, port: int) -> None:
         """The proxy makes the connection, so the host is judged by what it resolves to here."""
-        from twisted.internet import reactor
-
         if (addresses := self._proxied_hosts.get(host)) is None:
-            # Scrapy's resolver would miss the IPv6 addresses that the proxy may use.
-            lookup = Deferred.fromCoroutine(resolve(GAIResolver(reactor), host, port))
+            lookup = deferToThread(look_up, host, port)
             addresses = self._proxied_hosts[host] = await maybe_deferred_to_future(lookup)
         if not addresses:
             self._guard.reach.check_unresolved(host, port)

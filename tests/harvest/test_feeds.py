@@ -1,0 +1,199 @@
+import gzip
+import json
+from datetime import datetime, timezone
+from xml.sax.saxutils import escape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from newsclip.harvest.feeds import Entry, ListingRefused, read_listing
+from newsclip.harvest.listing import iso_date
+
+SITE = "https://gazette.example"
+SITEMAP = f"""<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+  <url>
+    <image:image><image:loc>{SITE}/ferry.jpg</image:loc></image:image>
+    <video:video><video:publication_date>2020-01-01</video:publication_date></video:video>
+    <xhtml:link rel="alternate" hreflang="de" href="{SITE}/de/ferry"/>
+    <loc>{SITE}/ferry?a=1&amp;b=2</loc>
+    <news:news><news:publication_date>2026-03-04T09:30:00+01:00</news:publication_date></news:news>
+  </url>
+  <url><loc>{SITE}/bridge</loc><lastmod>2026-03-05</lastmod></url>
+</urlset>"""
+RSS = f"""<rss version="2.0"><channel>
+  <link>{SITE}/</link><pubDate>Fri, 06 Mar 2026 00:00:00 GMT</pubDate>
+  <image><url>{SITE}/logo.png</url></image>
+  <item>
+    <title>Ferry returns</title>
+    <description><![CDATA[<item><link>{SITE}/quoted</link>]]></description>
+    <link>{SITE}/ferry?a=1&amp;b=2</link>
+    <pubDate>Wed, 04 Mar 2026 09:30:00 +0100</pubDate>
+  </item>
+  <!-- <item><link>{SITE}/withdrawn</link></item> -->
+  <item><guid>{SITE}/bridge</guid><atom:updated>2026-03-05</atom:updated></item>
+</channel></rss>"""
+ATOM = f"""<feed xmlns="http://www.w3.org/2005/Atom" xml:base="{SITE}/news/">
+  <link href="{SITE}/"/>
+  <entry>
+    <source><link href="https://wire.example/"/><updated>2020-01-01</updated></source>
+    <link rel="enclosure" href="ferry.mp3"/><link href='../ferry?a=1&amp;b=2'/>
+    <published>2026-03-04T09:30:00.123+01:00</published>
+  </entry>
+  <entry><id>tag:gazette,2</id><link rel="alternate" href="/bridge"/><updated>2026-03-05</updated></entry>
+</feed>"""
+JSON_FEED = json.dumps(
+    {
+        "version": "https://jsonfeed.org/version/1.1",
+        "items": [
+            {"id": 1, "url": "/ferry?a=1&b=2", "date_published": "2026-03-04T09:30:00+01:00"},
+            {"id": f"{SITE}/bridge", "date_modified": "2026-03-05"},
+        ],
+    }
+)
+ENTRIES = (
+    Entry(f"{SITE}/ferry?a=1&b=2", published="2026-03-04T09:30:00+01:00"),
+    Entry(f"{SITE}/bridge", lastmod="2026-03-05"),
+)
+MESSES = {
+    "clean": str.encode,
+    "blank lines": lambda text: f"\n\n  {text}".encode(),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "stray ampersand": lambda text: text.replace("&amp;", "&").encode(),
+    "relative links": lambda text: text.replace(f">{SITE}/", ">/").encode(),
+    "markup in a title": lambda text: text.replace("returns", "a < b <br> &nbsp;\x0b</p></p></p>").encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "gzip in parts": lambda text: (
+        gzip.compress(text[:99].encode()) + gzip.compress(text[99:].encode()) + b"\n"
+    ),
+}
+
+
+def read(body, **options):
+    return read_listing(body if isinstance(body, bytes) else body.encode(), f"{SITE}/list", **options)
+
+
+def urls(body, **options):
+    return [entry.url for entry in read(body, **options).entries]
+
+
+@pytest.mark.parametrize("mess", MESSES)
+@pytest.mark.parametrize("text", [SITEMAP, RSS, ATOM, JSON_FEED], ids=["sitemap", "rss", "atom", "json"])
+def test_every_format_gives_the_same_entries(text, mess):
+    listing = read(MESSES[mess](text))
+    assert (listing.entries, listing.unusable, listing.truncated) == (ENTRIES, 0, False)
+
+
+def test_an_index_lists_sitemaps():
+    listing = read(
+        "<s:sitemapindex><s:sitemap><s:loc>\n <![CDATA[ /2026.xml.gz ]]>\n</s:loc>"
+        "<s:lastmod>2026-03-05</s:lastmod></s:sitemap></s:sitemapindex>"
+    )
+    assert (listing.kind, listing.entries) == ("sitemap_index", ())
+    assert listing.sitemaps == (Entry(f"{SITE}/2026.xml.gz", lastmod="2026-03-05"),)
+
+
+def test_rss_1_and_plain_text():
+    rdf = "<rdf:RDF><item><link>/a</link><dc:date>2026-03-04</dc:date></item></rdf:RDF>"
+    assert read(rdf).entries == (Entry(f"{SITE}/a", published="2026-03-04"),)
+    assert urls(f"\ufeff# all\r\n{SITE}/a\r\n\r\n {SITE}/b \r\n") == [f"{SITE}/a", f"{SITE}/b"]
+
+
+def test_a_servers_warning_before_the_root_is_passed_over():
+    assert read(f"<br />\n<b>Warning</b>: on line 3<br />\n{RSS}").entries == ENTRIES
+
+
+def test_a_declared_encoding_is_used():
+    feed = "<rss><item><link>/мост</link></item></rss>"
+    declared = f'<?xml version="1.0" encoding="windows-1251"?>{feed}'.encode("cp1251")
+    assert (
+        urls(declared) == urls(feed.encode("cp1251"), content_type="text/xml; charset=cp1251") == urls(feed)
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "", "<!DOCTYPE html><feed>", "<?xml version='1.0'?><html><rss>", "<div><urlset>", "<svg/>", "[1]",
+        '{"items": 3}', '{"items": ' + "[" * 100_000, f"User-agent: *\nSitemap: {SITE}/map.xml",
+    ],
+    ids=lambda body: body[:20],
+)  # fmt: skip
+def test_other_things_are_not_listings(body):
+    assert read(body) is None
+
+
+def test_entities_are_neither_expanded_nor_fetched(tmp_path):
+    (secret := tmp_path / "secret").write_text("hush")
+    doctype = f'<!DOCTYPE urlset [<!ENTITY a "hush"><!ENTITY b SYSTEM "{secret.as_uri()}">]>'
+    assert urls(f"{doctype}<urlset><url><loc>/&a;&b;?x&copy=1&#38;y</loc></url></urlset>") == [
+        f"{SITE}/&a;&b;?x&copy=1&y"
+    ]
+
+
+def test_entries_without_a_web_address_are_counted():
+    links = ["file:///notes", "javascript:x", "http://[", "", "/" + "a" * 7000, "//ann:pw@gazette.example/a"]
+    listing = read("<urlset>" + "".join(f"<url><loc>{link}</loc></url>" for link in links) + "</urlset>")
+    assert (listing.entries, listing.unusable) == ((Entry(f"{SITE}/a"),), 5)
+
+
+def test_a_file_that_breaks_off_says_so_and_gives_no_half_address():
+    listing = read(SITEMAP[: SITEMAP.index("ridge")])
+    assert (listing.entries, listing.truncated) == (ENTRIES[:1], True)
+    assert not read("<urlset/>").truncated
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "reason"),
+    [
+        (SITEMAP, {"max_bytes": 100}, "listing_too_large"),
+        (gzip.compress(b" " * 100_000), {"max_bytes": 10_000}, "listing_too_large"),
+        (RSS, {"max_entries": 1}, "listing_too_many_entries"),
+        (b"\x1f\x8bnonsense", {}, "listing_damaged"),
+        (JSON_FEED[:-5], {}, "listing_damaged"),
+    ],
+    ids=range(5),
+)
+def test_refusals(body, options, reason):
+    with pytest.raises(ListingRefused) as refused:
+        read(body, **options)
+    assert refused.value.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("written", "iso"),
+    [
+        ("2026-03-04T09:30Z", "2026-03-04T09:30:00+00:00"),
+        ("2026-03-04 09:30:05", "2026-03-04T09:30:05"),
+        ("2026-03-04T09:30:05-0330", "2026-03-04T09:30:05-03:30"),
+        ("2026/3/4", "2026-03-04"),
+        ("Wed, 4 Mar 2026 09:30 EST", "2026-03-04T09:30:00-05:00"),
+        ("Wed, 04 Mar 26 09:30:00 GMT+05:30", "2026-03-04T09:30:00+05:30"),
+        ("Wed, 04 Mar 2026 09:30:00 IST", "2026-03-04T09:30:00"),
+        ("March 4, 2026 3:05 PM", "2026-03-04T15:05:00"),
+        ("Wed, 04 Mar 2026", "2026-03-04"),
+        *((written, None) for written in ["2026-02-30", "0001-01-01", "1970-01-01T00:00:00Z", "soon"]),
+    ],
+)
+def test_dates(written, iso):
+    assert iso_date(written) == iso
+
+
+def test_only_entries_that_are_surely_old_are_before_a_moment():
+    noon = datetime(2026, 3, 4, 12, tzinfo=timezone.utc)
+    stamps = [None, "2026-03-04", "2026-03-04T08:00:00", "2026-03-04T08:00:00+00:00", "2026-03-02"]
+    assert [Entry(SITE, lastmod=stamp).is_before(noon) for stamp in stamps] == [False] * 3 + [True] * 2
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.text(), st.from_regex(r"[a-z0-9&=;]{1,12}", fullmatch=True)), max_size=5))
+def test_no_title_disturbs_the_links(items):
+    links = [f"{SITE}/{number}?{query}" for number, (_, query) in enumerate(items)]
+    markup = "".join(
+        f"<item><title>{escape(title)}</title><link>{escape(link)}</link></item>"
+        for (title, _), link in zip(items, links, strict=True)
+    )
+    assert urls(f"<rss>{markup}</rss>") == links

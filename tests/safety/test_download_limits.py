@@ -1,0 +1,86 @@
+import gzip
+import zlib
+
+import pytest
+from scrapy.settings import Settings
+from wire import Server, endless, head, probe, reply
+
+from newsclip.safety import Limits
+
+PAGE_BYTES, SITEMAP_BYTES = 100_000, 1_000_000
+FEED = b"<rss><channel></channel></rss>"
+
+
+def gzipped(size, content_type="text/html"):
+    return reply(gzip.compress(b" " * size), content_type, Content_Encoding="gzip")
+
+
+CASES = {
+    "/at-the-limit": (reply(b" " * PAGE_BYTES), "ok"),
+    "/past-the-limit": (reply(b" " * (PAGE_BYTES + 1)), "too_large"),
+    "/endless": (endless(head(), b"<p>more</p>" * 1000), "too_large"),
+    "/endless-headers": (endless(b"HTTP/1.1 200 OK\r\n", b"X-More: more\r\n" * 1000), "too_large"),
+    "/packed": (gzipped(PAGE_BYTES), "ok"),
+    "/gzip-bomb": (gzipped(PAGE_BYTES + 1), "too_large"),
+    "/deflate-bomb": (reply(zlib.compress(b" " * 2 * PAGE_BYTES), Content_Encoding="deflate"), "too_large"),
+    "/layers": (reply(b"x", Content_Encoding="gzip," * 9 + "gzip"), "too_large"),
+    "/large.xml": (reply(b" " * SITEMAP_BYTES, "text/plain"), "ok"),
+    "/large-packed": (gzipped(SITEMAP_BYTES, "application/xml"), "ok"),
+    "/bomb.xml": (gzipped(SITEMAP_BYTES + 1, "application/xml"), "too_large"),
+    # These three never end, so only a refusal at their start can give this reason.
+    "/film": (endless(head("video/mp4"), b"x", pause=0.1), "not_a_page"),
+    "/report": (endless(head("Application/PDF; v=1"), b"x", pause=0.1), "not_a_page"),
+    "/disguised": (endless(head() + b"%PDF-1.7", b"x", pause=0.1), "not_a_page"),
+    "/photo": (reply(b"x", "image/png"), "not_a_page"),
+    "/blob": (reply(b"\x01\0\0\x02", "application/octet-stream"), "not_a_page"),
+    "/moved": (reply(b"x", "image/png", 302, Location="/at-the-limit"), "ok"),
+    "/feed": (reply(FEED, "audio/mpeg"), "ok"),
+    "/latest": (reply(FEED, "application/octet-stream"), "ok"),
+    "/map.gz": (reply(gzip.compress(FEED), "application/zip"), "ok"),
+    "/utf-16": (reply("<p>news</p>".encode("utf-16"), "application/octet-stream"), "ok"),
+    "/forbidden": (reply(), "IgnoreRequest"),
+}
+
+
+@pytest.fixture(scope="module")
+def crawl():
+    with Server() as site:
+        site.routes = {path: response for path, (response, _) in CASES.items()}
+        robots = b"User-agent: *\nDisallow: /forbidden\n" + b"#\n" * 300_000 + b"Disallow: /\n"
+        site.routes["/robots.txt"] = reply(robots, "image/gif")
+        settings = {"NEWSCLIP_MAX_PAGE_BYTES": PAGE_BYTES, "NEWSCLIP_MAX_SITEMAP_BYTES": str(SITEMAP_BYTES)}
+        urls = [site.url + path for path in CASES]
+        return site, probe(urls, typed=[site.url], settings={**settings, "ROBOTSTXT_OBEY": True})
+
+
+@pytest.mark.parametrize("path", CASES)
+def test_outcome(crawl, path):
+    site, run = crawl
+    assert run.outcomes[site.url + path] == CASES[path][1]
+
+
+def test_refusals_are_counted_explained_and_not_retried(crawl):
+    site, run = crawl
+    outcomes = [outcome for _, outcome in CASES.values()]
+    for reason in ("too_large", "not_a_page"):
+        assert run.stats[f"newsclip/refused/{reason}"] == outcomes.count(reason)
+    assert "NEWSCLIP_MAX_SITEMAP_BYTES" in run.details[f"{site.url}/bomb.xml"]["message"]
+    assert run.details[f"{site.url}/packed"]["bytes"] == PAGE_BYTES
+    assert "retry/count" not in run.stats
+    assert "Traceback" not in run.log
+
+
+def test_a_download_ends_on_time_however_steadily_it_drips():
+    with Server() as site:
+        site.routes["/body"] = endless(head(), b"x", pause=0.05)
+        site.routes["/headers"] = endless(b"HTTP/1.1 200 OK\r\n", b"X: x\r\n", pause=0.05)
+        urls = [site.url + path for path in site.routes]
+        run = probe(urls, typed=urls, settings={"DOWNLOAD_TIMEOUT": 1})
+    assert run.outcomes == dict.fromkeys(urls, "timeout")
+    assert "retry/count" not in run.stats
+
+
+@pytest.mark.parametrize("value", ["ten", "0", -1, 1.5])
+def test_a_bad_limit_is_named(value):
+    with pytest.raises(ValueError, match="NEWSCLIP_MAX_SITEMAP_BYTES"):
+        Limits.from_settings(Settings({"NEWSCLIP_MAX_SITEMAP_BYTES": value}))
