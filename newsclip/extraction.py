@@ -1,6 +1,6 @@
 """The steps from markup to an article."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from newsclip import content, metadata
 from newsclip.article import Article
@@ -46,8 +46,14 @@ def analyse(html: str | bytes, url: str | None, method: str, options: Options) -
     declared = metadata.read_declared(page)
     headline = metadata.find_headline(page, declared)
     selection = content.select(page, headline, declared.description, method, options)
+    headline = headline or selection.headline
     body = content.write_body(page, selection, headline, declared.description, options)
+    if method == "auto" and (
+        declared_body := content.body_in_place_of(body, declared.article_body, url, options)
+    ):
+        body, selection = declared_body, replace(selection, blocks=[], confidence=content.DECLARED_CONFIDENCE)
     facts = metadata.describe(page, declared, headline, selection, body.text)
+    body = content.with_lead_picture(body, facts.lead_image)
     pager = read_pager(page, selection, facts, options)
     flaw = "truncated" if page.truncated else None
     reading = Reading(url, len(html), facts, body, pager, method, selection.confidence, flaw)

@@ -25,13 +25,13 @@ _CAPTION_NAME = re.compile(r"(?<!no-)(?<!has-)(?<!with-)caption|bildunterschrift
 
 
 def without_boxes(page: Page, tally: Tally, scope: Node, blocks: Iterable[int]) -> list[int]:
-    """The blocks that lie in no float, link box or navigation panel inside `scope`."""
+    """The visible blocks that lie in no float, link box or navigation panel inside `scope`."""
     article_length = max(tally.plain_length[scope.index], 1)
-    dropped = np.zeros(len(page.nodes))
+    dropped = page.columns.node_hidden.astype(float)
     for node in page.nodes[scope.index + 1 : scope.after]:
         if node.end > node.start and (node.tag in BOX_TAGS or node.tag in PANEL_TAGS):
             share = tally.plain_length[node.index] / article_length
-            dropped[node.index] = (
+            dropped[node.index] += (
                 _is_panel(node, share) or _is_link_box(node, share, tally) or _is_float(node, share, tally)
             )
     in_dropped = page.columns.around(dropped)[page.columns.block_node]

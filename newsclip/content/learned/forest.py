@@ -1,0 +1,50 @@
+"""Boosted trees as plain arrays, evaluated for all blocks at once.
+
+Each split knows, as bits, the leaves that are out of reach once its test fails. The lowest leaf that no failed
+test rules out is the one a walk from the root would end in (Lucchese and others, QuickScorer, SIGIR 2015).
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newsclip.page.columns import Floats
+
+LEAVES = 16  # one bit of a uint16 each
+_BATCH = 512  # blocks; it keeps the work in the processor's cache
+
+Matrix = NDArray[np.float32]  # one row for each feature, one column for each block
+
+
+class Forest:
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        """`data` has a row for each tree under `features`, `thresholds`, `ruled_out` and `values`."""
+        tests = np.stack((np.ravel(data["features"]), np.ravel(data["thresholds"])), axis=1)
+        distinct, which = np.unique(tests, axis=0, return_inverse=True)
+        self._features = distinct[:, 0].astype(np.intp)
+        self._thresholds = distinct[:, 1:].astype(np.float32)
+        self._tests = which.reshape(-1, LEAVES - 1).T.copy()
+        self._ruled_out = np.array(data["ruled_out"], np.uint16).T[:, :, None].copy()
+        self._values = np.array(data["values"], np.float32).ravel()
+        self._offsets = LEAVES * np.arange(self._tests.shape[1])[:, None]
+
+    def predict(self, matrix: Matrix) -> Floats:
+        """The chance of each column."""
+        batches = (matrix[:, start : start + _BATCH] for start in range(0, matrix.shape[1], _BATCH))
+        return 1 / (1 + np.exp(-np.concatenate([*map(self._log_odds, batches)], dtype=float)))  # type: ignore[no-any-return]
+
+    def _log_odds(self, matrix: Matrix) -> NDArray[np.float32]:
+        failed = (matrix[self._features] > self._thresholds).astype(np.uint16)
+        ruled_out = np.zeros((len(self._offsets), matrix.shape[1]), np.uint16)
+        for tests, leaves in zip(self._tests, self._ruled_out, strict=True):
+            ruled_out |= failed[tests] * leaves
+        return self._values.take(_lowest_clear_bit().take(ruled_out) + self._offsets).sum(axis=0)  # type: ignore[no-any-return]
+
+
+@cache
+def _lowest_clear_bit() -> NDArray[np.uint8]:
+    masks = np.arange(1 << LEAVES)
+    return np.log2(~masks & (masks + 1)).astype(np.uint8)  # type: ignore[no-any-return]

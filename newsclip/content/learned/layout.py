@@ -1,0 +1,110 @@
+"""The arrays that both stages of the model describe a block with."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsclip.content.learned.hints import name_of, read_name
+from newsclip.page import Page
+from newsclip.page.columns import Flags, Floats, running_total
+from newsclip.page.counts import Integers
+
+UNSPACED_WEIGHT = 2.5  # a Chinese or Thai character says about as much as this many letters
+ANCESTORS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    # For each block
+    texts: list[str]
+    node: Integers
+    length: Floats  # in letters, or their worth in other scripts
+    link_length: Floats
+    tag_path: Integers
+    class_path: Integers
+    ancestors: list[Integers]  # each holds more blocks than the one before
+    # For each node
+    parent: Integers
+    first: Integers  # it holds the blocks from `first` up to `last`
+    last: Integers
+    name_bits: Integers
+    name_words: list[tuple[str, ...]]
+
+    def per_node(self, block_values: Floats | Flags) -> Floats:
+        totals = running_total(block_values)
+        return totals[self.last] - totals[self.first]
+
+    def holders(self, block: int) -> Flags:
+        """The nodes that hold a block."""
+        return (self.first <= block) & (block < self.last)
+
+    def over_holders(self, node_values: Floats | Flags | Integers) -> Floats:
+        """For each block, the sum over the nodes that hold it."""
+        size = len(self.node) + 1
+        steps = np.bincount(self.first, node_values, size) - np.bincount(self.last, node_values, size)
+        return steps[:-1].cumsum()
+
+
+def lay_out(page: Page) -> Layout:
+    columns, counts = page.columns, page.counts
+    run_length = counts.length + (UNSPACED_WEIGHT - 1) * counts.unspaced
+    # A node holds the blocks that lie wholly inside it, so a span around a whole line counts too.
+    first = np.searchsorted(columns.block_start, columns.node_start)
+    block_end = np.append(columns.block_start[1:], len(page.runs))
+    last = np.maximum(first, np.searchsorted(block_end, columns.node_end, side="right"))
+
+    holding = np.flatnonzero(last > first)
+    names = [read_name(name_of(page.nodes[index])) for index in holding.tolist()]
+    name_bits = np.zeros(len(page.nodes), np.int64)
+    name_bits[holding] = [bits for bits, _ in names]
+    name_words: list[tuple[str, ...]] = [()] * len(page.nodes)
+    for index, (_, words) in zip(holding.tolist(), names, strict=True):
+        name_words[index] = words
+
+    return Layout(
+        texts=[block.text for block in page.blocks],
+        node=columns.block_node,
+        length=columns.per_block(run_length),
+        link_length=columns.per_block(run_length * columns.run_linked),
+        tag_path=columns.node_path[columns.block_node],
+        class_path=columns.number_paths(name_words[1:])[columns.block_node],
+        ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
+        parent=columns.node_parent,
+        first=first,
+        last=last,
+        name_bits=name_bits,
+        name_words=name_words,
+    )
+
+
+def _ancestors(block_node: Integers, parent: Integers, held: Integers) -> list[Integers]:
+    """Wrappers that add no text are passed over, since sites use any number of them."""
+    outermost = np.where(held[parent] == held, parent, np.arange(len(parent)))
+    while not np.array_equal(further := outermost[outermost], outermost):
+        outermost = further
+    wider = parent[outermost]
+    ancestors = [np.where(held[block_node] > 1, block_node, wider[block_node])]
+    while len(ancestors) < ANCESTORS:
+        ancestors.append(wider[ancestors[-1]])
+    return ancestors
+
+
+def group_total(groups: Integers, values: Floats | Flags) -> Floats:
+    """For each block, the sum over the blocks of its group."""
+    return np.bincount(groups, values)[groups].astype(float, copy=False)
+
+
+def shifted(values: Floats | Flags, by: int) -> Floats:
+    """For each block, the value of the block `by` places on; -1 past either end."""
+    padding = np.full(abs(by), -1.0)
+    return np.concatenate((values, padding))[by:] if by > 0 else np.concatenate((padding, values))[:by]
+
+
+def window_total(values: Floats | Flags, start: int, stop: int) -> Floats:
+    """For each block, the sum over the blocks from `start` up to `stop` places on."""
+    totals, positions = running_total(values), np.arange(len(values))
+    return totals.take(positions + stop, mode="clip") - totals.take(positions + start, mode="clip")
+
+
+def share(part: Floats | Flags, whole: Floats | float) -> Floats:
+    return part / (whole + 1e-9)

@@ -1,0 +1,63 @@
+"""The two stages, and the file that holds what they learned."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from newsclip.content.learned.context import describe_context
+from newsclip.content.learned.features import Features
+from newsclip.content.learned.forest import Forest, Matrix
+from newsclip.content.learned.layout import Layout
+from newsclip.content.learned.lexicon import Lexicon, describe_wording
+from newsclip.page.columns import Floats
+from newsclip.page.counts import Integers
+
+UNKNOWN = -1e6  # stands for a feature that a page lacks, below every real value
+HOPELESS = 0.01  # the second stage spends no time on blocks below this share of the best chance
+
+
+class Model:
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self._first, self._second = Forest(data["first"]), Forest(data["second"])
+        self._lexicon: Lexicon = data["lexicon"]
+
+    def chances(self, layout: Layout, matrix: Matrix) -> Floats:
+        """The chance that each block belongs to the body."""
+        chances = self._first.predict(matrix)
+        blocks = contenders(chances)
+        chances[blocks] = self._second.predict(second_matrix(layout, matrix, chances, blocks, self._lexicon))
+        return chances
+
+
+@cache
+def shipped_model() -> Model:
+    return Model(json.loads(files("newsclip.content.learned").joinpath("model.json").read_bytes()))
+
+
+def to_matrix(features: Features, blocks: int) -> Matrix:
+    rows = [values for _, values in features]
+    matrix = np.empty((len(rows), blocks), np.float32)
+    for row, values in enumerate(rows):
+        matrix[row] = values
+    matrix[np.isnan(matrix)] = UNKNOWN
+    return matrix
+
+
+def contenders(chances: Floats) -> Integers:
+    return np.flatnonzero(chances >= HOPELESS * chances.max())
+
+
+def second_features(layout: Layout, chances: Floats, blocks: Integers, lexicon: Lexicon) -> Features:
+    return chain(describe_context(layout, chances), describe_wording(layout, chances, blocks, lexicon))
+
+
+def second_matrix(
+    layout: Layout, first: Matrix, chances: Floats, blocks: Integers, lexicon: Lexicon
+) -> Matrix:
+    added = to_matrix(second_features(layout, chances, blocks, lexicon), len(chances))
+    return np.concatenate((first, added)).take(blocks, axis=1)

@@ -1,0 +1,48 @@
+"""Choosing the body's blocks: by the site's own selector where it matches, or else by a method."""
+
+from dataclasses import replace
+
+from newsclip.content import candidates, learned, pathratio
+from newsclip.content.cleanup import is_caption
+from newsclip.content.confidence import plausibility
+from newsclip.options import Options
+from newsclip.page import Headline, Page, Selection
+
+
+def select(
+    page: Page, headline: Headline | None, description: str | None, method: str, options: Options
+) -> Selection:
+    if not page.blocks:
+        return Selection([], [])
+    selection = _by_override(page, options) or _by_method(page, headline, description, method, options)
+    shown_headline = headline.blocks if headline else ()
+    blocks = [
+        index
+        for index in selection.blocks
+        if page.blocks[index].text and index not in shown_headline and not is_caption(page, index)
+    ]
+    confidence = selection.confidence if blocks and selection.confidence else plausibility(page, blocks)
+    return replace(selection, blocks=blocks, confidence=confidence)
+
+
+def _by_method(
+    page: Page, headline: Headline | None, description: str | None, method: str, options: Options
+) -> Selection:
+    if method == "auto":
+        return learned.select(page, headline, description, options)
+    if method == "candidates":
+        return candidates.select(page, headline, options)
+    return pathratio.select(page, method, options)
+
+
+def _by_override(page: Page, options: Options) -> Selection | None:
+    selector = options.overrides_for(page.url).body
+    chosen = {
+        index
+        for node in (page.select(selector) if selector else ())
+        for index in page.blocks_of(node)
+        if node.hidden or not page.blocks[index].node.hidden
+    }
+    if not chosen:
+        return None
+    return Selection(sorted(chosen), [float(block.index in chosen) for block in page.blocks], confidence=1.0)

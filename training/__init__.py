@@ -1,0 +1,1 @@
+"""Rebuilds the model of `method="auto"` from a corpus folder; see docs/methods.md."""

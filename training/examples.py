@@ -1,0 +1,102 @@
+"""Labelled pages as features, labels and weights for each block."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from newsclip import Options, metadata
+from newsclip.content.learned.features import describe
+from newsclip.content.learned.forest import Matrix
+from newsclip.content.learned.layout import Layout, lay_out
+from newsclip.content.learned.model import to_matrix
+from newsclip.page import parse
+from newsclip.page.columns import Floats
+from training import labels
+from training.corpus import Row, fold_of, read_set
+
+# The sets whose licences allow it. `publishers` is closest to our own definition of the body.
+SET_WEIGHTS = {"publishers": 3.0, "wcxb": 1.0, "snippets": 1.0}
+LEAST_COVERAGE = 0.85  # a label that its page does not show teaches nothing
+BLOCK_WORTH = 30  # letters added to each block's weight, since a stray line annoys more than its length says
+SNIPPET_WORTH = 0.04  # of a page
+AGED_WEIGHT = 0.3
+
+_NAMES = re.compile(r"""\s(?:class|id|role|itemprop|data-testid)=(?:"[^"]*"|'[^']*')""")
+_LANDMARKS = re.compile(r"<(/?)(?:article|main|aside|nav|section|header|footer)\b")
+_PARAGRAPHS = re.compile(r"</?p(?:\s[^>]*)?>")
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: str
+    site: str
+    layout: Layout
+    names: list[str]  # of the matrix's rows
+    matrix: Matrix
+    labels: Floats
+    weights: Floats  # 0 where the label says nothing
+
+
+def read_examples(folder: Path) -> Iterator[Example]:
+    for name, weight in SET_WEIGHTS.items():
+        for row in read_set(folder, name):
+            versions = [(row["html"], weight), (_aged(row), weight * AGED_WEIGHT)]
+            yield from filter(None, (make_example(row, html, worth) for html, worth in versions))
+
+
+def _aged(row: Row) -> str:
+    """The page as an older or plainer site would write it, so that the model does not lean on names alone."""
+    html = _LANDMARKS.sub(r"<\1div", _NAMES.sub("", row["html"]))
+    return _PARAGRAPHS.sub("<br>", html) if fold_of(row["id"], 3) == 0 else html
+
+
+def make_example(row: Row, html: str, weight: float) -> Example | None:
+    options = Options()
+    page = parse(html, row["url"], options)
+    if not page.blocks:
+        return None
+    declared = metadata.read_declared(page)
+    headline = metadata.find_headline(page, declared)
+    shown = headline.blocks if headline else range(0)
+    layout = lay_out(page)
+
+    if "text" in row:
+        marks = labels.from_text(layout, row["text"])
+        if labels.coverage(layout, marks, row["text"]) < LEAST_COVERAGE:
+            return None
+        marks[labels.holding(layout, row.get("optional", []))] = np.nan
+        weights = _by_length(layout, marks)
+    else:
+        marks = labels.from_snippets(layout, row["with"], row.get("without", []), shown.start)
+        _add_declared_body(layout, marks, declared.article_body, row["with"])
+        weights = _by_length(layout, marks) / 2
+        weights[labels.holding(layout, [*row["with"], *row.get("without", [])])] += SNIPPET_WORTH
+    marks[shown.start : shown.stop] = 0
+
+    features = list(describe(page, layout, headline, declared.description, options))
+    return Example(
+        id=row["id"],
+        site=row["site"],
+        layout=layout,
+        names=[name for name, _ in features],
+        matrix=to_matrix(iter(features), len(marks)),
+        labels=np.nan_to_num(marks),
+        weights=weight * weights * ~np.isnan(marks),
+    )
+
+
+def _add_declared_body(layout: Layout, marks: Floats, body: str | None, wanted: list[str]) -> None:
+    """JSON-LD's `articleBody` labels the rest, where it agrees with the page and with the passages."""
+    if body and all(" ".join(labels.tokens(passage)) in " ".join(labels.tokens(body)) for passage in wanted):
+        declared = labels.from_text(layout, body)
+        if labels.coverage(layout, declared, body) >= LEAST_COVERAGE:
+            np.copyto(marks, declared, where=np.isnan(marks))
+
+
+def _by_length(layout: Layout, marks: Floats) -> Floats:
+    """A page's body weighs about 1 in all, as each page counts once in the score."""
+    worth = np.minimum(layout.length, 600) + BLOCK_WORTH
+    return np.minimum(worth / max(worth[marks == 1].sum(), 1500), 0.1)
