@@ -21,10 +21,12 @@ MAX_ENTRIES = 100_000  # twice the protocol's limit, which some sites overstep
 _JSON_SHARE_OF_BYTES = 0.1
 # The sitemap protocol allows 2,048 characters, and percent-encoding can triple that.
 _LONGEST_URL = 6_144
+# A real file spends at least this much on each tag that is read. One of bare tags only burns time.
+_BYTES_PER_TAG = 20
 _HEAD_BYTES = 4_096
 
 _URL_LINE = re.compile(rb"https?://[^\s<>]+", re.IGNORECASE)
-_LINE = re.compile(rb"[^\s#][^\r\n]*|#[^\r\n]*")
+_LINE = re.compile(rb"(?<![^\r\n])[ \t]*[^\s#][^\r\n]*")
 # Most addresses need no resolving or escaping, which would take most of the time of a large sitemap.
 _PLAIN_URL = re.compile(
     r"https?://(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}/(?!.*/[./])(?![./])[\w./~-]*", re.ASCII
@@ -60,7 +62,8 @@ def read_listing(
         return None if items is None else _listing("feed", map(_json_entry, items), url, max_entries, False)
     if root := feedxml.find_root(body):
         truncated = truncated or not feedxml.is_closed(body, root)
-        return _listing(root.kind, feedxml.scan_entries(body, root), url, max_entries, truncated)
+        entries = feedxml.scan_entries(body, root, max_tags=max_bytes // _BYTES_PER_TAG)
+        return _listing(root.kind, entries, url, max_entries, truncated)
     if _is_text_sitemap(body):
         return _listing("sitemap", map(RawEntry, _lines(body)), None, max_entries, truncated)
     return None
@@ -104,12 +107,11 @@ def _json_entry(item: object) -> RawEntry:
 
 
 def _lines(body: bytes) -> Iterator[str]:
-    lines = (match[0] for match in _LINE.finditer(body))
-    return (line.decode(errors="replace") for line in lines if not line.startswith(b"#"))
+    return (match[0].decode(errors="replace").strip() for match in _LINE.finditer(body))
 
 
 def _is_text_sitemap(body: bytes) -> bool:
-    lines = [line.strip().encode() for line in _lines(body[:_HEAD_BYTES])]
+    lines = [line.encode() for line in _lines(body[:_HEAD_BYTES])]
     return 2 * sum(bool(_URL_LINE.fullmatch(line)) for line in lines) >= max(len(lines), 1)
 
 

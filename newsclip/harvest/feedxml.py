@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 
 from w3lib.html import replace_entities
 
-from newsclip.harvest.listing import RawEntry
+from newsclip.harvest.listing import ListingRefused, RawEntry
 
 # Room for a licence comment, a DOCTYPE or a server's warnings before the root.
 _PROLOGUE_BYTES = 65_536
@@ -44,7 +44,7 @@ _ROOT = _scanner(*_KINDS, *_PAGE_TAGS)
 _TAG = _scanner(
     *_KINDS, "item", "entry", "url", "sitemap", *_LINK_TAGS, *_PUBLISHED_TAGS, *_LASTMOD_TAGS, *_FOREIGN_TAGS
 )
-_VALUE = re.compile(rb"\s*(?:<!--.*?-->\s*)?(?:<!\[CDATA\[(.*?)\]\]>|([^<]*)<)", re.DOTALL)
+_VALUE = re.compile(rb"(?:\s*<!--[^>]*>)?(?:\s*<!\[CDATA\[(.*?)\]\]>|([^<]*)<)", re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""\s([\w:]{1,32})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 # In an address, "&copy=1" is a parameter and not an entity.
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
@@ -76,11 +76,13 @@ def is_closed(markup: bytes, root: Root) -> bool:
     )
 
 
-def scan_entries(markup: bytes, root: Root) -> Iterator[RawEntry]:
+def scan_entries(markup: bytes, root: Root, max_tags: int) -> Iterator[RawEntry]:
     """An entry ends at its end tag or where the next begins, so one damaged entry costs no other."""
     fields: dict[str, str] | None = None
     entry_tag = foreign_tag = base = ""
-    for tag in _TAG.finditer(markup, root.end):
+    for count, tag in enumerate(_TAG.finditer(markup, root.end)):
+        if count > max_tags:
+            raise ListingRefused("listing_too_large", f"it has more than {max_tags:,} tags")
         closes, prefix, spelled, attributes = tag.groups()
         if spelled is None:
             continue

@@ -18,6 +18,7 @@ _ISO = re.compile(
     r"(?:[T ] ?(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:(Z|UTC|GMT)|([+-]\d\d)(?::?(\d\d))?)?)?",
     re.IGNORECASE | re.ASCII,
 )
+_YEAR_LAST = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})\b")
 _CLOCK = re.compile(r"\d:\d\d")
 _ZONE_WITH_COLON = re.compile(r" ?(?:GMT|UTC)?([+-]\d\d):?(\d\d)$")
 _ZERO_OFFSET = re.compile(r"(?:GMT|UTC?|Z|[+-]0000)$", re.IGNORECASE)
@@ -81,14 +82,27 @@ def as_datetime(stamp: str) -> datetime:
 
 
 def iso_date(written: str | None) -> str | None:
-    """A W3C or RFC 822 date in ISO 8601; None if it is neither."""
+    """A W3C, RFC 822 or numeric date in ISO 8601; None if it is unreadable or reads two ways."""
     if not written or len(written := " ".join(written.split())) > _LONGEST_DATE:
         return None
+    if numeric := _YEAR_LAST.match(written):
+        readings = numeric_readings(written)
+        written = readings[0] + written[numeric.end() :] if len(readings) == 1 else ""
     try:
         moment = _w3c_date(written) or _rfc822_date(written)
     except (ValueError, OverflowError, IndexError):
         return None
     return moment.isoformat() if moment and moment.year in _PLAUSIBLE_YEARS else None
+
+
+def numeric_readings(written: str) -> list[str]:
+    """The days that a date such as 01/02/2026 may mean. With dots, the day comes first if it can."""
+    if not (match := _YEAR_LAST.match(written)):
+        return []
+    first, second = int(match[1]), int(match[3])
+    orders = dict.fromkeys([(second, first), (first, second)])
+    readings = [f"{match[4]}-{month:02}-{day:02}" for month, day in orders if month <= 12]
+    return readings[:1] if match[2] == "." else readings
 
 
 def _w3c_date(written: str) -> date | None:

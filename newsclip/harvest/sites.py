@@ -27,6 +27,7 @@ _MAX_FILE_BYTES = 20_000_000  # some 200,000 addresses
 _MAX_MISTAKES_SHOWN = 20
 
 _TOML_LINE = re.compile(r"^[ \t]*(?:\[\[?[ \t]*[A-Za-z]|[\w-]+[ \t]*=)", re.MULTILINE)
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,6}[.)])\s+")
 # Some sites have commas in their paths, so a separator counts only before what can begin an address.
@@ -82,7 +83,8 @@ def _read_text(path: Path) -> str:
     text = html_to_unicode("text/plain; charset=utf-8", content)[1]
     if "\0" in text:
         raise SitesError(f"{path}: this is not a text file; save it as UTF-8 text")
-    return re.sub(r"\r\n?", "\n", text)
+    # Text pasted from a web page or a chat brings no-break spaces and code fences.
+    return _CODE_FENCE.sub("", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
 
 
 def _read_list(text: str) -> tuple[list[Site], list[Mistake]]:

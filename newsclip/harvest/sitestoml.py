@@ -22,6 +22,7 @@ FORMAT_VERSION = 1
 
 _SELECTORS = ("body", "drop", "next_link")
 _SYNONYMS = {"url": "urls", "start_urls": "urls", "sites": "site"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HEADER = re.compile(r"\s*\[\[?\s*(\w+)\s*(?:\.\s*([^\]]*))?\]")
 
 Table = dict[str, Any]
@@ -36,9 +37,9 @@ def _texts(value: object) -> list[str]:
 
 
 def _name(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+    if not isinstance(value, str) or _CONTROL.search(value):
         raise ValueError(f"must be a line of text in quotes, not {value!r}")
-    return value.strip()
+    return " ".join(value.split())
 
 
 def _patterns(value: object) -> tuple[re.Pattern[str], ...]:
@@ -67,7 +68,7 @@ def _delay(value: object) -> float:
         return parse_duration(value if value[-1:].isalpha() else f"{value}s").total_seconds()
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
         raise ValueError(f"must be a number of seconds, not {value!r}")
-    return value
+    return float(value)
 
 
 def _selector(name: str, value: Any) -> object:
@@ -136,7 +137,7 @@ class TomlSites:
         if not values.get("urls"):
             self.mistakes.append((start, f'{label} has no address; add urls = ["example.com"]'))
             return
-        name = values.setdefault("name", default_name(values["urls"][0]))
+        name = values["name"] = values.get("name") or default_name(values["urls"][0])
         if any(site.name == name for site in self.sites):
             self.mistakes.append((start, f"two sites are called {name!r}; give each a name of its own"))
         overrides = Overrides(**{key: values.pop(key, None) for key in _SELECTORS})
@@ -154,7 +155,7 @@ class TomlSites:
                 if key in values:
                     raise ValueError(f"{key} is given twice")
                 values[key] = readers[key](value)
-            except ValueError as error:
+            except (ValueError, OverflowError) as error:
                 line = self._line_of(typed, start) if start else None
                 self.mistakes.append((line, f"{label}: {typed}: {error}"))
         return values

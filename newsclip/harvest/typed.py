@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import idna
 from w3lib.url import safe_url_string
 
-from newsclip.harvest.listing import as_datetime, iso_date
+from newsclip.harvest.listing import as_datetime, iso_date, numeric_readings
 from newsclip.urls import WEB_SCHEMES
 
 _UNITS = {
@@ -23,10 +23,9 @@ _UNITS = {
 }
 _SECONDS = {unit: seconds for seconds, units in _UNITS.items() for unit in units}
 _AMOUNT = r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([a-z]{1,7}) ?"
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})")
 
 # Spaces, invisible marks, quotes and brackets that come along when an address is pasted.
-_WRAPPING = " \t\r\n\xa0\u3000\u200b\u200e\u200f\ufeff\"'<>“”‘’"
+_WRAPPING = ' \t\r\n\xa0\u3000\u200b\u200e\u200f\ufeff"<>“”‘’'
 # "example.com:8080" has a port where "mailto:desk" has a scheme.
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*)://|(https?|file|data|javascript|mailto):(?![0-9])", re.IGNORECASE)
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
@@ -44,6 +43,8 @@ def without_login(typed: str) -> str:
 def start_url(typed: str) -> str:
     """The http(s) address that a person means. It keeps `user:password@`, which `Site` sets apart."""
     text = typed.strip(_WRAPPING)
+    if text.startswith("'"):  # on its own, a final apostrophe belongs to the path
+        text = text.strip(_WRAPPING + "'")
     try:
         return _start_url(text)
     except ValueError as error:
@@ -114,20 +115,8 @@ def parse_since(text: str, now: datetime | None = None) -> datetime:
         return now.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=words != "today")
     with suppress(SitesError, OverflowError):
         return now - parse_duration(words.removesuffix(" ago"))
-    if stamp := iso_date(_year_first(words)):
+    if len(readings := numeric_readings(words)) > 1:
+        raise SitesError(f"{text!r} is ambiguous; write {' or '.join(readings)}")
+    if stamp := iso_date(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", words)):
         return as_datetime(stamp)
     raise SitesError(f"{text!r} is neither an age such as 12h or 3d nor a date such as 2026-01-31")
-
-
-def _year_first(words: str) -> str:
-    if re.fullmatch(r"\d{8}", words):
-        return f"{words[:4]}-{words[4:6]}-{words[6:]}"
-    if not (match := _DAY_AND_MONTH.fullmatch(words)):
-        return words
-    day, month, year = int(match[1]), int(match[3]), match[4]
-    if month > 12:
-        day, month = month, day
-    elif day <= 12 and day != month and match[2] != ".":
-        either = f"{year}-{month:02}-{day:02} or {year}-{day:02}-{month:02}"
-        raise SitesError(f"{words!r} is ambiguous; write {either}")
-    return f"{year}-{month}-{day}"

@@ -151,11 +151,12 @@ def test_a_file_that_breaks_off_says_so_and_gives_no_half_address():
     [
         (SITEMAP, {"max_bytes": 100}, "listing_too_large"),
         (gzip.compress(b" " * 100_000), {"max_bytes": 10_000}, "listing_too_large"),
+        ("<rss>" + "<id>" * 200, {"max_bytes": 1000}, "listing_too_large"),
         (RSS, {"max_entries": 1}, "listing_too_many_entries"),
         (b"\x1f\x8bnonsense", {}, "listing_damaged"),
         (JSON_FEED[:-5], {}, "listing_damaged"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_refusals(body, options, reason):
     with pytest.raises(ListingRefused) as refused:
@@ -169,6 +170,9 @@ def test_refusals(body, options, reason):
         ("2026-03-04T09:30Z", "2026-03-04T09:30:00+00:00"),
         ("2026-03-04 09:30:05", "2026-03-04T09:30:05"),
         ("2026-03-04T09:30:05-0330", "2026-03-04T09:30:05-03:30"),
+        ("04.03.2026 09:30", "2026-03-04T09:30:00"),
+        ("3/14/2026", "2026-03-14"),
+        ("04/03/2026 09:30", None),
         ("2026/3/4", "2026-03-04"),
         ("Wed, 4 Mar 2026 09:30 EST", "2026-03-04T09:30:00-05:00"),
         ("Wed, 04 Mar 26 09:30:00 GMT+05:30", "2026-03-04T09:30:00+05:30"),

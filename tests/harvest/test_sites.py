@@ -45,6 +45,8 @@ def test_the_manuals_example(read):
         "a.example, b.example/7,11,news.html",
         'Name,URL\nA,a.example\n"B, the","b.example/7,11,news.html"\n,\n',
         "sep=;\nWebsite;Name\na.example;A\nb.example/7,11,news.html;B",
+        '```toml\n[[site]]\nname =\xa0"A 👩\u200d💻"\nurl = "a.example"\n'
+        '[[site]]\nname = ""\nurl = "b.example/7,11,news.html"\n```',
         'sites = ["a.example", "b.example/7,11,news.html"]',
         '[[sites]]\nURL = "a.example"\n[[sites]]\nstart_urls = ["b.example/7,11,news.html"]',
         '[site.a]\nurl = "a.example"\n[site.b]\nurl = "b.example/7,11,news.html"',
@@ -105,6 +107,8 @@ def test_a_login_is_kept_out_of_sight(read):
     [
         ("Gazette.Example/News?p=1#top", "https://gazette.example/News?p=1"),
         ("HTTP://gazette.example:80", "http://gazette.example/"),
+        ("'gazette.example'", "https://gazette.example/"),
+        ("gazette.example/sailors'", "https://gazette.example/sailors'"),
         ("//gazette.example", "https://gazette.example/"),
         ("https:/gazette.example/a b", "https://gazette.example/a%20b"),
         ("\u200eStraße.example/é\xa0", "https://xn--strae-oqa.example/%C3%A9"),
