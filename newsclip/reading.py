@@ -10,9 +10,10 @@ from newsclip.metadata import Metadata
 class Pager:
     """Where a page stands among the pages of its story."""
 
-    number: int = 1
+    number: int = 1  # 1 unless the page is surely a later one
     next_url: str | None = None
-    first_url: str | None = None  # the earliest page that it leads to; only a guess while `number` is 1
+    first_urls: tuple[str, ...] = ()  # where the first page may be, the likeliest first
+    links_back: bool = False  # to an earlier page
     single_page_url: str | None = None
     last_number: int | None = None  # the highest page number that it shows
     dead_end: str | None = None  # why a next link that it shows cannot be followed

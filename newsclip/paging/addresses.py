@@ -9,17 +9,18 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rapidfuzz.distance import Levenshtein
 
+from newsclip.identity import address_key
 from newsclip.paging import words
 
 Kind = Literal["same", "numbered", "reworded", "extended", "similar", "comments", "aside", "unlike"]
 
 MAX_URL_LENGTH = 2083  # Scrapy's own limit
+_MAX_MARKER_LENGTH = 20
 _MAX_PAGE_NUMBER = 200
 _MAX_BARE_NUMBER = 12  # above this, a number with nothing to mark it as a page is likelier a story's id
 _MAX_NAME_LENGTH = 150  # bounds the two similarity measures, which are quadratic
 _MAX_EDIT_SHARE = 0.5  # the limit in Evernote Clearly, which implemented the claims
 _MIN_COMMON_SHARE = 0.8  # of the name: all of it but an ending
-_MIN_ID_DIGITS = 5  # fewer may be a year or a day
 
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
 _PAGE_NAME = re.compile(words.PAGE_NAME)
@@ -27,7 +28,9 @@ _COMMENT_NAME = re.compile(words.COMMENT_NAME)
 _ASIDE_NAME = re.compile(words.ASIDE_NAME)
 _IDENTITY_NAME = re.compile(words.IDENTITY_NAME)
 _SILENT_TOKENS = frozenset(words.SILENT_TOKENS.split())
+_ID = re.compile(r"[0-9]{5,}")  # fewer digits may be a year or a day
 _DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?")
+_DATE_OPENING = re.compile(r"(?:^|/)(?:19|20)\d\d(?:/\d\d?)?$")
 _SLUG_TWIN = re.compile(r"-\d+/?$")  # how blog engines tell apart two posts with one title
 _PATH_MARKER = re.compile(
     r"(?:[/_,-](?P<word>page|pagina|seite|strona|p)[/_,-]?|[/_])(?P<number>\d{1,2}|all)(?P<end>/|\.[a-z]{3,5})?$",
@@ -42,11 +45,7 @@ class Address:
     tokens: tuple[str, ...]  # the words and numbers of the path
     query: tuple[tuple[str, str], ...]
     name: str  # the last non-empty segment of the path that is more than a page number
-
-    @property
-    def ids(self) -> set[str]:
-        numbers = (token for token in self.tokens if token.isdigit() and len(token) >= _MIN_ID_DIGITS)
-        return {number for number in numbers if not _DATE.fullmatch(number)}
+    ids: frozenset[str] = frozenset()  # the long numbers of the path, dates aside
 
     @property
     def names_a_story(self) -> bool:
@@ -84,8 +83,9 @@ def read_address(url: str) -> Address:
     tokens = tuple(token for token in _TOKEN.findall(path) if token not in _SILENT_TOKENS)
     segments = (segment.partition(".")[0] for segment in reversed(_PATH_MARKER.sub("", path).split("/")))
     name = next((one for one in segments if one and one not in _SILENT_TOKENS), "")
-    query = tuple(parse_qsl(parts.query.lower(), keep_blank_values=True))
-    return Address(site, path, tokens, query, name[:_MAX_NAME_LENGTH])
+    query = tuple(parse_qsl(parts.query.lower(), keep_blank_values=True)) if parts.query else ()
+    ids = frozenset(number for number in _ID.findall(path) if not _DATE.fullmatch(number))
+    return Address(site, path, tokens, query, name[:_MAX_NAME_LENGTH], ids)
 
 
 def compare(own: Address, other: Address) -> Step:
@@ -101,9 +101,7 @@ def is_same_site(one: str, other: str) -> bool:
 
 
 def is_same_page(one: str, other: str) -> bool:
-    """The same but for the scheme, `www.`, a last slash, or parameters that only track the reader."""
-    ours, theirs = read_address(one), read_address(other)
-    return ours.site == theirs.site and ours.tokens == theirs.tokens and compare(ours, theirs).kind == "same"
+    return address_key(one) == address_key(other)
 
 
 def without_page_number(url: str) -> tuple[str, str, bool] | None:
@@ -115,13 +113,36 @@ def without_page_number(url: str) -> tuple[str, str, bool] | None:
         if (value == "all" or _page_number(value) is not None) and _role(name, read_address(url)) == "page":
             rest = "&".join(other for other in pairs if other != pair)
             return f"{address}?{rest}" if rest else address, value, len(name) > 1
-    marker = _PATH_MARKER.search(address, len("https://"))
+    marker = _PATH_MARKER.search(address, max(0, len(address) - _MAX_MARKER_LENGTH))
     if marker is None:
         return None
     bare = address[: marker.start()] + (marker["end"] or "") + (f"?{query}" if query else "")
-    if not (marker["word"] and len(marker["word"]) > 1) and not _has_slug(read_address(bare)):
+    is_marked = len(marker["word"] or "") > 1
+    if not (is_marked or marker[0][0] == "_" or _has_slug(read_address(bare))):
         return None
-    return bare, marker["number"].lower(), len(marker["word"] or "") > 1
+    return bare, marker["number"].lower(), is_marked
+
+
+def could_continue_a_story(url: str) -> bool:
+    """Whether the address has any sign of a later page or a single-page view. It errs towards yes."""
+    address = read_address(url)
+    endings = (*address.tokens[-1:], *(value for _, value in address.query))
+    return any(_page_number(one) is not None or one in words.VIEW_NAMES.split() for one in endings)
+
+
+def first_page_guesses(url: str, number: int) -> list[str]:
+    """The address of page `number` with that number taken out, then with a 1 in its place."""
+    url = url.partition("#")[0]
+    numbered = without_page_number(url)
+    guesses = [numbered[0]] if numbered else []
+    start = url.find("/", len("https://"))
+    for found in reversed([*re.finditer(rf"(?<![0-9%]){number}(?![0-9])", url)]):
+        head, tail = url[: found.start()], url[found.end() :]
+        first = f"{head}1{tail}"
+        if found.start() > start > 0 and compare(read_address(url), read_address(first)).strength > 1:
+            bare = head.rstrip("/_-,") + tail
+            return [*(guesses or ([] if "?" in head else [bare])), first]
+    return guesses
 
 
 def _has_slug(address: Address) -> bool:
@@ -168,13 +189,22 @@ def _compare_queries(own: Address, other: Address) -> Step:
             steps.append(Step("aside"))
         elif role == "unknown" and is_counter and (before, after) != (None, None):
             steps.append(Step("numbered", before, after, 1))
-        elif (old and role == "identity" and (new or not own.names_a_story)) or (old is not None and not own.names_a_story and (new or old.isdigit() or not old)):
+        elif _names_other_story(own, role, old, new):
             return Step("unlike")
     return max(steps, key=_importance, default=Step("same"))
 
 
+def _names_other_story(own: Address, role: str, old: str | None, new: str | None) -> bool:
+    """Whether a parameter that changes or goes is the one that tells which story is meant."""
+    if old is None:
+        return False
+    if own.names_a_story:
+        return bool(role == "identity" and new)
+    return bool(role == "identity" or new or old.isdigit() or not old)
+
+
 def _importance(step: Step) -> tuple[bool, bool, bool]:
-    return step.strength == 3, step.kind == "aside", step.is_forward
+    return step.strength == 3, step.kind != "numbered", step.is_forward
 
 
 def _compare_paths(own: Address, other: Address) -> Step:
@@ -208,6 +238,8 @@ def _numbered(
     is_change = before is not None and after is not None
     if is_change and any(map(_COMMENT_NAME.search, shared[-2:])) and "page" in shared[-1:]:
         return Step("comments")
+    if is_change and _DATE_OPENING.search("/".join(shared[-2:])) and len(own.tokens) > len(shared) + 1:
+        return Step("unlike")
     names = [token for token in (shared[-1:] if is_change else marker) if not token.isdigit()]
     if any(_role(name, own) == "page" for name in names):
         strength = 3

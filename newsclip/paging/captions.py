@@ -15,17 +15,17 @@ MAX_PAGER_LENGTH = 250  # some fifty page numbers and the words around them
 _MAX_WORDS_WITH_NEXT = 3  # in more words than these, "next" is part of a sentence
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_MARKS = r"\s!-/:-@\[-`{-~\xa1-\xbf\u2010-\u2bff\u3000-\u303f\u0307\ue000-\uf8ff\ufe0f"
+_MARKS = r"\s!-/:-@\[-`{-~\xa1-\xbf\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\ufe0f"
 _TOKEN = re.compile(rf"\d+|[^\d{_MARKS}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LEAD_END = re.compile(f"[:|「【{words.FORWARD_ARROWS}]| [-–—] ")
-_COUNTER = re.compile(rf"(?<![\d/])(\d{{1,3}}) ?(?:{words.COUNTER_JOINS}) ?(\d{{1,3}})(?![\d/])")
+_COUNTER = re.compile(rf"([0-9](?<![\d/].)[0-9]{{0,2}}) ?(?:{words.COUNTER_JOINS}) ?(\d{{1,3}})(?![\d/])")
 _NEXT_NAME = re.compile(r"next|forward|(?:arrow|chevron|angle)[-_]?right")
 _PREVIOUS_NAME = re.compile(r"prev(?!iew)|(?:arrow|chevron|angle)[-_]?left")
 
 
 def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("İ", "i").casefold())
 
 
 class _Vocabulary:

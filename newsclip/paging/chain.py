@@ -26,7 +26,7 @@ class Chain:
         self._fetched: dict[str, Outcome] = {}
         self._aliases: list[str] = []
         self._stop_reason: str | None = None
-        self._missing_first: str | None = None
+        self._lacks_first_page = reading.metadata.page_kind != "listing"
         self._steps = self._gather()
         self._wanted = next(self._steps, None)
 
@@ -49,11 +49,13 @@ class Chain:
         self._answer(reason)
 
     def merge(self) -> Article:
-        first = self._pages[0]
-        is_unfinished = self._wanted and (first.pager.number > 1 or self._pages[-1].pager.next_url)
-        stop_reason = self._stop_reason or ("not_followed" if is_unfinished else None)
-        first_url = first.pager.first_url if first.pager.number > 1 and is_unfinished else self._missing_first
-        return merge(self._pages, stop_reason, self._view, first_url)
+        pager = self._pages[0].pager
+        if pager.number > 1 and self._lacks_first_page:
+            return merge(self._pages, "first_page_missing", first_url=next(iter(pager.first_urls), None))
+        is_unfinished = self._wanted and self._pages[-1].pager.next_url
+        return merge(
+            self._pages, self._stop_reason or ("not_followed" if is_unfinished else None), self._view
+        )
 
     def _answer(self, outcome: Outcome) -> None:
         if self._wanted is None:
@@ -74,25 +76,24 @@ class Chain:
 
     def _go_back(self) -> Steps:
         """Find the first page, through each page between if there is no link straight to it."""
-        for _ in range(self._options.max_article_pages):
-            current = self._pages[0]
-            url, is_later = current.pager.first_url, current.pager.number > 1
-            if url is None or url in self._fetched:
-                break
-            outcome = yield from self._fetch(url)
-            if isinstance(outcome, str) or _is_at(outcome, current.url):
-                break
+        untried = list(self._start.pager.first_urls)
+        while untried and len(self._fetched) < self._options.max_article_pages:
+            url, current = untried.pop(0), self._pages[0]
+            outcome = "loop" if url in self._fetched else (yield from self._fetch(url))
+            if (
+                isinstance(outcome, str)
+                or _is_at(outcome, current.url)
+                or outcome.metadata.page_kind == "listing"
+            ):
+                continue
             if not is_same_story(outcome, current):
                 if outcome.metadata.is_article and _is_at(outcome, url):
-                    return  # the numbers in the addresses count stories, not pages
-                break
-            if not (is_later or outcome.pager.next_url or is_repeated(current, [outcome])):
-                break
-            self._pages = [outcome]
-            self._aliases.append(url)
-        if self._pages[0].pager.number > 1:
-            self._stop_reason = "first_page_missing"
-            self._missing_first = self._pages[0].pager.first_url
+                    self._lacks_first_page = False  # the numbers in the addresses count stories, not pages
+                    return
+            elif current.pager.number > 1 or outcome.pager.next_url or is_repeated(current, [outcome]):
+                self._pages = [outcome]
+                self._aliases.append(url)
+                untried = list(outcome.pager.first_urls)
 
     def _try_single_page(self) -> Steps:
         first = self._pages[0]
@@ -123,9 +124,9 @@ class Chain:
         if self._has(start.url) or is_repeated(start, self._pages):
             return
         if len(self._pages) < self._options.max_article_pages and self._fits(start):
-            if start.pager.number == 1:
-                return  # another view of the story, such as all of it on one page
-            if start.pager.number != self._pages[-1].pager.number + 1:
+            if is_repeated(self._pages[0], [start]):
+                return  # all of the story on one page
+            if start.pager.number > self._pages[-1].pager.number + 1:
                 self._stop("page_missing")
             self._pages.append(start)
             yield from self._go_forward()
@@ -138,7 +139,7 @@ class Chain:
             self._fetched[url] = next(known, None) or (yield url)
         outcome = self._fetched[url]
         if isinstance(outcome, Reading) and not is_same_site(outcome.url or url, self._start.url or url):
-            return "offsite"
+            return "off_site"
         return outcome
 
     def _take(self, url: str, reading: Reading) -> bool:
@@ -180,4 +181,5 @@ def _is_at(reading: Reading, url: str | None) -> bool:
 
 
 def _shows_it_moved_on(reading: Reading, url: str) -> bool:
-    return reading.pager.next_url not in (None, url) and reading.pager.number > 1
+    pager = reading.pager
+    return pager.links_back or (pager.last_number is None and pager.next_url not in (None, url))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
-from urllib.parse import quote
 
 from newsclip.metadata import Metadata
 from newsclip.options import Options
@@ -12,10 +11,11 @@ from newsclip.page import Node, Page, Selection
 from newsclip.paging import words
 from newsclip.paging.addresses import MAX_URL_LENGTH, Step, compare, read_address, without_page_number
 from newsclip.paging.captions import Caption, read_caption
+from newsclip.paging.shortlist import MAX_LINKS, links_like
 from newsclip.paging.surroundings import Place, Surroundings
 from newsclip.urls import absolute_url
 
-Role = Literal["next", "earlier", "later", "single page", "loop", "offsite", "refused"]
+Role = Literal["next", "earlier", "later", "single page", "loop", "off_site", "refused"]
 
 # A link needs PASS_MARK points, which no one kind of evidence can give. Set on the development pages.
 PASS_MARK = 4
@@ -24,9 +24,8 @@ _HINT_POINTS = 1
 _UNNUMBERED_POINTS = {"extended": 0, "similar": -1}
 _PAGER_POINTS, _COUNTER_POINTS, _ASIDE_POINTS = 1, 2, -2
 
-MAX_LINKS_WEIGHED = 300
+_MAX_LINKS_EXPLAINED = 3000
 NO_ADDRESS = "http://unknown.invalid/"  # what the links of a page with no address are resolved against
-_KEY_LENGTH = 12
 _COMMENT_ANCHOR = re.compile(words.COMMENT_NAME)
 _UNLIKE = {
     "same": "it leads to this same page",
@@ -63,7 +62,7 @@ def weigh_links(
         overruled = "the site's next_link selector does not match it"
         weighed = [
             replace(link, role="refused", reason=overruled)
-            if link.role in ("next", "loop", "offsite")
+            if link.role in ("next", "loop", "off_site")
             else link
             for link in weighed
         ]
@@ -76,36 +75,15 @@ class _Scales:
         self._page = page
         self._surroundings = surroundings
         self._url = page.url or page.base_url
-        self._at_story_end = surroundings.links_at_story_end()
+        self._beside_counter = surroundings.links_beside_counter()
 
     def candidates(self, all_links: bool) -> list[Node]:
-        """Runs on every page, so it looks at nothing but the raw `href`."""
         links = self._page.links
-        if all_links or self._url is None:
-            return links[: 10 * MAX_LINKS_WEIGHED]
-        key, quoted, number = self._keys(self._url)
-        itself = {"", self._url, self._url[self._url.find("/", len("https://")) :]}
-        alike = [
-            link
-            for link in links
-            if (
-                key in (href := link.attributes["href"].lower())
-                or quoted in href
-                or number in href
-                or "/" not in href.lstrip("./").rstrip("/")
-            )
-            and link.attributes["href"].partition("#")[0] not in itself
-            and "http" not in href[1:]  # a share button
-        ]
-        return sorted({*alike[:MAX_LINKS_WEIGHED], *self._at_story_end}, key=lambda link: link.index)
-
-    @staticmethod
-    def _keys(url: str) -> tuple[str, str, str]:
-        """Pieces of an address, one of which the addresses of its other pages will hold."""
-        address = read_address(url)
-        name = address.name[:-2] if len(address.name) < _KEY_LENGTH + 2 else address.name[:_KEY_LENGTH]
-        key = name or address.name.strip("0123456789") or address.path.rpartition("/")[0][-_KEY_LENGTH:]
-        return key, quote(key).lower(), max(address.ids, key=int, default=key)
+        if all_links:
+            return links[:_MAX_LINKS_EXPLAINED]
+        if self._url is None:
+            return [link for link in links if without_page_number(link.attributes["href"])][:MAX_LINKS]
+        return sorted({*links_like(self._url, links), *self._beside_counter}, key=lambda link: link.index)
 
     def weigh(self, node: Node) -> WeighedLink | None:
         caption = read_caption(self._page, node)
@@ -116,8 +94,9 @@ class _Scales:
 
     def weigh_head(self, weighed: list[WeighedLink]) -> Iterator[WeighedLink]:
         """`<link rel=next>` is a hint, and counts only where no link in the page says otherwise."""
-        for element in self._page.root.iterfind("head/link[@rel]"):
-            rel = element.get("rel", "").lower()
+        head = self._page.root.find("head")
+        for element in () if head is None else head.iterchildren("link"):
+            rel = element.get("rel")
             if rel in ("next", "prev") and (url := self._resolve(element.get("href"))):
                 caption = Caption(
                     f"<link rel={rel}>", "nothing", hints="next" if rel == "next" else "previous"
@@ -137,7 +116,7 @@ class _Scales:
                 if url := self._resolve(node.attributes.get("href")):
                     step, is_offsite = self._step_to(url)
                     if url.partition("#")[0] != self._url:
-                        role: Role = "offsite" if is_offsite else "next"
+                        role: Role = "off_site" if is_offsite else "next"
                         reason = "the site's next_link selector matches it"
                         caption = read_caption(page, node)
                         return [WeighedLink(url, role, reason, PASS_MARK, caption, step, Place(), node)]
@@ -167,7 +146,7 @@ class _Scales:
             objection = "its caption names something other than a page"
         elif _COMMENT_ANCHOR.search(url.partition("#")[2].lower()):
             objection = "it leads to the comments"
-        elif node and step.kind == "unlike" and caption.says == "next page" and node in self._at_story_end:
+        elif node and step.kind == "unlike" and caption.says == "next page" and node in self._beside_counter:
             place = self._surroundings.place_of(node)
             if place.counter and not place.objection and not is_offsite:
                 step, objection = Step("similar"), None
@@ -179,7 +158,7 @@ class _Scales:
 
         role, points, reason = _score(step, caption, place)
         if is_offsite and role != "refused":
-            role, reason = "offsite" if role == "next" else "refused", "it leaves the site"
+            role, reason = "off_site" if role == "next" else "refused", "it leaves the site"
         return WeighedLink(url, role, reason, points, caption, step, place, node)
 
 
@@ -209,7 +188,11 @@ def _role_claimed(step: Step, caption: Caption, place: Place) -> Role:
     """The role on which a link's caption and its address agree."""
     says = caption.hints if caption.says == "nothing" else caption.says
     if says == "single page":
-        return "single page"
+        return (
+            "refused"
+            if step.kind == "similar" or ((step.after or 0) > 1 and step.strength < 3)
+            else "single page"
+        )
     if step.kind in _UNNUMBERED_POINTS:
         if caption.says in ("next", "next page") and not (place.counter and len(set(place.counter)) == 1):
             return "next"

@@ -1,13 +1,12 @@
 """From the readings of a story's pages to its record."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
 
 from newsclip.article import Article, Image
 from newsclip.content import Body, Part
-from newsclip.identity import story_id
+from newsclip.identity import digest, story_id
 from newsclip.paging.addresses import without_page_number
 from newsclip.paging.confirmation import title_words
 from newsclip.reading import Reading
@@ -28,8 +27,7 @@ def merge(
     body = _from_view(first, view) if view else _join(pages)
     kind = next((one.metadata for one in readings if one.metadata.is_article), metadata)
     stop_reason = stop_reason or next((reading.flaw for reading in readings if reading.flaw), None)
-    content = "\0".join((metadata.title or "", body.standfirst or "", body.text))
-    content_hash = hashlib.sha256(content.encode()).hexdigest()[:32]
+    content_hash = digest(metadata.title or "", body.standfirst or "", body.text)
     return Article(
         id=story_id(first_url or _story_address(first), metadata.canonical_url, content_hash),
         url=first.url,

@@ -3,8 +3,8 @@
 from newsclip.metadata import Metadata
 from newsclip.options import Options
 from newsclip.page import Page, Selection, clean_text
-from newsclip.paging.addresses import compare, read_address, without_page_number
-from newsclip.paging.links import NO_ADDRESS, WeighedLink, weigh_links
+from newsclip.paging.addresses import compare, first_page_guesses, read_address, without_page_number
+from newsclip.paging.links import NO_ADDRESS, PASS_MARK, WeighedLink, weigh_links
 from newsclip.reading import Pager
 
 _MAX_INTRODUCTION_LENGTH = 30  # characters before a pager's link, such as "On the next page:"
@@ -14,7 +14,8 @@ _MAX_TITLE_LENGTH = 500
 def read_pager(page: Page, selection: Selection, metadata: Metadata, options: Options) -> Pager:
     links = [link for link in weigh_links(page, selection, metadata, options) if link.role != "refused"]
     onward = max((link for link in links if link.role == "next"), key=_merit, default=None)
-    number, first_url = _look_back(page.url, metadata.canonical_url, links, onward)
+    earlier = sorted((one for one in links if one.role == "earlier"), key=lambda one: one.step.after or 0)
+    number = _page_number(page.url, links, onward, bool(earlier)) if page.url else 1
     shown = [link.caption.number or 0 for link in links]
     shown += [link.place.counter[1] for link in links if link.place.counter]
     last_number = max(number, *shown) if any(shown) else None
@@ -24,8 +25,8 @@ def read_pager(page: Page, selection: Selection, metadata: Metadata, options: Op
         dead_end = "not_followed"
     elif onward:
         next_url = onward.url.partition("#")[0]
-    elif any(link.role == "offsite" for link in links):
-        dead_end = "offsite"
+    elif any(link.role == "off_site" for link in links):
+        dead_end = "off_site"
     elif any(link.role == "loop" for link in links) and number != last_number:
         dead_end = "loop"
 
@@ -33,7 +34,8 @@ def read_pager(page: Page, selection: Selection, metadata: Metadata, options: Op
     return Pager(
         number=number,
         next_url=next_url,
-        first_url=first_url,
+        first_urls=_first_urls(page.url, metadata.canonical_url, number, earlier, onward) if page.url else (),
+        links_back=bool(earlier),
         single_page_url=view if next_url else None,
         last_number=last_number,
         dead_end=dead_end,
@@ -46,47 +48,39 @@ def _merit(link: WeighedLink) -> tuple[int, bool]:
     return link.points, link.caption.says != "number"
 
 
-def _look_back(
-    url: str | None, canonical_url: str | None, links: list[WeighedLink], onward: WeighedLink | None
-) -> tuple[int, str | None]:
-    """The page's number, and the address of the earliest page that it leads to."""
-    if url is None:
-        return 1, None
-    earlier = sorted(
-        (link for link in links if link.role == "earlier"), key=lambda link: link.step.after or 0
-    )
-    bare, marker, is_marked = without_page_number(url) or (None, "", False)
-    in_address = int(marker) if marker.isdigit() else None
+def _page_number(url: str, links: list[WeighedLink], onward: WeighedLink | None, links_back: bool) -> int:
+    """By the page's counter, or else by the number in its address where that is surely a page's."""
+    if counter := next((link.place.counter for link in links if link.place.counter), None):
+        return counter[0]
+    _, marker, is_marked = without_page_number(url) or (None, "", False)
+    in_address = int(marker) if marker.isdigit() else 0
     counted = next((link.step.before for link in links if link.step.before is not None), in_address)
-    # Where a site's addresses count from 0, the link to `?page=1` is captioned 2.
-    offsets = {
-        link.caption.number - link.step.after for link in links if link.caption.number and link.step.after
-    }
-    counter = next((link.place.counter for link in links if link.place.counter), None)
+    if not counted or not (links_back or is_marked or (onward and onward.points > PASS_MARK)):
+        return 1
+    # Where addresses count from 0, the link to `?page=1` is captioned 2, and `?page=1` links back.
+    offsets = [one.caption.number - one.step.after for one in links if one.caption.number and one.step.after]
+    goes_back = any(link.role == "earlier" and link.caption.says == "previous" for link in links)
+    offset = min(offsets, default=int(counted == 1 and links_back and (goes_back or not onward)))
+    return max(1, counted + offset)
 
-    number = 1
-    if counter:
-        number = counter[0]
-    elif counted and earlier:
-        number = counted + (min(offsets) if offsets else counted == 1 and onward is None)
-    elif counted and (is_marked or (onward and onward.step.strength == 3)):
-        number = counted + min(offsets, default=0)
 
-    if number == 1 and counted in (0, 1) and (counter or offsets or not earlier) and not _is_suffix_one(url):
-        return 1, None
-    if canonical_url and (number > 1 or bare):
+def _first_urls(
+    url: str, canonical_url: str | None, number: int, earlier: list[WeighedLink], onward: WeighedLink | None
+) -> tuple[str, ...]:
+    """The canonical address, the earliest page linked to, or guesses from the page's own address."""
+    bare, marker, _ = without_page_number(url) or (None, "", False)
+    counted = (onward and onward.step.before) or (int(marker) if marker.isdigit() else 0)
+    # `story_1.html` is as often the second page as the first.
+    if number == 1 and counted < 2 and not (bare and (marker == "all" or "_1." in url)):
+        return ()
+    known = [link.url.partition("#")[0] for link in earlier[:1]]
+    if canonical_url:
         own, canonical = read_address(url), read_address(canonical_url)
         step = compare(own, canonical)
         if own.site == canonical.site and step.kind == "numbered" and step.is_backward and not step.after:
-            return number, canonical_url
-    if earlier and (number > 1 or counted):
-        return number, earlier[0].url.partition("#")[0]
-    return number, bare
-
-
-def _is_suffix_one(url: str) -> bool:
-    """`story_1.html` is as often the second page as the first."""
-    return "_1." in url.rpartition("/")[2]
+            known.insert(0, canonical_url)
+    guesses = first_page_guesses(url, counted) if counted > 1 else filter(None, [bare])
+    return tuple(dict.fromkeys(known or guesses))
 
 
 def _captions(page: Page, links: list[WeighedLink]) -> frozenset[str]:

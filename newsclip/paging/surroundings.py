@@ -14,6 +14,7 @@ from newsclip.paging.captions import is_comments_heading, is_pager_text, read_co
 
 _BLOCKS_BEFORE_END, _BLOCKS_AFTER_END = 3, 8  # the stretch in which a story's own pager nearly always lies
 _COUNTER_REACH = 2  # blocks
+_MAX_COUNTER_LINE = 60  # characters: the counter, with a link on either side
 _MIN_TEASERS = 3
 _MIN_TEASER_LENGTH = 18  # characters; shorter captions are tags, names and buttons
 _TEASER_REACH = 12  # blocks from the last teaser to its pager: a date, a byline and the first page numbers
@@ -24,6 +25,7 @@ _COMMENT_LABEL = re.compile(words.COMMENT_NAME)
 _PAGER_LABEL = re.compile(words.PAGER_LABEL)
 _STORY_PAGER_LABEL = re.compile(words.STORY_PAGER_LABEL)
 _ASIDE_LABEL = re.compile(words.ASIDE_LABEL)
+_LIST_LABEL = re.compile(words.LIST_LABEL)
 _NEIGHBOUR_LABEL = re.compile(words.NEIGHBOUR_LABEL)
 _INDEX = attrgetter("index")
 
@@ -42,12 +44,18 @@ class Surroundings:
         self._selected = selection.blocks
         self._is_listing = is_listing
 
-    def links_at_story_end(self) -> list[Node]:
-        if not self._selected:
+    def links_beside_counter(self) -> list[Node]:
+        """The links around a "Page 1 of 3" at the end of the story, whatever their addresses."""
+        page, end = self._page, self._selected[-1] if self._selected else 0
+        stretch = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : end + _BLOCKS_AFTER_END + 1]
+        counter = next(
+            (one.index for one in stretch if len(one.text) < _MAX_COUNTER_LINE and read_counter(one.text)),
+            None,
+        )
+        if counter is None:
             return []
-        page, end = self._page, self._selected[-1]
-        first = bisect_left(page.links, end - _BLOCKS_BEFORE_END, key=page.position_of)
-        last = bisect_left(page.links, end + _BLOCKS_AFTER_END + 1, key=page.position_of)
+        first = bisect_left(page.links, counter - _COUNTER_REACH, key=page.position_of)
+        last = bisect_left(page.links, counter + _COUNTER_REACH + 1, key=page.position_of)
         return page.links[first : min(last, first + _MAX_LINKS_BACK)]
 
     def place_of(self, link: Node) -> Place:
@@ -62,7 +70,7 @@ class Surroundings:
         objection = None
         if not claims_story and (_COMMENT_LABEL.search(labels) or self._follows_comments(position)):
             objection = "it stands among the comments"
-        elif not claims_story and self._follows_teasers(link, boxes[-1] if boxes else link):
+        elif _LIST_LABEL.search(labels) or (not claims_story and self._follows_teasers(link, boxes)):
             objection = "it pages a list of other stories"
         return Place(
             objection,
@@ -97,9 +105,9 @@ class Surroundings:
     def _follows_comments(self, position: int) -> bool:
         return self._comments_start is not None and self._comments_start < position
 
-    def _follows_teasers(self, link: Node, box: Node) -> bool:
+    def _follows_teasers(self, link: Node, boxes: list[Node]) -> bool:
         """Teasers in the link's own box, or anywhere above it on a page that looks like a listing."""
-        page = self._page
+        page, box = self._page, boxes[-1] if boxes else link
         end = bisect_left(page.links, link.index, key=_INDEX)
         earlier = page.links[max(0, end - _MAX_LINKS_BACK) : end]
         teasers = {

@@ -11,7 +11,7 @@ from newsclip.reading import Reading
 
 def without_pager(reading: Reading) -> Reading:
     """Only a page that is one of several is touched, since "Next" may be a word of any other."""
-    if not (reading.pager.is_paged or reading.pager.first_url):
+    if not (reading.pager.is_paged or reading.pager.first_urls):
         return reading
     body, captions = reading.body, reading.pager.captions
     parts = tuple(_trim(part, captions) for part in body.parts if not _is_pager(part, captions))

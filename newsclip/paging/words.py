@@ -4,7 +4,7 @@ NEXT = """
     next forward  weiter nächste nächster nächstes vorwärts vor  suivant suivante  siguiente sigue següent
     próxima próximo proxima seguinte  successiva successivo avanti prossima seguente  volgende verder
     nästa neste næste seuraava järgmine  następna następne następny dalej  další ďalšia ďalej nasledujúca
-    naslednja sljedeća sledeća slijedeća  következő tovább  următoarea următor următorul înainte
+    naslednja sljedeća sledeća slijedeća  következő tovább  următoare următoarea următor următorul înainte
     kitas sekantis nākamā  sonraki ileri  далее дальше следующая следующий след вперед вперёд
     далі наступна наступний  следваща следващата напред следећа  επόμενη επόμενο  הבא הבאה
     التالي التالية  بعدی بعد  اگلا  अगला अगले आगे  পরবর্তী পরের  selanjutnya berikutnya seterusnya
@@ -37,7 +37,8 @@ SINGLE_PAGE = """
     single_page one_page all_pages view_all show_all see_all read_all full_story full_article full_text
     entire_article whole_article  einer_seite alle_seiten komplettansicht ganzen_artikel  seule_page
     sola_página página_única artículo_completo  pagina_unica  één_pagina  jednej_stronie całość
-    одной_странице одній_сторінці целиком  tek_sayfa tek_parça  semua  전체  全文 单页 單頁 全部 一括 1ページで
+    одной_странице одній_сторінці целиком  tek_sayfa tek_parça  semua  전체
+    全文 单页 單頁 全部 一括 1ページで
 """
 # What a "next" link leads to when it does not lead to a page of this story.
 OTHER_THINGS = """
@@ -73,12 +74,15 @@ ASIDE_NAME = (
     "|lang|month|^(?:pic|amp|tab|day|v|per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
 )
 IDENTITY_NAME = "id$|^(?:art|story|news|post|item|doc|title|slug|name)"
+VIEW_NAMES = "all full fullstory single print true"
 SILENT_TOKENS = "index default html htm shtml xhtml php asp aspx jsp cfm cms"
 
 # Patterns for the classes and ids of elements.
 PAGER_LABEL = "pag(?:er|ina|ing|enav|enum|elink|ebreak)|page[-_]?(?:nav|num|link)|pages|nextpage|next[-_]page"
 STORY_PAGER_LABEL = "(?:article|post|entry|story)[-_]{0,2}pag|page-links"
 ASIDE_LABEL = "sidebar(?![-_])|related|recommend|carousel|slider|gallery|calendar|teaser"
+# Lists of stories as Drupal, Webflow and WordPress name them.
+LIST_LABEL = "view-id-|w-dyn-list|wp-block-query|posts-navigation"
 NEIGHBOUR_LABEL = (
     "(?:next|prev|previous)[-_]?(?:post|article|story|entry)|(?:post|article|story)[-_]?(?:next|prev)"
     "|post-navigation|nav-(?:next|previous)"

@@ -1,0 +1,204 @@
+from urllib.parse import urljoin
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from newsroom import hub, paragraphs, story
+
+from newsclip import Options, extract, find_next_page
+from newsclip.extraction import analyse
+from newsclip.paging import weigh_links
+
+SITE = "https://tide.example"
+STORY = "/news/sea-wall-vote"
+
+
+def link(href, caption, attributes=""):
+    return f'<a href="{href}" {attributes}>{caption}</a>'
+
+
+def plain(below, head=""):
+    """A page as small as one written by hand."""
+    text = "<p>The board met on Monday, and it voted for the wall.</p><p>Work starts in May.</p>"
+    return (
+        f"<html><head><title>Sea wall</title>{head}</head><body><h1>Sea wall</h1>{text}{below}</body></html>"
+    )
+
+
+def full(below, head=""):
+    return story("wall", below=below, head=head)
+
+
+def teasers(count=4):
+    items = (link(f"/news/other-{n}", f"Another headline from the harbour, number {n}") for n in range(count))
+    return "<ul>" + "".join(f"<li>{item}</li>" for item in items) + "</ul>"
+
+
+both_pages = pytest.mark.parametrize("page", [plain, full])
+
+
+@both_pages
+@pytest.mark.parametrize("caption", ["Next", "Next page »", "number"])
+@pytest.mark.parametrize(
+    ("own", "href", "number"),
+    [
+        (STORY, f"{STORY}/2", 2),
+        (f"{STORY}/", "2/", 2),
+        (f"{STORY}/2/", "../3/", 3),
+        (f"{STORY}/", f"{STORY}/page/2/", 2),
+        (f"{STORY}/24", f"{STORY}/25", 25),
+        (STORY, "?page=2", 2),
+        (STORY, "?page=1", 2),
+        (f"{STORY}?page=1", "?page=2", 3),
+        (f"{STORY}?utm_source=feed", f"{STORY}?seite=2", 2),
+        (f"{STORY}?_r=1&pagewanted=2", f"{STORY}?pagewanted=3&_r=2", 3),
+        (STORY, "?showall=&start=1", 2),
+        (STORY, "?page=0%2C1", 2),
+        ("/story", "/story/2", 2),
+        ("/story/1", "/story/2", 2),
+        ("/story/2", "/story/3", 3),
+        ("/story?p=2", "/story?p=3", 3),
+        ("/a.html", "a2.html", 2),
+        ("/a/page1.html", "page2.html", 2),
+        ("/a/p1", "/a/p2", 2),
+        ("/story-1.html", "/story-2.html", 2),
+        ("/story.html", "/story-page-2.html", 2),
+        ("/wall/", "/wall/index_2.html", 2),
+        ("/wall/index.html", "/wall/2.html", 2),
+        ("/2031/c_90817.html", "c_90817_2.html", 2),
+        ("/2031/c_90817.html", "c_90817_1.html", 2),
+        ("/2031/c_90817_1.html", "c_90817_2.html", 3),
+        ("/sea-wall,90817.html", "/sea-wall,page,2,90817.html", 2),
+        ("/90817,1,sea-wall.read", "/90817,2,sea-wall.read", 2),
+        ("/90817-sea-wall.html", "/page,2,90817-sea-wall.html", 2),
+        ("/read.php?id=90817", "/read.php?id=90817&page=2", 2),
+        ("/?p=90817", "/?p=90817&page=2", 2),
+        ("/articles/-/90817", "/articles/-/90817?page=2", 2),
+        ("/новости/дамба", "/%D0%BD%D0%BE%D0%B2%D0%BE%D1%81%D1%82%D0%B8/%D0%B4%D0%B0%D0%BC%D0%B1%D0%B0/2", 2),
+    ],
+)
+def test_forms_of_address(page, caption, own, href, number):
+    below = f"<div>{link(href, number if caption == 'number' else caption)}</div>"
+    assert find_next_page(page(below), SITE + own) == urljoin(SITE + own, href)
+
+
+@pytest.mark.parametrize(
+    "caption",
+    ["Nächste Seite", "weiter", "Page suivante", "Siguiente", "Próxima página", "Pagina successiva", "Volgende", "Nästa sida", "Neste\n    ", "Næste side", "Seuraava sivu", "Następna strona", "Další", "Következő oldal", "Pagina următoare", "Sonraki sayfa", "İleri\n    ", "Следующая страница", "Далі", "Επόμενη", "הבא", "الصفحة التالية", "صفحه بعد", "अगला पेज", "পরবর্তী", "Halaman selanjutnya", "Trang sau\n    ", "หน้าถัดไป", "다음 페이지", "次のページへ", "下一页", "下一頁", "Continue reading", "Page 2", "[2]", "２", "»", "Next: the cost\n    ", "Story continues on the next page", '<img src="/i/b.gif" alt="Next page">', '<img src="/i/next.gif">\n    ', '<i class="icon-chevron-right"></i>'],
+)
+def test_captions(caption):
+    assert find_next_page(full(link(f"{STORY}/2", caption)), SITE + STORY) == f"{SITE}{STORY}/2"
+
+
+@both_pages
+@pytest.mark.parametrize(
+    ("own", "below", "head", "href"),
+    [
+        (STORY, "", '<link rel="next" href="?page=2">', "?page=2"),
+        (STORY, link("?page=2", "", 'aria-label="Next page"'), "", "?page=2"),
+        (STORY, link("?page=2", "What it will cost", 'rel="next"'), "", "?page=2"),
+        (STORY, link("?page=2#top", "Next"), "", "?page=2"),
+        (STORY, link("/news/ferry", "Next", 'rel="next"') + link("?page=2", "2"), "", "?page=2"),
+        (STORY, link("?page=3", "3") + link("?page=2", "2") + link("?page=9", "»"), "", "?page=2"),
+        (
+            f"{STORY}/2",
+            link(STORY, "1") + link(f"{STORY}/3", "3") + link(f"{STORY}/4", "4"),
+            "",
+            f"{STORY}/3",
+        ),
+        (STORY, f"<p>Page 1 of 3</p>{link('/news/costs', 'Next page')}", "", "/news/costs"),
+        (STORY, f"<p class=pager>{link(f'{STORY}/costs', 'Next page')}</p>", "", f"{STORY}/costs"),
+        ("/90817/sea-wall", link("/90817/the-cost/2", "Next page"), "", "/90817/the-cost/2"),
+        (STORY, f"{teasers()}<div class=pager>{link('?page=2', '2')}</div>", "", "?page=2"),
+        ("/commentary/no-comment-at-all", link("?page=2", "Next"), "", "?page=2"),
+    ],
+)
+def test_other_pagers(page, own, below, head, href):
+    assert find_next_page(page(below, head), SITE + own) == urljoin(SITE + own, href)
+
+
+@both_pages
+@pytest.mark.parametrize(
+    ("own", "below"),
+    [
+        (STORY, link("/news/ferry-times", "Next", 'rel="next"')),
+        (STORY, link("/news/sea-wall-votes", "Next page")),
+        ("/news/90817.html", link("90818.html", "Next")),
+        ("/news/101", link("/news/102", "Next »", 'rel="next"')),
+        ("/news/story-1", link("/news/story-2", "Next story")),
+        ("/news/story-1", link("/news/story-2", "下一篇")),
+        ("/news/story-1", link("/news/story-2", "The ferry is late again", 'rel="next"')),
+        ("/news/story-1", f"<nav class=post-navigation>{link('/news/story-2', 'Next')}</nav>"),
+        ("/read.php?id=7", link("?id=8", "Next page")),
+        ("/?p=7", link("/?p=8", "Next")),
+        ("/2031/05/01/briefing", link("/2031/05/02/briefing", "Next")),
+        (f"{STORY}/", link(f"{STORY}-2/", "Next")),
+        (STORY, link(f"{STORY}/comment-page-2/", "Next")),
+        (STORY, link("?cpage=2", "2")),
+        (STORY, link("?page=2#comments", "2")),
+        (STORY, link("?page=2", "More comments »")),
+        (STORY, f"<div id=comments><p>Agreed.</p><div class=pager>{link('?page=2', '2')}</div></div>"),
+        (STORY, f"<h2>14 comments</h2><p>Agreed.</p>{link('?page=2', 'Next')}"),
+        (STORY, f"<section><h2>More news</h2>{teasers()}{link('?page=2', 'Next')}</section>"),
+        (STORY, link("?photo=2", "Next")),
+        (STORY, link("/news?page=2", "Next page")),
+        (STORY, link("#page2", "Next page")),
+        (STORY, link("javascript:go(2)", "Next page")),
+        (STORY, link("?page=3", "3")),
+        (f"{STORY}/3", link(f"{STORY}/2", "2") + link(f"{STORY}/3", "Next")),
+    ],
+)
+def test_look_alikes(page, own, below):
+    assert find_next_page(page(below), SITE + own) is None
+    assert extract(page(below), SITE + own).stop_reason in (None, "first_page_missing" * own.endswith("/3"))
+
+
+def test_a_listing_has_no_next_page():
+    listing = hub([f"/news/item-{n}" for n in range(12)]).replace("</body>", link("?page=2", "Next page"))
+    assert find_next_page(listing, f"{SITE}/news") is None
+
+
+def test_a_link_to_another_host_is_not_given_but_the_story_is_incomplete():
+    page = full(link(f"https://other.example{STORY}/2", "Next page"))
+    assert find_next_page(page, SITE + STORY) is None
+    assert extract(page, SITE + STORY).stop_reason == "off_site"
+
+
+def test_a_saved_page_with_no_address_is_known_to_go_on():
+    article = extract(full(f"<p>{link('?page=2', 'Next page')}</p>"))
+    assert (article.complete, article.stop_reason) == (False, "not_followed")
+    assert article.text == "\n\n".join(paragraphs("wall"))
+
+
+@pytest.mark.parametrize("selector", ["a.onward", "p.more", "p.more b", "//a[@class='onward']/@href"])
+def test_a_sites_selector_decides(selector):
+    options = Options(overrides={"tide.example": {"next_link": selector}})
+    chosen = f"<p class=more>{link('/x/abc', '<b>Turn</b>', 'class=onward')}</p>"
+
+    def next_url(below):
+        return analyse(full(below), SITE + STORY, "auto", options).reading.pager.next_url
+
+    assert next_url(link("?page=2", "Next page") + chosen) == f"{SITE}/x/abc"
+    assert next_url(link("?page=2", "Next page")) is None
+
+
+def test_each_link_keeps_its_reason():
+    below = link("/news/ferry", "Next") + link("?cpage=2", "2") + link("?page=2", "Next page")
+    found = analyse(full(below), SITE + STORY, "auto", Options())
+    weighed = weigh_links(found.page, found.selection, found.reading.metadata, Options(), all_links=True)
+    assert [(one.role, one.reason) for one in weighed] == [
+        ("refused", "its address is that of another story"),
+        ("refused", "its address pages the comments"),
+        ("next", "numbered address +3, caption says next page +3"),
+    ]
+
+
+pieces = st.sampled_from([*"/?&=#,_.-%[ İ²٢", "//", "page", "2", "1", "all", "wall", "9" * 5000, "http:"])
+addresses = st.lists(pieces, max_size=8).map("".join)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(addresses, addresses, st.sampled_from(["Next", "2", "1", "²", "Previous", "View all", "Page 2 of 2"]))
+def test_any_address_gives_a_link_on_the_site_or_none(own, href, caption):
+    found = find_next_page(plain(link(href, caption)), f"{SITE}/{own}")
+    assert found is None or found.startswith((SITE, "http://tide.example"))
