@@ -21,8 +21,9 @@ MAX_ENTRIES = 100_000  # twice the protocol's limit, which some sites overstep
 _JSON_SHARE_OF_BYTES = 0.1
 # The sitemap protocol allows 2,048 characters, and percent-encoding can triple that.
 _LONGEST_URL = 6_144
-# A real file spends at least this much on each tag that is read. One of bare tags only burns time.
-_BYTES_PER_TAG = 20
+# Time goes on markup, not on bytes. This leaves room for 50,000 entries of 65 tags each.
+_BYTES_PER_MARK = 16
+_MAX_GZIP_MEMBERS = 100_000  # one an entry, if a site appends to its file
 _HEAD_BYTES = 4_096
 
 _URL_LINE = re.compile(rb"https?://[^\s<>]+", re.IGNORECASE)
@@ -61,9 +62,10 @@ def read_listing(
         items = _json_items(body, int(max_bytes * _JSON_SHARE_OF_BYTES))
         return None if items is None else _listing("feed", map(_json_entry, items), url, max_entries, False)
     if root := feedxml.find_root(body):
+        if max(map(body.count, b"<&=")) > max(max_bytes, MAX_BYTES) // _BYTES_PER_MARK:
+            raise ListingRefused("listing_too_large", "it has too many tags, attributes or references")
         truncated = truncated or not feedxml.is_closed(body, root)
-        entries = feedxml.scan_entries(body, root, max_tags=max_bytes // _BYTES_PER_TAG)
-        return _listing(root.kind, entries, url, max_entries, truncated)
+        return _listing(root.kind, feedxml.scan_entries(body, root), url, max_entries, truncated)
     if _is_text_sitemap(body):
         return _listing("sitemap", map(RawEntry, _lines(body)), None, max_entries, truncated)
     return None
@@ -71,6 +73,8 @@ def read_listing(
 
 def _gunzip(body: bytes, max_bytes: int) -> tuple[bytes, bool]:
     """The content, and whether it breaks off. Bytes after the last member are a common, harmless fault."""
+    if body.count(b"\x1f\x8b\x08") > _MAX_GZIP_MEMBERS:
+        raise ListingRefused("listing_too_large", "the archive has too many parts")
     content = io.BytesIO()
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(body)) as archive:

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 
 from w3lib.html import replace_entities
 
-from newsclip.harvest.listing import ListingRefused, RawEntry
+from newsclip.harvest.listing import RawEntry
 
 # Room for a licence comment, a DOCTYPE or a server's warnings before the root.
 _PROLOGUE_BYTES = 65_536
@@ -76,13 +76,11 @@ def is_closed(markup: bytes, root: Root) -> bool:
     )
 
 
-def scan_entries(markup: bytes, root: Root, max_tags: int) -> Iterator[RawEntry]:
+def scan_entries(markup: bytes, root: Root) -> Iterator[RawEntry]:
     """An entry ends at its end tag or where the next begins, so one damaged entry costs no other."""
     fields: dict[str, str] | None = None
     entry_tag = foreign_tag = base = ""
-    for count, tag in enumerate(_TAG.finditer(markup, root.end)):
-        if count > max_tags:
-            raise ListingRefused("listing_too_large", f"it has more than {max_tags:,} tags")
+    for tag in _TAG.finditer(markup, root.end):
         closes, prefix, spelled, attributes = tag.groups()
         if spelled is None:
             continue

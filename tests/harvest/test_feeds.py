@@ -151,12 +151,13 @@ def test_a_file_that_breaks_off_says_so_and_gives_no_half_address():
     [
         (SITEMAP, {"max_bytes": 100}, "listing_too_large"),
         (gzip.compress(b" " * 100_000), {"max_bytes": 10_000}, "listing_too_large"),
-        ("<rss>" + "<id>" * 200, {"max_bytes": 1000}, "listing_too_large"),
+        ("<rss>" + "<" * 4_000_000, {}, "listing_too_large"),
+        (gzip.compress(b"") * 100_001, {}, "listing_too_large"),
         (RSS, {"max_entries": 1}, "listing_too_many_entries"),
         (b"\x1f\x8bnonsense", {}, "listing_damaged"),
         (JSON_FEED[:-5], {}, "listing_damaged"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(body, options, reason):
     with pytest.raises(ListingRefused) as refused:
