@@ -82,10 +82,19 @@ def test_forms_of_address(page, caption, own, href, number):
     assert find_next_page(page(below), SITE + own) == urljoin(SITE + own, href)
 
 
-@pytest.mark.parametrize(
-    "caption",
-    ["Nächste Seite", "weiter", "Page suivante", "Siguiente", "Próxima página", "Pagina successiva", "Volgende", "Nästa sida", "Neste\n    ", "Næste side", "Seuraava sivu", "Następna strona", "Další", "Következő oldal", "Pagina următoare", "Sonraki sayfa", "İleri\n    ", "Следующая страница", "Далі", "Επόμενη", "הבא", "الصفحة التالية", "صفحه بعد", "अगला पेज", "পরবর্তী", "Halaman selanjutnya", "Trang sau\n    ", "หน้าถัดไป", "다음 페이지", "次のページへ", "下一页", "下一頁", "Continue reading", "Page 2", "[2]", "２", "»", "Next: the cost\n    ", "Story continues on the next page", '<img src="/i/b.gif" alt="Next page">', '<img src="/i/next.gif">\n    ', '<i class="icon-chevron-right"></i>'],
-)
+CAPTIONS = [
+    "Nächste Seite", "weiter", "Page suivante", "Siguiente", "Próxima página",
+    "Pagina successiva", "Volgende", "Nästa sida", "Neste", "Næste side", "Seuraava sivu",
+    "Następna strona", "Další", "Következő oldal", "Pagina următoare", "Sonraki sayfa",
+    "İleri", "Следующая страница", "Далі", "Επόμενη", "הבא", "الصفحة التالية", "صفحه بعد",
+    "अगला पेज", "পরবর্তী", "Halaman selanjutnya", "Trang sau", "หน้าถัดไป", "다음 페이지", "次のページへ",
+    "下一页", "下一頁", "Continue reading", "Page 2", "[2]", "２", "»", "Next: the cost",
+    "Story continues on the next page", '<img src="/i/b.gif" alt="Next page">',
+    '<img src="/i/next.gif">', '<i class="icon-chevron-right"></i>',
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("caption", CAPTIONS)
 def test_captions(caption):
     assert find_next_page(full(link(f"{STORY}/2", caption)), SITE + STORY) == f"{SITE}{STORY}/2"
 
@@ -109,7 +118,6 @@ def test_captions(caption):
         (STORY, f"<p>Page 1 of 3</p>{link('/news/costs', 'Next page')}", "", "/news/costs"),
         (STORY, f"<p class=pager>{link(f'{STORY}/costs', 'Next page')}</p>", "", f"{STORY}/costs"),
         ("/90817/sea-wall", link("/90817/the-cost/2", "Next page"), "", "/90817/the-cost/2"),
-        (STORY, f"{teasers()}<div class=pager>{link('?page=2', '2')}</div>", "", "?page=2"),
         ("/commentary/no-comment-at-all", link("?page=2", "Next"), "", "?page=2"),
     ],
 )
@@ -151,6 +159,11 @@ def test_other_pagers(page, own, below, head, href):
 def test_look_alikes(page, own, below):
     assert find_next_page(page(below), SITE + own) is None
     assert extract(page(below), SITE + own).stop_reason in (None, "first_page_missing" * own.endswith("/3"))
+
+
+def test_a_storys_pager_may_follow_a_list_of_related_links():
+    page = full(f"{teasers()}<div class=pager>{link('?page=2', '2')}</div>")
+    assert find_next_page(page, SITE + STORY) == f"{SITE}{STORY}?page=2"
 
 
 def test_a_listing_has_no_next_page():

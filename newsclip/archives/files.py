@@ -1,0 +1,46 @@
+"""What a file holds, judged by how it opens and not by its name, and which files a folder holds."""
+
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["archive", "page", "text", "binary"]
+
+OPENING_BYTES = 4096
+GZIP_MAGIC = b"\x1f\x8b\x08"
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_ARCHIVE_SUFFIXES = (".warc", ".warc.gz")
+_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")  # UTF-16, in which a NUL is no sign of a binary file
+_HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+
+
+def kind_of(opening: bytes, name: str) -> Kind:
+    name, opening = name.lower(), gunzip_opening(opening)
+    if opening.lstrip().startswith(b"WARC/") or name.endswith(_ARCHIVE_SUFFIXES):
+        return "archive"
+    if name.endswith(_PAGE_SUFFIXES):
+        return "page"
+    if opening.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and _HTML.search(opening):
+        return "page"
+    is_binary = opening.startswith(b"%PDF") or (b"\0" in opening and not opening.startswith(_WIDE_MARKS))
+    return "binary" if is_binary else "text"
+
+
+def gunzip_opening(opening: bytes) -> bytes:
+    """The first bytes of what a gzip stream holds; anything else is given back as it is."""
+    with suppress(zlib.error):
+        return zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(opening, OPENING_BYTES) or opening
+    return opening
+
+
+def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
+    """In the order of their names, less hidden ones and the folders that browsers save beside a page."""
+    for parent, folders, names in os.walk(folder, onerror=on_error):
+        saved = {f"{Path(name).stem}_files" for name in names if name.lower().endswith(_PAGE_SUFFIXES)}
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.is_file())
