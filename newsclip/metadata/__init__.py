@@ -6,11 +6,11 @@ from newsclip.metadata.authors import find_authors
 from newsclip.metadata.byline import Byline
 from newsclip.metadata.declared import Declared, read_declared
 from newsclip.metadata.headline import find_headline
-from newsclip.metadata.kind import find_kind
+from newsclip.metadata.kind import Findings, find_kind
 from newsclip.metadata.language import find_language
 from newsclip.metadata.notices import is_paywalled
 from newsclip.metadata.times import find_times
-from newsclip.metadata.titles import SiteName, strip_page_counter
+from newsclip.metadata.titles import strip_page_counter
 from newsclip.metadata.topics import find_section, find_tags
 from newsclip.page import Headline, Page, Selection
 
@@ -42,20 +42,24 @@ def describe(
 ) -> Metadata:
     title = headline.text if headline else None
     byline = Byline(page, headline, selection)
-    site = SiteName(page, declared)
     language = find_language(page, declared, text)
     published, modified = find_times(declared, byline, language)
+    authors = find_authors(declared, byline)
+    paywalled = is_paywalled(page, declared, selection, text)
+    findings = Findings(
+        headline, bool(published), bool(authors), paywalled, bool(text) and not selection.blocks
+    )
     return Metadata(
-        page_kind=find_kind(page, declared, headline, selection, text),
+        page_kind=find_kind(page, declared, findings),
         title=title,
         description=declared.description,
-        canonical_url=page.resolve(declared.canonical) or page.resolve(declared.first_of("og:url")),
-        authors=find_authors(declared, byline, site),
+        canonical_url=declared.canonical_url,
+        authors=authors,
         tags=find_tags(declared, byline),
         published=str(published) if published else None,
         modified=str(modified) if modified else None,
         language=language,
-        section=find_section(declared, site, title),
+        section=find_section(declared, title),
         lead_image=page.resolve(declared.image),
-        paywalled=is_paywalled(page, declared, selection, text),
+        paywalled=paywalled,
     )

@@ -8,51 +8,67 @@ from newsclip.metadata.byline import MAX_LINE_LENGTH, Byline
 from newsclip.metadata.declared import Declared
 from newsclip.metadata.jsonld import plain
 from newsclip.metadata.names import OPENING, names_in
-from newsclip.metadata.titles import SiteName, letters_of
-from newsclip.metadata.words.bylines import JOINED_ROLES
+from newsclip.metadata.titles import letters_of
+from newsclip.metadata.words import meta_tags
 from newsclip.page import Block, Node, Page
 from newsclip.page.counts import STOPS
 
 MAX_AUTHORS = 30
 MAX_NODES_IN_BYLINE = 40
 
-_AUTHOR_TAGS = ["citation_author", "parsely-author", "article:author", "og:article:author", "author", "sailthru.author", "byl", "dc.creator", "dcterms.creator", "cxenseparse:author", "article:author_name"]
 _AUTHOR_LABEL = re.compile(r"author|byline|autor|auteur|writer|journalist|signature|verfasser|\bfirma")
 _NAME_LABEL = re.compile(r"name|\bfn\b")
 _NOT_THE_NAME = re.compile(r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow")
 _AUTHOR_PATH = re.compile(r"/(?:authors?|autor(?:en|es|in|i|e)?|auteurs?|journalists?|writers?|by|staff)/.")
 # "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
 _LATER_OPENING = re.compile(r"(?:\d[\w:.,]{0,9}(?: Uhr| [ap]m)?,?|[|·•–—/-]) (?=[^\W\d])")
+_HAN_NAME = r"[\u4e00-\u9fff]{2,3}"
 _CJK_SIGNATURE = re.compile(
-    rf"(?:作者[:：]|{'|'.join(JOINED_ROLES[:4])})[ :：]?([\u4e00-\u9fff]{{2,3}}(?:[ 、][\u4e00-\u9fff]{{2,3}})*)"
-    r"(?![\u4e00-\u9fff:：])|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)"
+    rf"(?:作者[:：]|记者|記者)[ :：]?({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)(?![\u4e00-\u9fff:：])"
+    r"|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)"
 )
+_CJK_SIGN = re.compile("[者기특]")
 
 
-def find_authors(declared: Declared, byline: Byline, site: SiteName) -> tuple[str, ...]:
-    """A person's name from any source comes before the outlet's own."""
+def find_authors(declared: Declared, byline: Byline) -> tuple[str, ...]:
+    """A person's full name from any source comes before an account's name, and that before the outlet's."""
+    accounts: tuple[str, ...] = ()
+    outlet: tuple[str, ...] = ()
     for written, shown in _sources(declared, byline):
-        names = _distinct(
-            name for text in islice(written, MAX_AUTHORS) for name in names_in(text, shown=shown)
-        )
-        if people := tuple(name for name in names if not site.matches(name)):
+        texts = [*islice(written, MAX_AUTHORS)]
+        own = [text for text in texts if declared.site.matches(text)]
+        names = _distinct(name for text in texts if text not in own for name in names_in(text, shown=shown))
+        people = tuple(name for name in names if not declared.site.matches(name))
+        if any(map(_is_full_name, people)):
             return people
-    return _distinct(name for text in _linked_authors(declared)[:MAX_AUTHORS] for name in names_in(text))
+        accounts, outlet = accounts or people, outlet or names or _distinct(own)
+    return accounts or outlet
+
+
+def _is_full_name(name: str) -> bool:
+    """Agencies go by initials, and scripts without capitals need no spaces."""
+    return " " in name or name == name.upper()
 
 
 def _sources(declared: Declared, byline: Byline) -> Iterator[tuple[Iterable[str], bool]]:
     """Each source of names, and whether it is text that the page shows."""
     yield _linked_authors(declared), False
-    for tag in _AUTHOR_TAGS:
-        if tag in declared.meta:
+    for tag in meta_tags.AUTHOR.split():
+        if tag in declared.meta and tag != "author":
             yield declared.all_of(tag), False
     yield _microdata(byline), False
-    for spans in (byline.opening, byline.closing):
-        for texts in _labelled(byline, spans):
-            yield texts, True
-        for block in byline.lines(spans):
-            if (text := _signature(byline.page, block)) and byline.belongs(block.node):
-                yield [text], True
+    yield from _shown(byline, byline.opening)
+    # Templates fill this tag with the site's owner or designer as often as with the writer.
+    yield declared.all_of("author"), False
+    yield from _shown(byline, byline.closing)
+
+
+def _shown(byline: Byline, spans: list[range]) -> Iterator[tuple[Iterable[str], bool]]:
+    for texts in _labelled(byline, spans):
+        yield texts, True
+    for block in byline.lines(spans):
+        if (text := _signature(byline.page, block)) and byline.belongs(block.node):
+            yield [text], True
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
@@ -117,6 +133,7 @@ def _text_in_parts(page: Page, node: Node) -> str:
     for index in page.blocks_of(node)[:3]:
         block = page.blocks[index]
         text = _parted(page.runs[max(block.start, node.start) : min(block.end, node.end)])
+        text = _from_opening(text) or text
         if len(text) <= MAX_LINE_LENGTH and names_in(text, shown=True):
             return text
     return ""
@@ -136,14 +153,19 @@ def _signature(page: Page, block: Block) -> str | None:
     text = block.text
     if block.node.hidden:
         return None
-    if not text.isascii() and (match := _CJK_SIGNATURE.search(text)):
+    if _CJK_SIGN.search(text) and (match := _CJK_SIGNATURE.search(text)):
         return match[1] or match[2]
     if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 3:
         return None
     if OPENING.fullmatch(f"{text} ") and block.index + 1 < len(page.blocks):
         return page.blocks[block.index + 1].text
-    text = _parted(page.runs[block.start : block.end])
+    return _from_opening(
+        text if block.end - block.start == 1 else _parted(page.runs[block.start : block.end])
+    )
+
+
+def _from_opening(text: str) -> str | None:
     for start in (0, *(match.end() for match in _LATER_OPENING.finditer(text))):
-        if (opening := OPENING.match(text, start)) and not text[opening.end() :][:1].islower():
+        if OPENING.match(text, start):
             return text[start:]
     return None

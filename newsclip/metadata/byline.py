@@ -11,7 +11,7 @@ from newsclip.page import Block, Headline, Node, Page, Selection
 BEFORE_HEADLINE = 4
 AFTER_HEADLINE = 25
 INTO_BODY = 3
-AFTER_BODY = 8
+AFTER_BODY = 12
 MAX_LINE_LENGTH = 200  # anything longer is prose
 PARAGRAPH_LENGTH = 120
 MAX_NODES = 400
@@ -31,8 +31,8 @@ class Byline:
     def __init__(self, page: Page, headline: Headline | None, selection: Selection) -> None:
         self.page = page
         self._body = selection.blocks
-        self._shown = headline.blocks if headline and headline.blocks else None
-        first = self._shown or self._body
+        self.headline = headline.blocks if headline else range(0)
+        first = self.headline or self._body
         self._anchor = page.blocks[first[0]].node if first else None
         self._belonging: dict[Node, bool] = {}
 
@@ -40,15 +40,15 @@ class Byline:
     def opening(self) -> list[range]:
         """Below the headline, then above it; and where the text starts, if that is far from both."""
         blocks, spans = self.page.blocks, []
-        start = self._shown.stop if self._shown else 0
+        start = self.headline.stop
         prose = (i for i in self._body if i >= start and len(blocks[i].text) >= PARAGRAPH_LENGTH)
         paragraphs = list(islice(prose, 2))  # the first may be a standfirst
         first = paragraphs[0] if paragraphs else self._body[0] if self._body else start
-        if self._shown:
+        if self.headline:
             last = paragraphs[-1] if paragraphs else first
             spans.append(range(start, min(start + AFTER_HEADLINE, max(last, start) + INTO_BODY)))
-            spans.append(range(self._shown.start - BEFORE_HEADLINE, self._shown.start))
-        if self._body and (not self._shown or first > start + AFTER_HEADLINE):
+            spans.append(range(self.headline.start - BEFORE_HEADLINE, self.headline.start))
+        if self._body and (not self.headline or first > start + AFTER_HEADLINE):
             spans.append(range(first - BEFORE_HEADLINE, first + INTO_BODY))
         return spans
 
@@ -60,7 +60,7 @@ class Byline:
         """The short blocks. Ask `belongs` about those that matter: it is the slow part."""
         for span in spans:
             blocks = self.page.blocks[max(0, span.start) : span.stop]
-            for block in reversed(blocks) if self._shown and span.stop == self._shown.start else blocks:
+            for block in reversed(blocks) if self.headline and span.stop == self.headline.start else blocks:
                 if len(block.text) <= MAX_LINE_LENGTH:
                     yield block
 

@@ -88,6 +88,12 @@ def find_dates(text: str, language: str | None = None) -> list[tuple[str, Moment
     return found
 
 
+def is_date(text: str) -> bool:
+    """Whether a text is a date and nothing else."""
+    text = _folded(text)
+    return any(pattern.fullmatch(text) for pattern in _DATE_PATTERNS)
+
+
 def date_in_path(path: str) -> Moment | None:
     """The day in an address such as /2024/03/05/floods."""
     match = _URL_DATE.search(path.lower())

@@ -1,16 +1,149 @@
-"""What kind of page this is."""
+"""What kind of page this is. Clear cases are settled by rule, and the rest by weighing the evidence."""
 
-from newsclip.metadata.declared import Declared
-from newsclip.metadata.notices import kind_announced
-from newsclip.page import Headline, Page, Selection
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from newsclip.metadata import evidence
+from newsclip.metadata.declared import Declared, split_address
+from newsclip.metadata.layout import Layout, measure_layout
+from newsclip.metadata.notices import asks_for_scripts, kind_announced, says_missing
+from newsclip.page import Headline, Page
+
+WEIGHTS_FILE = "kind_weights.json"
+
+# Lengths are in the letters of `Layout`, and were set by hand.
+NOTICE_LENGTH = 500  # an error page explains itself in a few sentences
+FORM_LENGTH = 200  # and a login form in one or two
+SHELL_LENGTH = 40  # "Loading, please wait"
+PLAIN_PAGE_BLOCKS = 10
+PLAIN_PAGE_NODES = 250  # a content system's template alone has more
+LISTING_LEADS = 10
+STORY_LENGTH = 1500  # in one stretch; no teaser is this long
+# On a plain page, each lead outweighs this much prose, and each sign of a story multiplies the prose.
+LEAD_WEIGHT = 40
+LEADS_COUNTED = 10
+SIGN_OF_STORY = 1.6
+SENTENCE_HEADLINE = 22  # in bytes; a section's name is shorter
 
 
-def find_kind(
-    page: Page, declared: Declared, headline: Headline | None, selection: Selection, text: str
-) -> str:
-    if len(text) < 1000 and (kind := kind_announced(headline.text if headline else "")):
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What has been found on a page by the time its kind is asked."""
+
+    headline: Headline | None
+    dated: bool
+    signed: bool
+    paywalled: bool
+    declared_body: bool  # there is a text, though none of it is shown
+
+
+def find_kind(page: Page, declared: Declared, findings: Findings) -> str:
+    layout = measure_layout(page, findings.headline)
+    if kind := settled_kind(page, declared, findings, layout):
         return kind
-    if len(text) < 30 and len(page.links) < 3:
-        return "script_shell" if declared.script_count else "empty"
-    titled = [link for link in page.links if len(page.text_of(link)) > 15][:50]
-    return "listing" if len(titled) >= 2 and len(text) < 200 else "article"
+    weights = _weights()
+    facts = gather_evidence(page, declared, findings, layout)
+    return "article" if sum(weights[name] * value for name, value in facts.items()) > 0 else "listing"
+
+
+def gather_evidence(page: Page, declared: Declared, findings: Findings, layout: Layout) -> dict[str, float]:
+    return {
+        "prior": 1,
+        "dated": findings.dated,
+        "signed": findings.signed,
+        **evidence.in_address(declared.address),
+        **evidence.in_declarations(page, declared),
+        **evidence.in_headline(declared, findings.headline),
+        **evidence.in_text(page, layout, findings.headline),
+    }
+
+
+def settled_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
+    if kind := _announced_kind(page, declared, findings, layout):
+        return kind
+    if findings.declared_body:
+        return "article"
+    if kind := _blank_kind(page, declared, findings, layout):
+        return kind
+    declares_story = bool(declared.stories) and findings.dated
+    if _has_password_field(page, layout) and not (declares_story or findings.paywalled):
+        return "login"
+    if layout.blocks <= PLAIN_PAGE_BLOCKS or len(page.nodes) <= PLAIN_PAGE_NODES:
+        return _plain_kind(declared, findings, layout)
+    if layout.leads >= LISTING_LEADS and not declares_story and not findings.paywalled:
+        is_home = evidence.is_home(declared.address) and (
+            not declared.canonical_url or evidence.is_home(split_address(declared.canonical_url))
+        )
+        if is_home or (layout.own_prose < FORM_LENGTH and layout.longest_stretch < NOTICE_LENGTH):
+            return "listing"
+    return None
+
+
+def _announced_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
+    if layout.longest_stretch > STORY_LENGTH and (findings.dated or layout.opening_prose > STORY_LENGTH):
+        return None
+    headline = findings.headline.text if findings.headline else ""
+    kind = kind_announced(headline)
+    if kind is None and not (findings.dated and findings.signed):
+        title = declared.site.strip_from(declared.title or "")
+        kind = kind_announced(title) if title != headline else None
+    if kind:
+        return kind if layout.own_prose < NOTICE_LENGTH or not findings.dated else None
+    if "searchresultspage" in declared.graph.types or (
+        evidence.is_search(declared.address) and not findings.dated
+    ):
+        return "search"
+    if layout.opening_prose < FORM_LENGTH and not findings.dated and says_missing(page, findings.headline):
+        return "error"
+    return None
+
+
+def _blank_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
+    if layout.leads > 1 or layout.length > FORM_LENGTH:
+        return None
+    has_headline = bool(findings.headline and findings.headline.blocks)
+    if has_headline and (findings.paywalled or findings.dated) and layout.length:
+        return None
+    if declared.script_count and (
+        asks_for_scripts(page) or layout.length < SHELL_LENGTH * (not has_headline)
+    ):
+        return "script_shell"
+    if not layout.length:
+        return "script_shell" if declared.script_count else "listing" if page.links else "empty"
+    return None
+
+
+def _has_password_field(page: Page, layout: Layout) -> bool:
+    """Many sites have a login form on every page, so it counts only where there is little else."""
+    if layout.own_prose > FORM_LENGTH or layout.own_paragraphs > 1 or layout.linked_headlines > 3:
+        return False
+    fields = [node for node in page.nodes if node.tag == "input" and not node.hidden]
+    return any(
+        field.attributes.get("type", "").lower() == "password"
+        and not any(node.tag in ("header", "nav", "aside", "footer") for node in field.lineage())
+        for field in fields[:LEADS_COUNTED]
+    )
+
+
+def _plain_kind(declared: Declared, findings: Findings, layout: Layout) -> str:
+    """A small page says too little for the weights: its own prose is set against its leads."""
+    address = evidence.in_address(declared.address)
+    signs = (
+        (findings.dated or findings.signed or findings.paywalled)
+        + (layout.own_paragraphs > 1)
+        + (findings.headline is not None and len(findings.headline.text.encode()) >= SENTENCE_HEADLINE)
+        + bool(address["address_has_number"] or address["address_has_slug"] > 0.3)
+        - address["address_is_index"]
+    )
+    rivals = LEAD_WEIGHT * min(layout.leads + layout.teasers, LEADS_COUNTED)
+    if layout.leads <= 1 and not layout.teasers and layout.own_prose:
+        return "article"
+    return "article" if layout.own_prose * SIGN_OF_STORY**signs >= rivals else "listing"
+
+
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(files(__package__).joinpath(WEIGHTS_FILE).read_text("utf-8"))
+    return weights

@@ -3,6 +3,7 @@
 import re
 
 from newsclip.metadata.declared import Declared
+from newsclip.metadata.words import meta_tags
 from newsclip.metadata.words.languages import COMMON_WORDS, MISNOMERS, SCRIPTS
 from newsclip.page import Page
 
@@ -11,14 +12,13 @@ MIN_SCRIPT_SHARE = 0.15  # kana are the smaller part of Japanese
 MIN_COMMON_WORDS = 3
 
 _TAG = re.compile(r"([a-z]{2,8})(?:[-_]([a-z]{4})\b)?(?:[-_]([a-z]{2}|\d{3})\b)?")
-_LANGUAGE_TAGS = ("content-language", "og:locale", "inlanguage", "dc.language", "language")
 _WORDS = {language: frozenset(words.split()) for language, words in COMMON_WORDS.items()}
 _SCRIPTS = [(re.compile(f"[{letters}]+"), alone, usual.split()) for letters, alone, usual in SCRIPTS]
 
 
 def find_language(page: Page, declared: Declared, text: str) -> str | None:
     root = page.root
-    written = [root.get("lang"), root.get("xml:lang"), *declared.all_of(*_LANGUAGE_TAGS)]
+    written = [root.get("lang"), root.get("xml:lang"), *declared.all_of(meta_tags.LANGUAGE)]
     tags = [tag for value in (*written, *declared.linked("inLanguage")) if value and (tag := _as_tag(value))]
     # Templates leave English in place far more often than any other language.
     if tags and not tags[0].startswith("en"):

@@ -7,7 +7,8 @@ from newsclip.metadata.declared import Declared
 from newsclip.metadata.jsonld import as_list
 from newsclip.metadata.titles import pieces_of
 from newsclip.metadata.words import notices
-from newsclip.page import Block, Page, Selection
+from newsclip.page import Block, Headline, Page, Selection
+from newsclip.page.tags import HEADINGS
 
 MAX_NOTICE_LENGTH = 300
 MAX_HEADING_LENGTH = 120
@@ -15,16 +16,22 @@ STUB_LENGTH = 2500  # a paywall lets a few paragraphs through at most
 LAST_BLOCKS, BLOCKS_AFTER = 3, 8  # a paywall stands where the text breaks off
 
 _MARKS = re.compile(r"[\W_]+")
+_SENTENCE_END = re.compile(r"[.。]")
 _PAYWALL_LABEL = re.compile(r"(?<!no-)(?<!non-)(?:pay-?wall|regwall|subscriber-only)")
 
 
 def _any_of(lines: str) -> re.Pattern[str]:
-    return re.compile("|".join(lines.strip().splitlines()))
+    return re.compile("|".join(lines.replace("\n    ", "").strip().splitlines()))
 
 
 _PAYWALL = _any_of(notices.PAYWALL)
-SCRIPT_NEEDED = _any_of(notices.SCRIPT_NEEDED)
-_KINDS = {"error": _any_of(notices.ERROR), "search": _any_of(notices.SEARCH), "login": _any_of(notices.LOGIN)}
+_SCRIPT_NEEDED = _any_of(notices.SCRIPT_NEEDED)
+_MISSING = _any_of(notices.MISSING)
+_KINDS = {
+    "error": _any_of(notices.ERROR + notices.MISSING.lstrip()),
+    "search": _any_of(notices.SEARCH),
+    "login": _any_of(notices.LOGIN),
+}
 
 
 def kind_announced(heading: str) -> str | None:
@@ -38,6 +45,21 @@ def kind_announced(heading: str) -> str | None:
         if pattern.fullmatch(whole) or (len(pieces) > 1 and all(map(pattern.fullmatch, pieces))):
             return kind
     return None
+
+
+def says_missing(page: Page, headline: Headline | None) -> bool:
+    """A soft 404 may have any heading, and a first sentence that gives it away."""
+    start = headline.blocks.start if headline else 0
+    texts = (block.text.lower() for block in page.blocks[start : start + 3] if not block.node.hidden)
+    sentences = (_SENTENCE_END.split(text[:MAX_HEADING_LENGTH])[0] for text in texts)
+    return any(_MISSING.fullmatch(_MARKS.sub(" ", sentence).strip()) for sentence in sentences)
+
+
+def asks_for_scripts(page: Page) -> bool:
+    """Whether every line that might be prose only asks the reader to wait or to turn scripts on."""
+    texts = [block.text.lower() for block in page.blocks[:BLOCKS_AFTER] if block.node.tag not in HEADINGS]
+    asking = [bool(_SCRIPT_NEEDED.search(text[:MAX_NOTICE_LENGTH])) for text in texts]
+    return any(asking) and all(asks or len(text) < 30 for asks, text in zip(asking, texts, strict=True))
 
 
 def is_paywalled(page: Page, declared: Declared, selection: Selection, text: str) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from urllib.parse import urlsplit
+from itertools import chain
 
 from newsclip.metadata.byline import Byline
-from newsclip.metadata.dates import Moment, date_in_path, find_dates, parse_date
+from newsclip.metadata.dates import Moment, date_in_path, find_dates, is_date, parse_date
 from newsclip.metadata.declared import Declared
+from newsclip.metadata.words import meta_tags
 from newsclip.metadata.words.calendar import PUBLISHED, UPDATED
 from newsclip.page import Block, Node
 from newsclip.page.counts import STOPS
@@ -16,13 +17,12 @@ MAX_VALUES = 6  # a page that declares more dates than this declares those of ot
 CUE_REACH = 40  # characters between "Updated" and its date
 BARE_DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
 
-_PUBLISHED_TAGS = ["article:published_time", "og:article:published_time", "og:published_time", "datepublished", "article:published", "article.published", "published_time", "parsely-pub-date", "sailthru.date", "pubdate", "publishdate", "publish-date", "publish_date", "publication_date", "published_date", "published-date", "published_at", "og:pubdate", "cxenseparse:recs:publishtime", "cxenseparse:publishtime", "dc.date.issued", "dcterms.issued", "citation_publication_date", "citation_date"]
-# Content systems also fill these with the time of the last edit, or of the request.
-_VAGUE_TAGS = ["dcterms.created", "dc.date.created", "datecreated", "dc.date", "dcterms.date", "date"]
-_MODIFIED_TAGS = ["article:modified_time", "og:article:modified_time", "og:updated_time", "datemodified", "article:modified", "article.updated", "dcterms.modified", "dc.date.modified"]
-
-_PUBLISHED_CUE = re.compile("|".join(PUBLISHED))
-_UPDATED_CUE = re.compile("|".join(UPDATED))
+_PUBLISHED_CUE = re.compile("|".join(PUBLISHED.split()))
+_UPDATED_CUE = re.compile("|".join(UPDATED.split()))
+# "Lyon, 3 May 2024 - The river…": a place or nothing, a date, and a mark that ends it.
+_DATELINE = re.compile(
+    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom ))?((?=\w{0,9}\.? ?\d).{4,16}\d{4})(?:\)| ?[–—|:]| -|\. )"
+)
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
 _HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)")
 
@@ -33,14 +33,14 @@ def find_times(
     def read(*values: str) -> Moment | None:
         return _fullest(parse_date(value, language) for value in dict.fromkeys(values[:MAX_VALUES]))
 
-    published = read(*declared.linked("datePublished"), *declared.all_of(*_PUBLISHED_TAGS))
-    modified = read(*declared.linked("dateModified"), *declared.all_of(*_MODIFIED_TAGS))
+    published = read(*declared.linked("datePublished"), *declared.all_of(meta_tags.PUBLISHED))
+    modified = read(*declared.linked("dateModified"), *declared.all_of(meta_tags.MODIFIED))
     if published is None or published.detail < 2:
         shown, changed = _shown_times(byline, language)
-        vague = read(*declared.linked("dateCreated"), *declared.all_of(*_VAGUE_TAGS))
+        vague = read(*declared.linked("dateCreated"), *declared.all_of(meta_tags.VAGUE_DATE))
         published = _fullest([published, *shown[:MAX_VALUES], vague])
         modified = _fullest([modified, *changed[:MAX_VALUES]])
-    return published or date_in_path(urlsplit(byline.page.base_url or "").path), modified
+    return published or date_in_path(declared.address.path), modified
 
 
 def _fullest(moments: Iterable[Moment | None]) -> Moment | None:
@@ -73,7 +73,19 @@ def _shown_times(byline: Byline, language: str | None) -> tuple[list[Moment], li
             (changed if is_change else published).append(moment)
         if published:
             break
-    return published, changed
+    return published or [*_datelines(byline, language)], changed
+
+
+def _datelines(byline: Byline, language: str | None) -> Iterator[Moment]:
+    """A date inside the headline's element, or at the start of the first paragraph."""
+    page = byline.page
+    for block in page.blocks[byline.headline.start : byline.headline.stop]:
+        runs = page.runs[block.start : block.end] if block.end > block.start + 1 else []
+        yield from filter(None, (parse_date(run, language) for run in runs[:MAX_VALUES] if is_date(run)))
+    for index in chain.from_iterable(byline.opening[:1]):
+        match = _DATELINE.match(page.blocks[index].text) if 0 <= index < len(page.blocks) else None
+        if match and is_date(match[1]) and byline.belongs(page.blocks[index].node):
+            yield from filter(None, [parse_date(match[1], language)])
 
 
 def _microdata(byline: Byline, name: str, language: str | None) -> Iterator[Moment]:
@@ -114,8 +126,9 @@ def _written(
             continue
         if _is_teaser(byline, block):
             continue
+        runs = byline.page.runs[block.start : block.end]  # a date and a time are often in spans that touch
         label = f"{block.node.label} {byline.page.run_nodes[block.start].label}"
-        for before, moment in find_dates(block.text, language):
+        for before, moment in find_dates(" ".join(runs), language) or find_dates(block.text, language):
             cue = before[-CUE_REACH:] or _label_above(byline, block)
             if (
                 _DATE_LABEL.search(label)

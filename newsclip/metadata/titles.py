@@ -2,13 +2,11 @@
 
 import re
 
-from newsclip.metadata.declared import MAX_TITLE_LENGTH, Declared
-from newsclip.page import Page
-from newsclip.urls import host_of
+MAX_TITLE_LENGTH = 400  # four times the longest headlines in common use
 
 _PAGE_WORDS = (
-    "page|pg\\.?|p\\.|seite|teil(?= \\d+ von)|página|pagina|pág\\.?|strona|str\\.|strana|страница|стр\\.|сторінка"
-    "|sayfa|sida|side|sivu|halaman|trang|σελίδα|oldal|صفحة|الصفحة|עמוד|หน้า|페이지|ページ"
+    r"page|pg\.?|p\.|seite|página|pagina|pág\.?|strona|str\.|strana|страница|стр\.|сторінка|sayfa|sida|side"
+    r"|sivu|halaman|trang|σελίδα|oldal|صفحة|الصفحة|עמוד|หน้า|페이지|ページ"
 )
 _OF = "/|of|von|de|di|sur|van|z|из|з|av|af|dari|από|من"
 _WORDED = (
@@ -16,11 +14,12 @@ _WORDED = (
     r"|第 ?[\d一二三四五六七八九十]{1,3} ?[页頁](?: ?[/,，] ?共 ?\d{1,3} ?[页頁])?"
     r"|\d{1,3}(?: ?/ ?\d{1,3})? ?(?:ページ目?|페이지)|\d{1,3}\. (?:sayfa|oldal))"
 )
+_BARE = rf"(?:\d{{1,2}}(?: ?(?:{_OF}) ?\d{{1,2}})?|[二三四五六七八九十])"
 _BARS = r"[-–—|｜:,_·•»/]"
 _ENDS = rf"(?=$| {_BARS}| ?[|｜_])"
 _PAGE_COUNTER = re.compile(
     rf"(?: ?{_BARS})? ?[(\[（【] ?{_WORDED} ?[)\]）】]"
-    rf"|(?: ?{_BARS})? ?[(\[（【] ?(?:\d{{1,2}}(?: ?(?:{_OF}) ?\d{{1,2}})?|[二三四五六七八九十]) ?[)\]）】]{_ENDS}"
+    rf"|(?: ?{_BARS})? ?[(\[（【] ?{_BARE} ?[)\]）】]{_ENDS}"
     rf"| ?{_BARS} ?{_WORDED}{_ENDS}"
     rf"| (?:{_PAGE_WORDS}) \d{{1,3}} ?(?:{_OF}) ?\d{{1,3}}{_ENDS}"
     rf"| ?(?=第|\d{{1,3}}ページ目){_WORDED}{_ENDS}"
@@ -28,12 +27,13 @@ _PAGE_COUNTER = re.compile(
     rf"|^{_WORDED} ?[-–—|:] ",
     re.IGNORECASE,
 )
+_COUNTER_SIGN = re.compile(r"\d(?<!\d\d)\d{0,2}(?!\d)|[二三四五六七八九十页頁]")  # far quicker to rule out
 
 # A headline may hold a dash or a colon, but hardly ever one of the strong separators.
-_STRONG = r" ?(?:\|+|｜|::| » | « | › | // ) ?|(?<=[^\x00-\u2e7f]) ?_+ ?|_+(?=[^\x00-\u2e7f])"
-_WEAK = r" (?:-+|[–—·•/>~*:]) |: |(?<=[^\x00-\u2e7f])(?:-+|－|—+)|(?:-+|－)(?=[^\x00-\u2e7f])"
+_STRONG = r" ?(?:\|+|｜|::) ?| (?:›|//) |(?<=[^\x00-\u2e7f]) ?_+ ?|_+(?=[^\x00-\u2e7f])"
+_WEAK = r" (?:-+|[–—·•/>~*:»«]) |: |(?<=[^\x00-\u2e7f])(?:-+|－|—+)|(?:-+|－)(?=[^\x00-\u2e7f])"
 _STRONG_SEPARATOR = re.compile(_STRONG)
-_SEPARATOR = re.compile(f"({_STRONG}|{_WEAK})")
+_SEPARATOR = re.compile(f"(?=[- |｜:_－—])({_STRONG}|{_WEAK})")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _HOST_NOISE = frozenset({"www", "com", "org", "net", "co", "gov", "edu", "blog", "news"})
 _NAME_SLACK = 9  # letters that a site's name may gain in a title: "The", "Online", "News"
@@ -42,6 +42,8 @@ _MIN_NAME_LENGTH = 4  # a shorter name turns up inside ordinary words
 
 def strip_page_counter(title: str) -> str:
     """The title without "(2)", "- Page 2 of 3", "第2页" or the like."""
+    if not _COUNTER_SIGN.search(title):
+        return title
     return _PAGE_COUNTER.sub("", title).strip() or title
 
 
@@ -53,16 +55,10 @@ def letters_of(text: str) -> str:
 class SiteName:
     """The names under which a site signs its pages."""
 
-    def __init__(self, page: Page, declared: Declared) -> None:
-        graph = declared.graph
-        names = [
-            *declared.all_of("og:site_name", "application-name"),
-            *declared.linked("publisher"),
-            *(name for site in graph.of_type("website")[:1] for name in graph.texts(site, "name")),
-        ]
-        host = host_of(page.base_url).removeprefix("www.")
-        labels = [label for label in host.split(".")[:-1] if label not in _HOST_NOISE]
-        self._names = {letters_of(name[:MAX_TITLE_LENGTH]) for name in (*names[:9], host, *labels)} - {""}
+    def __init__(self, names: list[str], host: str) -> None:
+        host = host.removeprefix("www.")
+        labels = [label for label in host.split(".")[:-1] if label not in _HOST_NOISE and not label.isdigit()]
+        self._names = {letters_of(name[:MAX_TITLE_LENGTH]) for name in (*names, host, *labels)} - {""}
 
     def matches(self, text: str) -> bool:
         return letters_of(text) in self._names
@@ -77,11 +73,15 @@ class SiteName:
 
     def strip_from(self, title: str) -> str:
         pieces = _SEPARATOR.split(title)  # the separators are the odd ones
+        if len(pieces) == 1:
+            return title
         while len(pieces) > 1 and pieces[-2] != ": " and self.resembles(pieces[-1]):
             del pieces[-2:]
         if len(pieces) > 1 and self.matches(pieces[0]) and pieces[1] != ": ":
             del pieces[:2]
-        return max(_STRONG_SEPARATOR.split("".join(pieces)), key=len).strip() or title
+        if any(map(_STRONG_SEPARATOR.fullmatch, pieces[1::2])):
+            return max(_STRONG_SEPARATOR.split("".join(pieces)), key=len).strip() or title
+        return "".join(pieces).strip() or title
 
 
 def pieces_of(title: str) -> list[str]:

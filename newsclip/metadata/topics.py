@@ -4,26 +4,26 @@ import re
 
 from newsclip.metadata.byline import Byline
 from newsclip.metadata.declared import Declared
-from newsclip.metadata.titles import SiteName
+from newsclip.metadata.words import meta_tags
 
 MAX_TAGS = 50
 MAX_TOPIC_LENGTH = 80  # anything longer is a sentence
 
-_SECTION_TAGS = ("article:section", "og:article:section", "articlesection", "parsely-section", "section")
-_KEYWORD_TAGS = ("news_keywords", "parsely-tags", "sailthru.tags", "keywords")
 _BETWEEN_TAGS = re.compile("[,;|，、،]")
 
 
-def find_section(declared: Declared, site: SiteName, title: str | None) -> str | None:
-    names = declared.linked("articleSection") or list(declared.all_of(*_SECTION_TAGS))
-    names = names or [name for name in _breadcrumbs(declared)[1:] if name != title and not site.matches(name)]
+def find_section(declared: Declared, title: str | None) -> str | None:
+    names = declared.linked("articleSection") or list(declared.all_of(meta_tags.SECTION))
+    names = names or [
+        name for name in _breadcrumbs(declared)[1:] if name != title and not declared.site.matches(name)
+    ]
     return next((name for name in names if len(name) <= MAX_TOPIC_LENGTH), None)
 
 
 def find_tags(declared: Declared, byline: Byline) -> tuple[str, ...]:
     written = (
-        [*declared.linked("keywords"), *declared.all_of("article:tag", "og:article:tag")]
-        or list(filter(None, [declared.first_of(*_KEYWORD_TAGS)]))
+        [*declared.linked("keywords"), *declared.all_of(meta_tags.TAGS)]
+        or list(filter(None, [declared.first_of(meta_tags.KEYWORDS)]))
         or _tag_links(byline)
     )
     tags: dict[str, str] = {}

@@ -37,11 +37,43 @@ MONTHS = {name: number for number, names in enumerate(_MONTHS, 1) for name in na
 
 # Hours east of Greenwich. Abbreviations with rival meanings, such as CST and IST, are left out.
 ZONES = {
-    "z": 0, "utc": 0, "gmt": 0, "west": 1, "bst": 1, "cet": 1, "mez": 1, "cest": 2, "mesz": 2,
-    "eet": 2, "sast": 2, "eest": 3, "msk": 3, "мск": 3, "wib": 7, "hkt": 8, "sgt": 8, "awst": 8,
-    "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,
-    "edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8,
+    "z": 0,
+    "utc": 0,
+    "gmt": 0,
+    "west": 1,
+    "bst": 1,
+    "cet": 1,
+    "mez": 1,
+    "cest": 2,
+    "mesz": 2,
+    "eet": 2,
+    "sast": 2,
+    "eest": 3,
+    "msk": 3,
+    "мск": 3,
+    "wib": 7,
+    "hkt": 8,
+    "sgt": 8,
+    "awst": 8,
+    "jst": 9,
+    "kst": 9,
+    "aest": 10,
+    "aedt": 11,
+    "nzst": 12,
+    "nzdt": 13,
+    "edt": -4,
+    "est": -5,
+    "cdt": -5,
+    "mdt": -6,
+    "mst": -7,
+    "pdt": -7,
+    "pst": -8,
 }
 
-PUBLISHED = ["publish", "posted", "veröffentlicht", "erstellt", "erschienen", "geschrieben", "verfasst", "gepostet", "publié", "posté", "publicad", "pubblicat", "gepubliceerd", "geplaatst", "publicerad", "publisert", "udgivet", "opublikowan", "publikacj", "dodano", "yayınlanma", "опубликован", "опублікован", "δημοσ", "نشر", "פורסם", "发布", "發布", "發佈", "发表", "發表", "公開", "配信", "입력"]
-UPDATED = ["update", "modified", "edited", "revised", "reviewed", "aktualisier", "geändert", "bearbeitet", "änderung", "jour", "modifié", "actualiza", "atualiza", "aggiornat", "bijgewerkt", "uppdaterad", "oppdatert", "opdateret", "aktualizac", "güncelle", "обновлен", "оновлен", "ενημέρωση", "تحديث", "עודכן", "更新", "수정"]
+# Stems, parted by white space.
+PUBLISHED = """publish posted veröffentlicht publiziert erstellt erschienen geschrieben verfasst gepostet
+    publié posté publicad pubblicat gepubliceerd geplaatst publicerad publisert udgivet opublikowan publikacj
+    dodano yayınlanma опубликован опублікован δημοσ نشر פורסם 发布 發布 發佈 发表 發表 公開 配信 입력"""
+UPDATED = """update modified edited revised reviewed aktualisier geändert bearbeitet änderung jour\\b modifié
+    actualiza atualiza aggiornat bijgewerkt uppdaterad oppdatert opdateret päivitetty aktualizac güncelle
+    обновлен оновлен ενημέρωση تحديث עודכן 更新 수정"""

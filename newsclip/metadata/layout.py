@@ -1,0 +1,124 @@
+"""How a page's text is laid out: as one story, or as leads to others."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsclip.page import Headline, Node, Page
+from newsclip.page.columns import Flags, Floats
+from newsclip.page.tags import HEADINGS
+from newsclip.urls import host_of
+
+# Lengths are in letters, without spaces, and were set on the development pages.
+UNSPACED_WEIGHT = 2.5  # a Chinese or Japanese character says as much as this many letters
+SENTENCE_LENGTH = 12  # with a full stop
+PARAGRAPH_LENGTH = 70  # with or without
+LINKED_HEADLINE_LENGTH = 18
+LINK_SHARE = 0.7
+TEASER_PARAGRAPHS = 2
+MIN_TEASERS = 2
+OPENING_BLOCKS = 20
+SMALL_PAGE_NODES = 400  # reading every class of a larger page costs more than it tells
+
+_FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
+_FURNITURE_LABEL = re.compile(
+    r"related|sidebar|menu|\bnav|footer|pagina|pager|share|cookie|comment|most-?read"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Menus, sidebars and footers are left out. A lead is a block that links to another page of the site."""
+
+    blocks: int
+    length: float
+    leads: int  # below the headline
+    linked_headlines: int
+    teasers: int  # short stretches of prose between leads
+    own_prose: float  # what is left without them
+    own_paragraphs: int
+    longest_stretch: float  # of prose with no lead in it
+    opening_prose: float  # in the blocks that follow the headline
+    opening_stretch: float  # the longest stretch that starts among those blocks
+
+
+def measure_layout(page: Page, headline: Headline | None) -> Layout:
+    if not page.blocks:
+        return Layout(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    columns, counts = page.columns, page.counts
+    run_length = counts.length + (UNSPACED_WEIGHT - 1) * counts.unspaced
+    length = columns.per_block(run_length)
+    linked = columns.per_block(run_length * columns.run_linked)
+    shown = headline.blocks if headline else range(0)
+    main = ~columns.block_hidden & ~_furniture(page, shown) & (length > 0)
+    main[shown.start : shown.stop] = False
+
+    opens_with_link = columns.run_linked[columns.block_start] & (linked >= LINKED_HEADLINE_LENGTH)
+    lead = _within_site(page, main & ((linked >= LINK_SHARE * length) | opens_with_link))
+    unlinked = length - linked
+    is_sentence = (columns.per_block(counts.stops) > 0) & (unlinked >= SENTENCE_LENGTH)
+    prose = unlinked * (
+        main & (linked < LINK_SHARE * length) & (is_sentence | (unlinked >= PARAGRAPH_LENGTH))
+    )
+
+    stretch = np.cumsum(lead)
+    lengths, paragraphs = np.bincount(stretch, prose), np.bincount(stretch, prose > 0)
+    teaser = (paragraphs > 0) & (paragraphs <= TEASER_PARAGRAPHS)
+    if shown and _prose_follows(page, shown, prose):
+        teaser[stretch[shown.start]] = False
+    if teaser[stretch[shown.start] :].sum() < MIN_TEASERS:
+        teaser[:] = False
+    own = (prose * ~teaser[stretch])[shown.stop :]
+    opening = shown.stop + np.flatnonzero(main[shown.stop :])[:OPENING_BLOCKS]
+    return Layout(
+        blocks=int(main.sum()),
+        length=float(length[main].sum()),
+        leads=int(lead[shown.stop :].sum()),
+        linked_headlines=int((lead & (linked >= LINKED_HEADLINE_LENGTH)).sum()),
+        teasers=int(teaser.sum()),
+        own_prose=float(own.sum()),
+        own_paragraphs=int(np.count_nonzero(own)),
+        longest_stretch=float(lengths.max()),
+        opening_prose=float(prose[opening].sum()),
+        opening_stretch=float(lengths[stretch[opening]].max(initial=0)),
+    )
+
+
+def _furniture(page: Page, shown: range) -> Flags:
+    if len(page.nodes) <= SMALL_PAGE_NODES:
+        nodes = [node for node in page.nodes[2:] if node.tag in _FURNITURE_TAGS or _is_labelled(node)]
+    else:
+        nodes = [node for node in page.nodes if node.tag in _FURNITURE_TAGS]
+    headline_run = page.blocks[shown.start].start if shown else -1
+    marks = np.zeros(len(page.nodes))
+    marks[[node.index for node in nodes if not node.start <= headline_run < node.end]] = 1
+    return page.columns.around(marks)[page.columns.block_node] > 0
+
+
+def _is_labelled(node: Node) -> bool:
+    return bool(node.attributes) and _FURNITURE_LABEL.search(node.label) is not None
+
+
+def _within_site(page: Page, blocks: Flags) -> Flags:
+    """The linked subheadings of a list article lead off the site, and a live blog's times to the page itself."""
+    columns = page.columns
+    domain = ".".join(host_of(page.base_url).split(".")[-2:])
+    starts, ends = columns.node_start[columns.link_node], columns.node_end[columns.link_node]
+    at = np.searchsorted(columns.block_start, starts, side="right") - 1
+    asked = np.flatnonzero(blocks[at] & (ends > starts))
+    targets = ((index, page.links[index].attributes["href"]) for index in asked.tolist())
+    inward = [index for index, to in targets if to[:1] != "#" and (":" not in to[:11] or domain in to)]
+    result = np.zeros(len(blocks), bool)
+    result[at[inward]] = True
+    return result & blocks
+
+
+def _prose_follows(page: Page, shown: range, prose: Floats) -> bool:
+    """Whether prose comes straight after the headline, and not under a subheading of its own."""
+    for block in page.blocks[shown.stop : shown.stop + 5]:
+        if prose[block.index]:
+            return True
+        if block.node.tag in HEADINGS:
+            return False
+    return False

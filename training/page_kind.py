@@ -1,0 +1,122 @@
+"""Fit the weights that tell an article from a listing: `python -m training.page_kind CORPUS`.
+
+A logistic regression in which no weight may take the wrong sign. It draws no random numbers, and folds are
+fixed by a hash of the site, so every run gives the same weights.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from newsclip import metadata
+from newsclip.extraction import analyse
+from newsclip.metadata import evidence, kind
+from newsclip.metadata.layout import Layout, measure_layout
+from newsclip.options import Options
+from newsclip.page.columns import Floats
+from training.corpus import Row, fold_of, read_set
+
+# Listings are few, and `snippets` has some unlabelled ones among its articles. `daniel` is only measured.
+SET_WEIGHTS = {"publishers": 2.0, "wcxb": 1.0, "snippets": 0.5, "not-articles": 5.0, "daniel": 0.0}
+VARIANT_WEIGHT = 0.4
+BRIEF_LENGTH = 600  # three short paragraphs
+FOLDS = 5
+PENALTY = 2.0
+STEPS, STEP_SIZE = 6000, 0.5
+AGAINST = """address_is_index address_is_terse declares_other declares_listing og_other
+    class_of_listing teasers linked_headlines texts_cut_short prices repeated_lines"""
+
+
+@dataclass(frozen=True)
+class Example:
+    source: str
+    fold: int
+    settled: str | None  # the kind that the rules give
+    facts: dict[str, float]
+    variant: bool = False
+
+    @property
+    def is_article(self) -> bool:
+        return self.source != "not-articles"
+
+
+def read_examples(corpus: Path) -> Iterator[Example]:
+    for source in SET_WEIGHTS:
+        for row in read_set(corpus, source):
+            yield from examples_of(source, row)
+
+
+def examples_of(source: str, row: Row) -> Iterator[Example]:
+    """The page itself, and variants for what the sets lack: news briefs, and pages that declare nothing."""
+    analysis = analyse(row["html"], row["url"], "auto", Options())
+    page, found = analysis.page, analysis.reading.metadata
+    if page is None:
+        return
+    declared, layout = metadata.read_declared(page), measure_layout(page, analysis.headline)
+    findings = kind.Findings(
+        analysis.headline, bool(found.published), bool(found.authors), found.paywalled, False
+    )
+    facts = kind.gather_evidence(page, declared, findings, layout)
+    fold = fold_of(row["site"], FOLDS)
+    example = Example(source, fold, kind.settled_kind(page, declared, findings, layout), facts)
+    yield example
+
+    undeclared = dict.fromkeys(evidence.in_declarations(page, declared), 0.0)
+    yield replace(example, facts=facts | undeclared, variant=True)
+    brief = evidence.in_text(page, shortened(layout), analysis.headline)
+    yield replace(example, facts=facts | undeclared | brief, variant=True)
+
+
+def shortened(layout: Layout) -> Layout:
+    cut = max(0.0, layout.own_prose - BRIEF_LENGTH)
+    lengths = ("own_prose", "longest_stretch", "opening_prose", "opening_stretch")
+    capped = {name: min(getattr(layout, name), BRIEF_LENGTH) for name in lengths}
+    return replace(layout, length=layout.length - cut, **capped)
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    examples = [one for one in examples if one.settled is None and SET_WEIGHTS[one.source]]
+    names = list(examples[0].facts)
+    facts = np.array([list(one.facts.values()) for one in examples], float)
+    labels = np.array([one.is_article for one in examples])
+    shares = np.array([SET_WEIGHTS[one.source] * (VARIANT_WEIGHT if one.variant else 1) for one in examples])
+    signs = np.array([0 if name == "prior" else -1 if name in AGAINST.split() else 1 for name in names])
+    means = np.average(facts, axis=0, weights=shares) * np.abs(signs)
+    weights = descend(facts - means, labels, shares, signs)  # centred facts converge sooner
+    weights[names.index("prior")] -= weights @ means
+    return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, weights, strict=True)}
+
+
+def descend(facts: Floats, labels: Floats, shares: Floats, signs: Floats) -> Floats:
+    weights = np.zeros(facts.shape[1])
+    for _ in range(STEPS):
+        errors = shares * (1 / (1 + np.exp(-facts @ weights)) - labels)
+        weights -= STEP_SIZE * (facts.T @ errors + PENALTY * weights * np.abs(signs)) / shares.sum()
+        weights[weights * signs < 0] = 0
+    return weights
+
+
+def is_right(example: Example, weights: dict[str, float]) -> bool:
+    weighed = sum(weights[name] * value for name, value in example.facts.items()) > 0
+    return (example.settled == "article" if example.settled else weighed) == example.is_article
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    examples = list(read_examples(parser.parse_args().corpus))
+    held_out = [fit([one for one in examples if one.fold != fold]) for fold in range(FOLDS)]
+    for source in SET_WEIGHTS:
+        pages = [one for one in examples if one.source == source and not one.variant]
+        right = np.mean([is_right(one, held_out[one.fold]) for one in pages])
+        print(f"{source:13} {right:.3f} of {len(pages)} pages right, cross-validated by site")
+    target = Path(kind.__file__).with_name(kind.WEIGHTS_FILE)
+    target.write_text(json.dumps(fit(examples), indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
