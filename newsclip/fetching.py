@@ -41,7 +41,8 @@ def fetch_stories(
     """
     read_config(settings)
     results = [Fetched(absolute_url(url, None) or url, error="it was not fetched") for url in urls]
-    if run_spider(_FetchSpider, settings, typed=urls, results=results, keep_html=keep_html):
+    _, interrupted = run_spider(_FetchSpider, settings, typed=urls, results=results, keep_html=keep_html)
+    if interrupted:
         raise KeyboardInterrupt
     return results
 

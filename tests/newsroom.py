@@ -93,3 +93,23 @@ def sitemap(entries, index=False):
     return (
         f'<?xml version="1.0"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{items}</{root}>'
     )
+
+
+def stories(names):
+    return {f"/news/harbour-report-{name}": story(name) for name in names}
+
+
+def stock(website, names, lastmod="2025-01-01T00:00:00+00:00"):
+    """Fill a site with stories that its robots.txt leads to through a sitemap. Gives their addresses."""
+    pages = stories(names)
+    urls = [website.url(path) for path in pages]
+    website.pages |= pages | {
+        "/": hub([]),
+        "/robots.txt": f"Sitemap: {website.url('/map.xml')}\n",
+        "/map.xml": sitemap(dict.fromkeys(urls, lastmod)),
+    }
+    return urls
+
+
+def urls_of(records):
+    return sorted(record["url"] for record in records)

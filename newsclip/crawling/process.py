@@ -5,14 +5,18 @@ import logging
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess, Crawler
 from scrapy.settings import Settings
+from scrapy.utils.defer import deferred_from_coro
 
 from newsclip.config import SettingError
 from newsclip.output import printable
+from newsclip.safety.guard import Guard
+
+S = TypeVar("S", bound=Spider)
 
 _GRACE = 5.0  # seconds that downloads in progress get after Ctrl-C
 _COMMAND_DEFAULTS = {
@@ -24,13 +28,13 @@ _COMMAND_DEFAULTS = {
 
 
 def run_spider(
-    spider: type[Spider],
+    spider: type[S],
     typed: Mapping[str, Any],
     /,
     prepare: Callable[[Crawler], object] | None = None,
     **arguments: Any,
-) -> bool:
-    """Blocks until the crawl ends, and tells whether a signal ended it. It works once in a process."""
+) -> tuple[S | None, bool]:
+    """Blocks, and gives the spider and whether a signal ended its crawl. It works once in a process."""
     settings = Settings()
     settings.setdict(_COMMAND_DEFAULTS, "command")
     settings.setdict(dict(typed), "cmdline")
@@ -60,14 +64,14 @@ def run_spider(
     if signals:
         # What was abandoned would be reported piece by piece as Python exits.
         logging.getLogger("asyncio").disabled = True
-    return bool(signals)
+    return cast("S | None", crawler.spider), bool(signals)
 
 
 def _stop(process: AsyncCrawlerProcess, grace: float) -> None:
     from twisted.internet import reactor
 
     loop = asyncio.get_running_loop()
-    loop.create_task(process.stop())
+    deferred_from_coro(process.stop())
     loop.call_later(grace, lambda: reactor.running and reactor.stop())  # type: ignore[attr-defined]
 
 
@@ -86,6 +90,10 @@ def _check_types(settings: Settings, typed: Mapping[str, Any]) -> None:
                 logging.NullHandler(settings[name])
         except ValueError:
             raise SettingError(f"{name} cannot be {value!r}") from None
+    try:
+        Guard(settings)
+    except ValueError as error:
+        raise SettingError(str(error)) from None
 
 
 def _raise_file_limit() -> None:

@@ -1,0 +1,109 @@
+"""Crawl news sites and append each new or corrected story to a JSONL file, exactly once."""
+
+import os
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+from time import monotonic, sleep
+from typing import Any, NoReturn
+
+from newsclip.cli.command import BUSY, FAILURE, INTERRUPTED, SUCCESS, TROUBLE, USAGE, CommandError, complain
+from newsclip.config import read_config
+from newsclip.harvest.report import format_report
+from newsclip.harvest.sites import SitesError, parse_duration, parse_since
+from newsclip.harvest.stores import Busy, StorageError
+from newsclip.options import METHODS
+
+_REPEATING = "_NEWSCLIP_REPEATING"  # in the environment of every round of --every but the first
+_FLAG_SETTINGS = {
+    "output": "NEWSCLIP_OUTPUT",
+    "since": "NEWSCLIP_SINCE",
+    "limit": "NEWSCLIP_SITE_LIMIT",
+    "state": "NEWSCLIP_STATE",
+    "redis": "NEWSCLIP_REDIS_URL",
+    "method": "NEWSCLIP_METHOD",
+    "recheck": "NEWSCLIP_RECHECK",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Exit status: 0 success; 1 failure; 2 a mistake in the command or the sites file; "
+        "3 trouble at some outlets; 4 another harvest is running; 130 interrupted."
+    )
+    add = parser.add_argument
+    add("urls", nargs="*", metavar="URL", help="an article, a home or section page, a feed or a sitemap")
+    add("--sites", metavar="FILE", help="outlets in TOML, or a list of addresses")
+    add("-o", "--output", required=True, metavar="FILE", help="the JSONL file to append to, or - for stdout")
+    add("--since", metavar="WHEN", help="leave out stories older than this: 2d, 12h or 2025-06-01")
+    add("--limit", metavar="N", help="new stories from each site in one run (default: 10000)")
+    add("--state", metavar="FILE", help="where to keep the state (default: beside the output)")
+    add("--every", metavar="TIME", help="keep running, and harvest at this interval, such as 30m")
+    add("--redis", metavar="URL", help="share the harvest with other workers through this Redis server")
+    add("--method", choices=METHODS, help="the extraction method (default: auto)")
+    add("--recheck", action="store_const", const="True", help="fetch again all that the sites still offer")
+
+
+def run(args: Namespace) -> int:
+    flags = {
+        name: value for flag, name in _FLAG_SETTINGS.items() if (value := getattr(args, flag)) is not None
+    }
+    settings = flags | args.settings
+    if not args.urls and not args.sites:
+        raise CommandError("name at least one URL, or a file of them with --sites", USAGE)
+    if not args.output:
+        raise CommandError("-o needs the name of a file", USAGE)
+    try:
+        interval = None if args.every is None else parse_duration(args.every).total_seconds()
+        if args.since is not None:
+            parse_since(args.since)
+    except SitesError as error:
+        raise CommandError(str(error), USAGE) from None
+    if interval is None:
+        return harvest_once(args.urls, args.sites, settings)
+    _harvest_and_repeat(args, settings, interval)
+
+
+def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, Any]) -> int:
+    config = read_config(settings)
+    # Scrapy takes a while to import, and --help and mistakes need none of it.
+    from newsclip.cli.progress import Progress
+    from newsclip.crawling.process import run_spider
+    from newsclip.spiders.news import NewsSpider
+
+    try:
+        with Progress() as progress:
+            spider, interrupted = run_spider(NewsSpider, settings, progress.watch, urls=urls, sites=sites)
+    except SitesError as error:
+        raise CommandError(str(error), USAGE) from None
+    except StorageError as error:
+        raise CommandError(str(error), BUSY if isinstance(error, Busy) else FAILURE) from None
+    if spider is None:
+        return INTERRUPTED
+    report = spider.harvest.close(finished=False)  # closed already, unless downloads had to be abandoned
+    if spider.harvest.failure:
+        raise CommandError(f"{spider.harvest.failure}; the next run goes on from here")
+    print(format_report(report), file=sys.stderr if config.output in ("-", "/dev/stdout") else sys.stdout)
+    flags = [outlet["flags"] for outlet in report["outlets"]]
+    if interrupted:
+        return INTERRUPTED
+    if all("unreachable" in some for some in flags):
+        raise CommandError("no outlet could be harvested")
+    return TROUBLE if any(flags) else SUCCESS
+
+
+def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: float) -> NoReturn:
+    """Each round is a fresh process image, which reads the sites file anew and can leak nothing."""
+    started, is_first = monotonic(), _REPEATING not in os.environ
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if harvest_once(args.urls, args.sites, settings) == INTERRUPTED:
+            raise KeyboardInterrupt
+    except CommandError as error:
+        if is_first and error.status in (USAGE, BUSY):
+            raise
+        complain(error)
+    sys.stdout.flush()
+    sleep(max(started + interval - monotonic(), 0))
+    os.execve(sys.executable, [sys.executable, "-m", "newsclip", *args.argv], {**os.environ, _REPEATING: "1"})

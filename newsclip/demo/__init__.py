@@ -1,0 +1,25 @@
+"""A small invented news site, served from `site/` on loopback."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_: object, **__: object) -> None:
+        pass
+
+
+@contextmanager
+def serve_demo_site() -> Iterator[str]:
+    """Gives the address of its front page."""
+    handler = partial(_QuietHandler, directory=str(Path(__file__).with_name("site")))
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()

@@ -1,0 +1,206 @@
+"""From a start page, a feed, a sitemap or a section page to the addresses worth visiting."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from time import time
+from urllib.parse import urljoin, urlsplit
+
+from newsclip.harvest import priorities
+from newsclip.harvest.hints import is_front_page, is_media, is_on_site, period_end_in
+from newsclip.harvest.listing import Entry, Listing
+from newsclip.harvest.outlet import Outlet, Visit
+from newsclip.harvest.schedule import DAY, timestamp
+from newsclip.harvest.stores import Address, Task
+from newsclip.identity import address_key, digest, site_key, without_trackers
+
+_USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap_index.xml", "/news-sitemap.xml")
+_USUAL_FEEDS = ("/feed", "/rss", "/rss.xml", "/feed.xml", "/atom.xml")
+_MAX_FEEDS = 20
+_MAX_URL_LENGTH = 2_083  # as Scrapy's URLLENGTH_LIMIT
+_SPARE_ENTRIES = 1_000  # queued beyond the limit, since some will prove to be no stories
+# The dates of this many entries that are too old are kept, so that links to them are not followed either.
+_REMEMBERED_OLD = 200
+# An index's `lastmod` may be stale or coarse, so its newest sitemaps are always asked, and all are weekly.
+_ALWAYS_ASKED = 3
+_LASTMOD_TRUST = 7 * DAY
+
+
+def seek_listings(visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequence[str]) -> None:
+    """Queue what a start page at `url` and its robots.txt advertise, or else the usual places."""
+    outlet, home = visit.outlet, site_key(url)
+    guesses: tuple[str, ...] = ()
+    if not is_front_page(visit.task.url):
+        section = urlsplit(url).path.rstrip("/").rpartition("/")[2].partition(".")[0]
+        feeds, sitemaps = [feed for feed in feeds if section in feed], ()
+    elif not sitemaps:
+        guesses = _USUAL_SITEMAPS if feeds else _USUAL_SITEMAPS + _USUAL_FEEDS
+    # Feeds and news sitemaps come first, because they know when a story was published.
+    named = [*feeds[:_MAX_FEEDS], *sorted(sitemaps, key=lambda one: "news" not in one)]
+    outlet.push(Task("listing", one, priorities.LISTING, 0, home) for one in named)
+    probes = (outlet.address(urljoin(url, path)) for path in guesses)
+    outlet.push(
+        Task("probe", one.url, priorities.LISTING, 0, home)
+        for one in probes
+        if one.kind != "absent" or time() - (one.checked or 0) > DAY or outlet.config.recheck
+    )
+
+
+def follow_links(visit: Visit, url: str, links: Iterable[str], *, from_article: bool) -> None:
+    outlet, home = visit.outlet, visit.task.home or site_key(url)
+    depth = (visit.task.depth or 0) + 1
+    fit = (
+        link
+        for link in links
+        if len(link) <= _MAX_URL_LENGTH and is_on_site(link, home) and not is_media(link)
+    )
+    addresses = _addresses(outlet, fit)
+    # Stories that a feed or sitemap names are counted there.
+    if found := outlet.frontier.meet(
+        outlet.name, [one.key for one in addresses if one.story and not one.listed]
+    ):
+        shown = found if depth <= 2 and not from_article else 0
+        outlet.frontier.count(
+            outlet.name, {"found": found, "offered": shown, "unlisted": found * (depth == 1)}
+        )
+    wanted = [
+        one
+        for one in addresses
+        if outlet.wants_visit(one, depth, is_link=True) and not outlet.is_too_old(one)
+    ]
+    for address in wanted:
+        address.depth, address.home = min(depth, address.depth or depth), home
+    _make_pending(outlet, wanted)
+
+
+def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
+    """Queue what is new in a feed or sitemap. Gives its counts if an unchanged copy may be skipped."""
+    outlet, task = visit.outlet, visit.task
+    dropped = Counter({"bad_address": listing.unusable, "listing_truncated": int(listing.truncated)})
+    # What a typed feed names is wanted wherever it lies; what we found ourselves must stay on the site.
+    entries = _fit_entries(listing.entries, task.home, dropped)
+    listed = len(entries)
+    addresses = _addresses(outlet, entries)
+    changed = {one.key for one in addresses if _note_entry(one, entries[one.url], task.home)}
+    in_scope, old = [], []
+    for address in sorted(addresses, key=priorities.priority_of, reverse=True):
+        if not outlet.site.wants(address.url):
+            dropped["pattern"] += 1
+        elif outlet.is_too_old(address):
+            old.append(address)
+        else:
+            in_scope.append(address)
+    dropped["too_old"] = len(old)
+    wanted = [one for one in in_scope if outlet.wants_visit(one, None, is_link=False)]
+    taken = wanted[: outlet.limit + _SPARE_ENTRIES]
+    _make_pending(outlet, taken)
+    remembered = [*old[:_REMEMBERED_OLD], *(one for one in (*in_scope, *old) if one.checked or one.due)]
+    outlet.state.save_addresses(one for one in remembered if one.key in changed)
+
+    found = outlet.frontier.meet(outlet.name, [one.key for one in in_scope])
+    counts = {"found": found, "listed": listed, "offered": listed}
+    deferred = {"deferred/limit": len(wanted) - len(taken)}
+    outlet.frontier.count(
+        outlet.name, +Counter(counts | deferred | {f"dropped/{k}": n for k, n in dropped.items()})
+    )
+    _take_sitemaps(visit, listing.sitemaps)
+    # An index that has not changed may still name sitemaps that have.
+    return None if listing.sitemaps or listing.truncated or len(taken) < len(wanted) else counts
+
+
+def was_taken_whole(outlet: Outlet, address: Address) -> bool:
+    """Whether the last reading of a feed or sitemap queued all that today's options want of it."""
+    since = outlet.since.timestamp() if outlet.since else 0
+    is_covered = address.patterns == patterns_of(outlet) and (address.since or 0) <= since
+    return (
+        address.counts is not None
+        and is_covered
+        and address.outlet == outlet.name
+        and not outlet.config.recheck
+    )
+
+
+def patterns_of(outlet: Outlet) -> str:
+    site = outlet.site
+    return digest(*(one.pattern for one in site.allow), "", *(one.pattern for one in site.deny))[:12]
+
+
+def _take_sitemaps(visit: Visit, sitemaps: Sequence[Entry]) -> None:
+    outlet, depth = visit.outlet, (visit.task.depth or 0) + 1
+    if sitemaps and depth > outlet.config.max_sitemap_depth:
+        outlet.count("dropped/max_sitemap_depth", len(sitemaps))
+        return
+    stored = outlet.state.addresses([address_key(one.url) for one in sitemaps])
+    tasks, counts = [], Counter[str]()
+    for rank, (newest, sitemap) in enumerate(_by_newest_story(sitemaps)):
+        address = stored.get(address_key(sitemap.url))
+        if outlet.since and newest < outlet.since.timestamp():
+            counts.update({"dropped/too_old_sitemap": 1, "offered": 1})
+        elif address and rank >= _ALWAYS_ASKED and _is_unchanged(outlet, address, sitemap):
+            counts.update(address.counts)
+        else:
+            tasks.append(Task("listing", sitemap.url, int(newest), depth, visit.task.home))
+    outlet.push(tasks)
+    outlet.frontier.count(outlet.name, counts)
+
+
+def _by_newest_story(sitemaps: Sequence[Entry]) -> list[tuple[float, Entry]]:
+    """Each sitemap with the latest time at which a story in it can have come out, the newest first."""
+    periods = [period_end_in(one.url) for one in sitemaps]
+    # Where few names hold a year, they are numbered and the likeness is chance.
+    are_dated = 2 * sum(map(bool, periods)) >= len(periods)
+    bounded = []
+    for sitemap, period in zip(sitemaps, periods, strict=True):
+        bounds = [timestamp(sitemap.lastmod), timestamp(period) if are_dated else None]
+        # A date lasts a day, and its zone may be another half day behind.
+        bounded.append((min((one + 1.5 * DAY for one in bounds if one), default=priorities.LISTING), sitemap))
+    return sorted(bounded, key=lambda pair: -pair[0])
+
+
+def _is_unchanged(outlet: Outlet, address: Address, sitemap: Entry) -> bool:
+    modified, checked = timestamp(sitemap.lastmod), address.checked or 0
+    was_read_since = modified is not None and modified + 1.5 * DAY < checked
+    return was_read_since and time() - checked < _LASTMOD_TRUST and was_taken_whole(outlet, address)
+
+
+def _fit_entries(entries: Iterable[Entry], home: str | None, dropped: Counter[str]) -> dict[str, Entry]:
+    fit = {}
+    for entry in entries:
+        if len(entry.url) > _MAX_URL_LENGTH:
+            dropped["bad_address"] += 1
+        elif home and not is_on_site(entry.url, home):
+            dropped["offsite"] += 1
+        else:
+            fit[without_trackers(entry.url)] = entry
+    return fit
+
+
+def _note_entry(address: Address, entry: Entry, home: str | None) -> bool:
+    """Copy what the entry says into the address, and tell whether any of it is new."""
+    before = address.listed, address.published, address.lastmod
+    address.listed, address.home = True, home
+    address.depth = 1 if home else None
+    address.published = address.published or entry.published
+    if (modified := timestamp(entry.lastmod)) and modified > (timestamp(address.lastmod) or 0):
+        if address.checked and (address.lastmod or modified > address.checked):
+            address.due, address.attempts = time(), 0
+        address.lastmod = entry.lastmod
+    return before != (address.listed, address.published, address.lastmod)
+
+
+def _addresses(outlet: Outlet, urls: Iterable[str]) -> list[Address]:
+    """What is known of each distinct address, under today's spelling of it."""
+    by_key = {address_key(url): without_trackers(url) for url in urls}
+    stored = outlet.state.addresses(list(by_key))
+    addresses = [stored.get(key) or Address(key, url, outlet.name) for key, url in by_key.items()]
+    for address in addresses:
+        address.url = by_key[address.key]
+    return addresses
+
+
+def _make_pending(outlet: Outlet, addresses: Sequence[Address]) -> None:
+    """They are stored as due before they are queued, because a crash loses the queue and feeds move on."""
+    now = time()
+    for address in addresses:
+        address.outlet, address.due = outlet.name, min(address.due or now, now)
+    outlet.state.save_addresses(addresses)
+    outlet.queue(addresses)

@@ -1,0 +1,91 @@
+"""Writes each story, and each correction of it, exactly once."""
+
+from collections.abc import Sequence
+from time import time
+from typing import Any, Literal, NamedTuple
+
+from newsclip.harvest.journal import Journal
+from newsclip.harvest.recovery import Recovery
+from newsclip.harvest.revisions import is_edition_of, is_successor_of, is_worse, story_of, twin_key
+from newsclip.harvest.stores import Address, State, Story
+from newsclip.identity import digest, is_amp, site_key, story_id
+from newsclip.output import to_line
+
+Verdict = Literal["new", "updated", "unchanged", "duplicate", "worse"]
+
+
+class Entered(NamedTuple):
+    verdict: Verdict
+    story: Story  # as it now stands
+
+
+class Ledger:
+    """The line goes to the output before the state hears of it; `Recovery` bridges a crash between."""
+
+    def __init__(self, state: State, journal: Journal | None, recovery: Recovery, run_started: float) -> None:
+        self._state, self._journal, self._recovery = state, journal, recovery
+        self._run_started = run_started
+
+    def enter(self, record: dict[str, Any], asked: str, keys: Sequence[str]) -> Entered:
+        """Judge a record that was fetched at the key `asked`, settle its `id` and `revision`, and write it
+        if it is news. `keys` are those of all its addresses."""
+        fetched = story_of(record)
+        with self._state.exclusively(site_key(record["url"])) as holder_died:
+            if holder_died:
+                self._recovery.absorb_abandoned()
+            addresses = self._state.addresses([fetched.home, asked, *keys])
+            known = self._identify(fetched, record, addresses)
+            verdict = self._judge(fetched, known, addresses.get(asked), record["url"])
+            if known and verdict != "updated":
+                if asked == known.home != fetched.home and verdict == "unchanged":
+                    known.home = fetched.home  # it has moved
+                    self._state.save_story(known)
+                return Entered(verdict, known)
+            fetched.revision = known.revision + 1 if known else 1
+            record.update(id=fetched.id, revision=fetched.revision)
+            self._write(fetched, record)
+        return Entered("new" if fetched.revision == 1 else "updated", fetched)
+
+    def _identify(
+        self, fetched: Story, record: dict[str, Any], addresses: dict[str, Address]
+    ) -> Story | None:
+        """The story that this is a fetch of. Leaves in `fetched.id` its id, or else one that is free."""
+        for known_id in dict.fromkeys(one.story for one in addresses.values() if one.story):
+            known = self._state.story(known_id)
+            if known and (known.home == fetched.home or is_successor_of(fetched, known)):
+                fetched.id = known.id
+                return known
+        twin = self._state.note("twins", twin_key(record))
+        # Where pages share a canonical address by mistake, all but the first fall back on their own.
+        own_id = story_id(record["url"], None, "")
+        for candidate in filter(None, (twin, fetched.id, own_id, digest("page", fetched.home))):
+            fetched.id = candidate
+            known = self._state.story(candidate)
+            if known is None or known.home == fetched.home or is_edition_of(fetched, known):
+                return known
+        return known
+
+    def _judge(self, fetched: Story, known: Story | None, asked: Address | None, url: str) -> Verdict:
+        if known is None:
+            return "new"
+        if not known.content_hash:
+            return "updated"
+        is_home = known.home == fetched.home or (asked is not None and asked.key == known.home)
+        is_first_meeting = not is_home and not (asked and asked.story)
+        is_same = fetched.content_hash == known.content_hash and fetched.complete <= known.complete
+        if is_same or (asked and asked.content_hash == fetched.content_hash and known.complete):
+            return "duplicate" if is_first_meeting or known.written >= int(self._run_started) else "unchanged"
+        if is_worse(fetched, known):
+            return "worse"
+        # Editions of a story differ a little, and that is no correction.
+        is_other_edition = is_amp(url) or (is_first_meeting and known.written >= int(self._run_started))
+        return "duplicate" if not is_home and is_other_edition and known.complete else "updated"
+
+    def _write(self, story: Story, record: dict[str, Any]) -> None:
+        story.written = time()
+        if self._journal:
+            self._journal.append(to_line(record))
+            story.journal, story.end = self._recovery.tag, self._journal.size
+        self._state.save_story(story)
+        self._state.save_note("twins", twin_key(record), story.id)
+        self._recovery.note_progress()

@@ -1,0 +1,177 @@
+"""One outlet's queue in one run: which address is next, and when the outlet has had enough."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from time import time
+
+from newsclip.config import Config
+from newsclip.harvest import priorities
+from newsclip.harvest.hints import day_in, is_front_page, looks_like_story
+from newsclip.harvest.listing import Entry, iso_date
+from newsclip.harvest.site import Site
+from newsclip.harvest.stores import Address, Frontier, State, Task
+from newsclip.identity import address_key
+from newsclip.options import Overrides
+
+# Feeds and sitemaps give too little if they hold less than a short feed does, or if the front page
+# shows this many stories that they lack.
+_ENOUGH_LISTED = 20
+_MANY_UNLISTED = 3
+_MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
+_SKIPS_AT_A_TIME = 200  # before the reactor gets its turn
+
+
+@dataclass(frozen=True)
+class Visit:
+    outlet: "Outlet"
+    task: Task
+    address: Address  # as it stood when the visit began
+
+    @property
+    def decides_order(self) -> bool:
+        """It may find addresses that outrank all that are queued."""
+        role = self.task.role
+        return role in ("listing", "probe") or (role == "start" and is_front_page(self.task.url))
+
+
+class Outlet:
+    def __init__(
+        self, site: Site, config: Config, state: State, frontier: Frontier, *,
+        since: datetime | None, depth: int, width: int,
+    ) -> None:  # fmt: skip
+        self.site, self.name, self.config = site, site.name, config
+        self.state, self.frontier = state, frontier
+        self.since = site.since or since
+        self.max_depth = depth if site.depth is None else site.depth
+        self.limit = site.limit or config.site_limit or 10**9
+        self.options = config.options
+        if site.overrides != Overrides():
+            self.options = replace(config.options, overrides={"*": site.overrides})
+        self.visits: dict[Task, Visit] = {}
+        self.may_have_more = True
+        self.closed_because: str | None = None
+        self.silences = 0  # see _MAX_SILENCES
+        self.barren = 0  # linked pages in a row that gave no story
+        self.last_fault: str | None = None
+        self._width = width
+
+    def begin(self) -> None:
+        self.push(Task("start", url, priorities.START, 0) for url in self.site.urls)
+        self.queue(self.state.due(self.name, time(), self.config.max_site_urls))
+
+    def queue(self, addresses: Iterable[Address]) -> None:
+        self.push(
+            Task("entry" if one.listed else "link", one.url, priorities.priority_of(one), one.depth, one.home)
+            for one in addresses
+        )
+
+    def push(self, tasks: Iterable[Task]) -> None:
+        # An address that is queued as a link moves up if a listing then names it; `claim` settles the two.
+        self.frontier.push(self.name, {f"{task.role} {address_key(task.url)}": task for task in tasks})
+        self.may_have_more = True
+
+    def count(self, name: str, amount: int = 1) -> None:
+        self.frontier.count(self.name, {name: amount})
+
+    def address(self, url: str) -> Address:
+        key = address_key(url)
+        return self.state.addresses([key]).get(key) or Address(key, url, self.name)
+
+    def is_too_old(self, address: Address) -> bool:
+        """Known stories are exempt, so that their corrections still arrive."""
+        if self.since is None or address.story:
+            return False
+        # A page may give only a year or a month, which is too coarse to judge by.
+        published = iso_date(address.published) or day_in(address.url)
+        return Entry(address.url, published, address.lastmod).is_before(self.since)
+
+    def follows_links_at(self, depth: int | None) -> bool:
+        """Beyond the start page, links are followed only where feeds and sitemaps give too little."""
+        if depth is None or depth >= self.max_depth:
+            return False
+        tally = self.frontier.tally(self.name)
+        return depth == 0 or tally["listed"] < _ENOUGH_LISTED or tally["unlisted"] >= _MANY_UNLISTED
+
+    @property
+    def has_room(self) -> bool:
+        visits = self.visits.values()
+        return len(visits) < self._width and not any(visit.decides_order for visit in visits)
+
+    def take(self) -> Visit | None:
+        """The next visit, if one can begin now. `may_have_more` tells whether to ask again."""
+        tally = self.frontier.tally(self.name)
+        if reason := self._reason_to_close(tally):
+            self.closed_because, self.may_have_more = reason, False
+            if left := self.frontier.abandon(self.name):
+                self.count(f"deferred/{reason}", left)
+            return None
+        if tally["new"] + len(self.visits) >= self.limit:
+            self.may_have_more = False
+            return None
+        for _ in range(_SKIPS_AT_A_TIME):
+            if (task := self.frontier.pop(self.name)) is None:
+                self.may_have_more = False
+                return None
+            if task in self.visits:
+                continue
+            address = self.address(task.url)
+            if self._admits(task, address):
+                self.count("requests")
+                self.visits[task] = Visit(self, task, address)
+                return self.visits[task]
+            self.frontier.done(self.name, task)
+        return None
+
+    def finish(self, visit: Visit) -> None:
+        self.visits.pop(visit.task, None)
+        self.may_have_more = True
+        self.frontier.done(self.name, visit.task)
+
+    def _reason_to_close(self, tally: Counter[str]) -> str | None:
+        if tally["new"] >= self.limit:
+            return "limit"
+        if tally["requests"] >= self.config.max_site_urls > 0:
+            return "max_site_urls"
+        return "unresponsive" if self.silences >= _MAX_SILENCES else self.closed_because
+
+    def _admits(self, task: Task, address: Address) -> bool:
+        """Things may have changed since the task was queued: by another visit, or by new options."""
+        if task.role in ("entry", "link"):
+            if not self.wants_visit(address, task.depth, is_link=task.role == "link"):
+                return False
+            if reason := self._reason_to_drop(task, address):
+                self.count(f"dropped/{reason}")
+                address.due = None
+                if address.checked or address.listed:
+                    self.state.save_addresses([address])
+                else:
+                    self.state.forget_address(address)
+                return False
+        return self.frontier.claim(self.name, address.key, task.role)
+
+    def wants_visit(self, address: Address, depth: int | None, *, is_link: bool) -> bool:
+        if address.checked and address.checked >= self.frontier.started:
+            return False
+        if address.due is not None and address.due <= time():
+            return True
+        if address.kind == "unwanted":
+            return self.site.wants(address.url)
+        if address.kind == "listing" and is_link and self.follows_links_at(depth):
+            return True
+        return (address.kind is None and not address.attempts) or (
+            self.config.recheck and address.kind != "alias"
+        )
+
+    def _reason_to_drop(self, task: Task, address: Address) -> str | None:
+        if self.is_too_old(address):
+            return "too_old"
+        if not self.site.wants(task.url):
+            # A section page need not match what stories must, as long as its links will be followed.
+            may_lead_on = task.role == "link" and not address.story and not looks_like_story(task.url)
+            is_denied = any(pattern.search(task.url) for pattern in self.site.deny)
+            if is_denied or not (may_lead_on and self.follows_links_at(task.depth)):
+                return "pattern"
+        is_guess = task.role == "link" and not address.story and not address.attempts
+        return "max_barren_pages" if is_guess and self.barren >= self.config.max_barren_pages > 0 else None

@@ -1,0 +1,63 @@
+"""Whether a fetch is of a known story, and whether it is better than the record we have."""
+
+from collections.abc import Mapping
+from time import time
+from typing import Any
+
+from newsclip.harvest.schedule import timestamp
+from newsclip.harvest.stores import Story
+from newsclip.identity import address_key, digest, site_key
+
+_MARKS_AT_EACH_END = 4
+_MARK_LENGTH = 6
+# A text that loses this much was cut by a wall or a fault, unless the page says it was edited.
+_SHRUNK = 0.6
+_PAGE_LOST = 0.9  # with fewer pages and less text than this, a page is missing and not merely moved
+
+
+def story_of(record: Mapping[str, Any]) -> Story:
+    paragraphs = record["text"].split("\n\n")
+    ends = dict.fromkeys(paragraphs[:_MARKS_AT_EACH_END] + paragraphs[-_MARKS_AT_EACH_END:])
+    return Story(
+        id=str(record["id"]),
+        home=address_key(record["url"]),
+        revision=int(record.get("revision", 1)),
+        content_hash=record["content_hash"],
+        title=digest(record.get("title") or "")[:_MARK_LENGTH],
+        marks=[digest(paragraph)[:_MARK_LENGTH] for paragraph in ends],
+        length=len(record["text"]),
+        pages=len(record.get("pages") or ()),
+        complete=record.get("complete", True),
+        paywalled=record.get("paywalled", False),
+        modified=record.get("modified"),
+        written=timestamp(record.get("fetched_at")) or time(),
+    )
+
+
+def twin_key(record: Mapping[str, Any]) -> str:
+    """The same text under the same path or canonical address is one story, whatever the query says."""
+    place = address_key(record.get("canonical_url") or record["url"]).partition("?")[0]
+    return digest(site_key(record["url"]), place, record["content_hash"])
+
+
+def is_edition_of(fetched: Story, known: Story) -> bool:
+    """For a page that only names the story as its canonical: the headline and some text must agree."""
+    shares_text = not set(fetched.marks).isdisjoint(known.marks) or len(known.marks) == 1
+    return fetched.marks == known.marks or (fetched.title == known.title and shares_text)
+
+
+def is_successor_of(fetched: Story, known: Story) -> bool:
+    """For a page that one of the story's addresses led to: the headline or most of the text will do."""
+    return fetched.title == known.title or 2 * len(set(fetched.marks) & set(known.marks)) > len(known.marks)
+
+
+def is_worse(fetched: Story, known: Story) -> bool:
+    if fetched.complete != known.complete:
+        # A story that seems to end sooner than it did has lost its pager, not gained its end.
+        return known.complete or fetched.pages < known.pages
+    if fetched.paywalled and not known.paywalled and fetched.length < known.length:
+        return True
+    was_edited = (timestamp(fetched.modified) or 0) > (timestamp(known.modified) or 0)
+    if fetched.pages < known.pages and (not fetched.complete or fetched.length < _PAGE_LOST * known.length):
+        return not (fetched.complete and was_edited)
+    return fetched.length < _SHRUNK * known.length and not was_edited

@@ -1,0 +1,86 @@
+"""What lasts from run to run, in hashes of JSON values."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from newsclip.harvest.stores.redis.connection import BATCH, Connection
+from newsclip.harvest.stores.values import Address, Story, decode, encode
+
+
+class RedisState:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._prefix = connection.prefix
+        self._addresses, self._stories = f"{self._prefix}:addresses", f"{self._prefix}:stories"
+
+    def addresses(self, keys: Sequence[str]) -> dict[str, Address]:
+        with self._connection.explained() as server:
+            batches = (keys[start : start + BATCH] for start in range(0, len(keys), BATCH))
+            values = [value for batch in batches for value in server.hmget(self._addresses, batch)]
+        return {key: decode(Address, value) for key, value in zip(keys, values, strict=True) if value}
+
+    def save_addresses(self, addresses: Iterable[Address]) -> None:
+        with self._connection.batch() as batch:
+            for one in addresses:
+                batch.hset(self._addresses, one.key, encode(one))
+                if one.due is None:
+                    batch.zrem(self._due(one.outlet), one.key)
+                else:
+                    batch.zadd(self._due(one.outlet), {one.key: one.due})
+
+    def forget_address(self, address: Address) -> None:
+        with self._connection.batch() as batch:
+            batch.hdel(self._addresses, address.key)
+            batch.zrem(self._due(address.outlet), address.key)
+
+    def due(self, outlet: str, now: float, limit: int) -> list[Address]:
+        with self._connection.explained() as server:
+            keys = server.zrangebyscore(self._due(outlet), "-inf", now, start=0, num=limit)
+            due = {key: one for key, one in self.addresses(keys).items() if one.outlet == outlet}
+            if moved := [key for key in keys if key not in due]:
+                server.zrem(self._due(outlet), *moved)
+        return list(due.values())
+
+    def story(self, story_id: str) -> Story | None:
+        with self._connection.explained() as server:
+            value = server.hget(self._stories, story_id)
+        return decode(Story, value) if value else None
+
+    def save_story(self, story: Story) -> None:
+        with self._connection.explained() as server:
+            server.hset(self._stories, story.id, encode(story))
+
+    def stories_after(self, journal: str, offset: int) -> list[Story]:
+        with self._connection.explained() as server:
+            stories = (decode(Story, value) for _, value in server.hscan_iter(self._stories, count=BATCH))
+            return list(
+                {one.id: one for one in stories if one.journal == journal and one.end > offset}.values()
+            )
+
+    def note(self, section: str, name: str) -> Any:
+        with self._connection.explained() as server:
+            return json.loads(server.hget(f"{self._prefix}:notes:{section}", name) or "null")
+
+    def notes(self, section: str) -> dict[str, Any]:
+        with self._connection.explained() as server:
+            return {k: json.loads(v) for k, v in server.hgetall(f"{self._prefix}:notes:{section}").items()}
+
+    def save_note(self, section: str, name: str, value: Any) -> None:
+        with self._connection.explained() as server:
+            if value is None:
+                server.hdel(f"{self._prefix}:notes:{section}", name)
+            else:
+                server.hset(f"{self._prefix}:notes:{section}", name, json.dumps(value))
+
+    @contextmanager
+    def exclusively(self, site: str) -> Iterator[bool]:
+        with self._connection.locked(f"site:{site}") as holder_died:
+            yield holder_died
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _due(self, outlet: str) -> str:
+        return f"{self._prefix}:due:{outlet}"

@@ -1,0 +1,85 @@
+"""What is stored. A later release may add fields with defaults; any other change needs a new `VERSION`."""
+
+import json
+from dataclasses import dataclass, fields
+from typing import Literal, NamedTuple, TypeVar
+
+VERSION = 1
+
+Role = Literal["start", "listing", "probe", "entry", "link"]
+
+
+class Task(NamedTuple):
+    """An address to visit in this run."""
+
+    role: Role  # typed by the user; a feed or sitemap; a guess at one; named in one; linked from a page
+    url: str
+    priority: int
+    depth: int | None = None  # steps from the start URL; None where no links are followed
+    home: str | None = None  # the site to stay on
+
+
+@dataclass
+class Address:
+    """All that is known of one address. Times are in seconds since the epoch."""
+
+    key: str
+    url: str
+    outlet: str
+    kind: str | None = None  # story, alias, feed, absent, unwanted or a page kind; None until it is read
+    due: float | None = None  # when to fetch it, whether or not anything still leads to it
+    checked: float | None = None
+    attempts: int = 0  # in a row that failed or fell short
+
+    depth: int | None = None
+    home: str | None = None
+    listed: bool = False
+    published: str | None = None
+    lastmod: str | None = None
+
+    etag: str | None = None
+    last_modified: str | None = None
+    parts: list[list[str | None]] | None = None  # address, ETag and Last-Modified of the story's other pages
+
+    story: str | None = None
+    content_hash: str | None = None  # as last seen here, since a story's editions may differ
+    born: float | None = None  # what the age of its story is counted from
+
+    # Of a feed or sitemap that was taken in whole: what it held, and under which patterns and age limit.
+    counts: dict[str, int] | None = None
+    patterns: str | None = None
+    since: float | None = None
+
+
+@dataclass
+class Story:
+    """Enough of a story's latest record to judge a new fetch against it."""
+
+    id: str
+    home: str  # the key of the address at which it is rechecked
+    revision: int
+    content_hash: str  # empty if the record's line was lost
+    title: str
+    marks: list[str]  # digests of some of its paragraphs
+    length: int
+    pages: int
+    complete: bool
+    paywalled: bool
+    modified: str | None
+    written: float
+    journal: str = ""
+    end: int = 0  # the offset after its line
+
+
+Stored = TypeVar("Stored", Address, Story)
+
+_DEFAULTS = {kind: {one.name: one.default for one in fields(kind)} for kind in (Address, Story)}
+
+
+def encode(value: Address | Story) -> str:
+    defaults = _DEFAULTS[type(value)]
+    return json.dumps({k: v for k, v in vars(value).items() if v != defaults[k]}, separators=(",", ":"))
+
+
+def decode(kind: type[Stored], stored: str | bytes) -> Stored:
+    return kind(**{k: v for k, v in json.loads(stored).items() if k in _DEFAULTS[kind]})

@@ -1,0 +1,15 @@
+"""Scrapy settings for `scrapy crawl news` in this checkout.
+
+The spider brings its own polite and safe defaults, and whatever is set here wins over them.
+docs/settings.md lists both those and the NEWSCLIP_* settings.
+"""
+
+BOT_NAME = "newsclip"
+SPIDER_MODULES = ["newsclip.spiders"]
+LOG_LEVEL = "INFO"
+
+# Tell outlets how to reach you:
+# USER_AGENT = "newsclip (+https://example.org/crawler)"
+
+# Harvest only what is new:
+# NEWSCLIP_STATE = "news.state.sqlite"

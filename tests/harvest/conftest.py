@@ -1,0 +1,40 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from loopback import UNTHROTTLED, command, newsclip, read_records
+
+
+class Harvester:
+    """Runs `newsclip harvest` into one file, and keeps what each run added to it."""
+
+    def __init__(self, output):
+        self.output = output
+        self.state = output.with_name(f"{output.name}.state.sqlite")
+
+    def command(self, *arguments):
+        return command("harvest", "-o", self.output, *UNTHROTTLED, *arguments)
+
+    def __call__(self, *arguments, status=0, **options):
+        before = self.output.read_bytes().count(b"\n") if self.output.exists() else 0
+        self.result = newsclip("harvest", "-o", self.output, *UNTHROTTLED, *arguments, **options)
+        assert self.result.returncode == status, self.result.stdout + self.result.stderr
+        assert "Traceback" not in self.result.stderr, self.result.stderr
+        return self.records[before:]
+
+    @property
+    def records(self):
+        return read_records(self.output) if self.output.exists() else []
+
+    @property
+    def outlets(self):
+        """The last run's report, read without starting another process."""
+        with closing(sqlite3.connect(self.state)) as state:
+            [(report,)] = state.execute("SELECT value FROM notes WHERE section = 'reports'")
+        return json.loads(report)["outlets"]
+
+
+@pytest.fixture
+def harvest(tmp_path):
+    return Harvester(tmp_path / "out.jsonl")

@@ -1,0 +1,126 @@
+"""What the user sees: tables, flags, exit statuses and clear mistakes."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+from contextlib import suppress
+from time import sleep
+
+import pytest
+from loopback import UNTHROTTLED, newsclip, read_records, scrapy
+from newsroom import hub, paragraphs, stock, stories, story
+
+
+def closed_port(serve):
+    site = serve()
+    site.close()
+    return site.url()
+
+
+def test_the_demo_stitches_and_sums_up(tmp_path):
+    result = newsclip("demo", "-o", "demo.jsonl", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "3 pages stitched" in result.stdout and "山城春茶" in result.stdout
+    assert sorted(len(record["pages"]) for record in read_records(tmp_path / "demo.jsonl")) == [1, 1, 1, 3]
+    assert [path.name for path in tmp_path.iterdir()] == ["demo.jsonl"]
+
+
+def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest):
+    good, empty, dead = serve(), serve({"/": hub([])}), closed_port(serve)
+    stock(good, "ab")
+    assert len(harvest(good.url(), empty.url(), dead, status=3)) == 2
+    outlets = json.loads(newsclip("status", harvest.output, "--json").stdout)["outlets"]
+    assert [(one["new"], one["flags"]) for one in outlets] == [
+        (2, []),
+        (0, ["nothing_found"]),
+        (0, ["unreachable"]),
+    ]
+    assert harvest.result.stdout in newsclip("status", harvest.output).stdout
+    assert "connection_refused" in harvest.result.stdout
+    harvest(dead, status=1)
+
+
+def test_an_outlet_is_flagged_against_its_own_history(serve, harvest):
+    shrinking, redesigned = serve(), serve()
+    stock(shrinking, range(12))
+    stock(redesigned, range(4))
+    harvest(shrinking.url(), redesigned.url())
+    assert harvest.result.stderr == ""
+    stock(shrinking, range(2))
+    stock(redesigned, range(8))
+    redesigned.pages |= dict.fromkeys(
+        stories(range(4, 8)), '<html><div id="app"></div><script src="/a.js"></script>'
+    )
+    for _ in range(2):
+        harvest(shrinking.url(), redesigned.url(), status=3)
+        assert [one["flags"] for one in harvest.outlets] == [["yield_collapsed"], ["no_articles"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "at least one URL"),
+        (["ftp://127.0.0.1/"], "only http and https"),
+        (["--sites", "missing.toml"], "missing.toml"),
+        (["URL", "--since", "whenever"], "whenever"),
+        (["URL", "--every", "often"], "often"),
+        (["URL", "-s", "NEWSCLIP_METHOD=magic"], "unknown method 'magic'"),
+        (["URL", "-s", "DOWNLOAD_DELAY=slow"], "DOWNLOAD_DELAY"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_nothing_is_fetched(serve, harvest, arguments, cause):
+    site = serve()
+    harvest(*(site.url() if one == "URL" else one for one in arguments), status=2)
+    [line] = harvest.result.stderr.splitlines()
+    assert cause in line
+    assert not site.hits and not harvest.output.exists()
+
+
+def test_every_harvests_until_it_is_stopped(serve, harvest):
+    site = serve()
+    stock(site, "a")
+    process = subprocess.Popen(harvest.command(site.url(), "--every", "1s"))
+    for count, names in ((1, "ab"), (2, "ab")):
+        while process.poll() is None and len(harvest.records) < count:
+            sleep(0.05)
+        stock(site, names)
+    process.send_signal(signal.SIGTERM)
+    assert process.wait() in (130, -signal.SIGTERM)  # the latter between two rounds
+    assert len(harvest.records) == 2
+
+
+def test_a_terminal_shows_progress(serve, harvest):
+    site = serve()
+    stock(site, "ab")
+    screen, terminal = pty.openpty()
+    subprocess.run(harvest.command(site.url(), "-s", "DOWNLOAD_DELAY=0.3"), stderr=terminal, check=True)
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), open(screen, "rb", buffering=0) as reader:
+        while chunk := reader.read(4096):
+            shown += chunk
+    assert b"1 of 1 outlets busy" in shown
+
+
+def test_no_character_breaks_a_line_and_no_password_is_shown(serve, harvest, tmp_path):
+    text = [*paragraphs("a"), "Before\u2028after, \x1b[2J and \x9b2J and \x85 and &#xD800; end the report."]
+    site = serve({"/a": story("a", text=text)})
+    url = site.url("/a").replace("//", "//reader:hunter2@")
+    debug = ["-s", "LOG_LEVEL=DEBUG", "-s", "NEWSCLIP_MARKDOWN=1"]
+    [record] = harvest(url, *debug)
+    crawl = scrapy("crawl", "news", "-a", f"urls={url}", "-O", tmp_path / "feed.jsonl", *debug, *UNTHROTTLED)
+    [exported] = read_records(tmp_path / "feed.jsonl")
+    assert exported | {"fetched_at": None} == record | {"fetched_at": None}
+    assert "end the report" in record["markdown"]
+    assert all(hit.headers["Authorization"] for hit in site.hits)
+    shown = harvest.result.stdout + harvest.result.stderr + crawl.stderr + harvest.output.read_text()
+    assert "hunter2" not in shown and "\x1b" not in shown
+    assert b"hunter2" not in harvest.state.read_bytes()
+
+
+def test_records_can_go_down_a_pipe(serve, tmp_path):
+    result = newsclip("harvest", serve({"/a": story("a")}).url("/a"), "-o", "-", *UNTHROTTLED, cwd=tmp_path)
+    assert json.loads(result.stdout)["revision"] == 1
+    assert not list(tmp_path.iterdir())

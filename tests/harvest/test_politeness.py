@@ -1,0 +1,57 @@
+"""Delays and pauses. Only lower bounds on time are asserted, which a loaded machine cannot break."""
+
+import threading
+from itertools import pairwise
+from time import monotonic
+
+from loopback import Reply
+from newsroom import rss, stock, stories, story
+
+
+def timed(page, times):
+    return lambda _: times.append(monotonic()) or page
+
+
+def test_a_short_retry_after_is_waited_out(serve, harvest):
+    times = []
+
+    def busy_once(_):
+        times.append(monotonic())
+        return Reply(status=429, headers={"Retry-After": "1"}) if len(times) == 1 else story("a")
+
+    assert len(harvest(serve({"/a": busy_once}).url("/a"))) == 1
+    assert times[1] - times[0] >= 0.99
+
+
+def test_a_long_retry_after_holds_across_runs_and_costs_other_outlets_nothing(serve, harvest):
+    busy = serve({"/rss": rss({"/a": None}), "/a": Reply(status=429, headers={"Retry-After": "3600"})})
+    other = serve({"/b": story("b")})
+    assert len(harvest(busy.url("/rss"), other.url("/b"))) == 1
+    assert busy.paths.count("/a") == 1
+    busy.hits.clear()
+    harvest(busy.url("/rss"), other.url("/b"), status=3)
+    assert not busy.hits
+    assert harvest.outlets[0]["flags"] == ["paused"]
+
+
+def test_a_sites_own_delay_and_a_crawl_delay_are_kept(serve, harvest, tmp_path):
+    own, asked = [], []
+    first = serve({path: timed(page, own) for path, page in stories("abcd").items()})
+    second = serve({path: timed(page, asked) for path, page in stories("abcd").items()})
+    first.pages["/rss"] = second.pages["/rss"] = rss(dict.fromkeys(stories("abcd")))
+    second.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 0.4"
+    (tmp_path / "sites.toml").write_text(f'[[site]]\nurl = "{first.url("/rss")}"\ndelay = 0.4')
+    harvest("--sites", tmp_path / "sites.toml", second.url("/rss"), "-s", "AUTOTHROTTLE_ENABLED=True")
+    for times in (own, asked):
+        assert sum(later - earlier for earlier, later in pairwise(times)) > 0.8
+
+
+def test_a_stalled_outlet_holds_up_no_other(serve, harvest):
+    others_are_done = threading.Event()
+    slow, quick = serve(), serve()
+    stock(slow, range(40))
+    stock(quick, range(40))
+    for path, page in stories(range(40)).items():
+        slow.pages[path] = lambda _, page=page: page if others_are_done.wait(60) else Reply(status=500)
+    quick.pages["/news/harbour-report-39"] = lambda _: others_are_done.set() or story(39)
+    assert len(harvest(slow.url(), quick.url(), "-s", "CONCURRENT_REQUESTS=16")) == 80

@@ -1,0 +1,117 @@
+"""Sites that change between runs: only what is new or corrected is written."""
+
+from loopback import Reply, redirect
+from newsroom import canonical, hub, paged_story, paragraphs, rss, sitemap, stock, story, urls_of
+
+ALWAYS_DUE = ("-s", "NEWSCLIP_RECHECK_AFTER=0")
+
+
+def corrected(name):
+    return story(
+        name, text=[*paragraphs(name), "The vote was held on Tuesday, not on Monday as we first wrote."]
+    )
+
+
+def test_a_quiet_rerun_fetches_no_article_and_a_later_one_only_what_changed(serve, harvest):
+    site = serve()
+    urls = stock(site, range(22))
+    site.pages["/"] = hub(urls[:3])
+    site.pages["/map.xml"] = Reply(site.pages["/map.xml"], headers={"ETag": '"one"'})
+    first = {record["url"]: record for record in harvest(site.url())}
+    site.hits.clear()
+    assert harvest(site.url()) == []
+    assert [(hit.path, hit.status) for hit in site.hits] == [
+        ("/robots.txt", 200),
+        ("/", 200),
+        ("/map.xml", 304),
+    ]
+    assert harvest.outlets[0]["found"] == 22
+
+    [fresh] = stock(site, ["fresh"])
+    site.pages["/news/harbour-report-0"] = corrected(0)
+    site.pages["/news/harbour-report-1"] = story(1, aside="A new advert for oilskins")
+    touched = dict.fromkeys([*urls[:2], fresh], "2025-01-02T00:00:00+00:00")
+    site.pages["/map.xml"] = sitemap(dict.fromkeys(urls, "2025-01-01T00:00:00+00:00") | touched)
+    site.hits.clear()
+    added = {record["url"]: (record["id"], record["revision"]) for record in harvest(site.url())}
+    assert added.keys() == {urls[0], fresh}
+    assert (added[urls[0]], added[fresh][1]) == ((first[urls[0]]["id"], 2), 1)
+    assert len(site.hits) == 6
+
+
+def test_a_recheck_asks_each_page_conditionally_and_finds_a_correction_on_the_last(serve, harvest):
+    pages = paged_story("long", "/news/the-long-read")
+    site = serve({path: Reply(page, headers={"ETag": '"one"'}) for path, page in pages.items()})
+    site.pages["/rss"] = rss({"/news/the-long-read": None})
+    harvest(site.url("/rss"), *ALWAYS_DUE)
+    site.hits.clear()
+    assert harvest(site.url("/rss"), *ALWAYS_DUE) == []
+    assert [hit.status for hit in site.hits if hit.path in pages] == [304] * 3
+
+    last = "/news/the-long-read?page=3"
+    site.pages[last] = Reply(pages[last].replace("were told", "were warned"), headers={"ETag": '"two"'})
+    site.pages["/rss"] = rss({"/gone": None})
+    [record] = harvest(site.url("/rss"), *ALWAYS_DUE)
+    assert record["revision"] == 2 and "were warned" in record["text"]
+
+
+def test_an_incomplete_story_is_tried_again_and_a_worse_fetch_never_wins(serve, harvest):
+    pages = paged_story("long", "/news/the-long-read")
+    broken = {"/news/the-long-read?page=3": Reply(status=500)}
+    site = serve(
+        pages
+        | broken
+        | {"/short": story("short"), "/rss": rss({"/news/the-long-read": None, "/short": None})}
+    )
+    [first] = [record for record in harvest(site.url("/rss")) if not record["complete"]]
+    assert (len(first["pages"]), first["stop_reason"], harvest.outlets[0]["incomplete"]) == (2, "http_500", 1)
+    site.pages |= pages
+    [second] = harvest(site.url("/rss"))
+    assert (second["id"], second["revision"], second["complete"]) == (first["id"], 2, True)
+    site.pages |= broken | {"/short": story("short", text=paragraphs("short")[:2])}
+    assert harvest(site.url("/rss"), "--recheck") == []
+    assert harvest.outlets[0]["dropped"] == {"worse_fetch": 2}
+
+
+def test_one_id_across_trackers_redirects_amp_and_canonicals(serve, harvest):
+    site = serve({"/s/1": redirect("/news/sea-wall-vote")})
+    head = canonical(site.url("/news/sea-wall-vote"))
+    site.pages |= dict.fromkeys(["/news/sea-wall-vote", "/town/sea-wall-vote?via=app"], story("a", head=head))
+    site.pages["/news/sea-wall-vote/amp"] = story("a", head=head, text=paragraphs("a")[:4])
+    site.pages["/rss"] = rss({"/news/sea-wall-vote?utm_source=rss": None})
+    [record] = harvest(site.url("/rss"))
+    site.pages["/rss"] = rss(
+        dict.fromkeys(["/s/1", "/news/sea-wall-vote/amp", "/town/sea-wall-vote?via=app"])
+    )
+    assert harvest(site.url("/rss")) == []
+    assert harvest.outlets[0]["dropped"] == {"duplicate": 3}
+
+    site.pages["/news/sea-wall-vote"] = redirect("/news/sea-wall-approved")
+    site.pages["/news/sea-wall-approved"] = story("a", title="Sea wall approved at last by the town")
+    [moved] = harvest(site.url("/news/sea-wall-vote"))
+    assert (moved["id"], moved["revision"]) == (record["id"], 2)
+
+
+def test_a_shared_or_foreign_canonical_joins_nothing(serve, harvest):
+    site, rival = serve(), serve()
+    head = canonical(site.url("/news/the-first-story"))
+    paths = ["/news/the-second-story", "/news/the-third-story", "/news/the-first-story"]
+    site.pages |= {path: story(path, head=head) for path in paths} | {"/rss": rss(dict.fromkeys(paths))}
+    rival.pages["/copy"] = site.pages["/news/the-first-story"]
+    records = harvest(site.url("/rss"), rival.url("/copy"))
+    assert len({record["id"] for record in records}) == len(records) == 4
+    harvest.state.unlink()
+    assert harvest(site.url("/rss"), rival.url("/copy"), "--recheck") == []
+
+
+def test_failures_are_retried_after_they_leave_the_feed_and_then_back_off(serve, harvest):
+    site = serve({"/a": story("a"), "/b": Reply(status=500), "/c": Reply(status=500)})
+    site.pages |= {"/": hub([]), "/rss": rss({"/a": None, "/b": None, "/c": None})}
+    assert len(harvest(site.url("/rss"))) == 1
+    assert harvest.outlets[0]["failures"] == {"http_500": 2}
+    site.pages |= {"/b": story("b"), "/rss": rss({"/a": None})}
+    assert urls_of(harvest(site.url("/rss"))) == [site.url("/b")]
+    harvest(site.url("/rss"))
+    site.hits.clear()
+    harvest(site.url("/rss"))
+    assert site.paths == ["/robots.txt", "/rss"]
