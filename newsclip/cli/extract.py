@@ -111,11 +111,12 @@ class _Printer:
         try:
             article = article if self._blocks is None else clip(article, self._blocks)
         except ValueError as error:
-            return self.fail(f"{name}: {error}" if (name := article.url or article.title) else str(error))
+            self.fail(f"{name}: {error}" if (name := article.url or article.title) else str(error))
+            return
         if self._form == "json":
             sys.stdout.buffer.write(to_line(to_record(article, markdown=self._with_markdown)))
         else:
             text = to_markdown(article) if self._form == "markdown" else getattr(article, self._form)
             sys.stdout.buffer.write(self._separator + printable(text).rstrip("\n").encode() + b"\n")
             self._separator = b"\n"
-        return sys.stdout.buffer.flush()
+        sys.stdout.buffer.flush()

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from rapidfuzz.distance import Levenshtein
 
-from newsclip.identity import address_key
+from newsclip.identity import address_key, site_key, without_trackers
 from newsclip.paging import words
 
 Kind = Literal["same", "numbered", "reworded", "extended", "similar", "comments", "aside", "unlike"]
@@ -75,17 +75,16 @@ class Step:
 @lru_cache(maxsize=256)
 def read_address(url: str) -> Address:
     try:
-        parts = urlsplit(url[:MAX_URL_LENGTH])
+        parts = urlsplit(without_trackers(url[:MAX_URL_LENGTH]))
     except ValueError:
         return Address("", url, (url,), (), "")
-    site = parts.netloc.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
     path = unquote(parts.path).lower()
     tokens = tuple(token for token in _TOKEN.findall(path) if token not in _SILENT_TOKENS)
     segments = (segment.partition(".")[0] for segment in reversed(_PATH_MARKER.sub("", path).split("/")))
     name = next((one for one in segments if one and one not in _SILENT_TOKENS), "")
     query = tuple(parse_qsl(parts.query.lower(), keep_blank_values=True)) if parts.query else ()
     ids = frozenset(number for number in _ID.findall(path) if not _DATE.fullmatch(number))
-    return Address(site, path, tokens, query, name[:_MAX_NAME_LENGTH], ids)
+    return Address(site_key(url), path, tokens, query, name[:_MAX_NAME_LENGTH], ids)
 
 
 def compare(own: Address, other: Address) -> Step:
@@ -172,6 +171,7 @@ def _role(name: str, own: Address) -> str:
 
 def _compare_queries(own: Address, other: Address) -> Step:
     ours, theirs = dict(own.query), dict(other.query)
+    keeps_id = any(_ID.fullmatch(value) for _, value in set(own.query) & set(other.query))
     steps = []
     for name in ours | theirs:
         old, new = ours.get(name), theirs.get(name)
@@ -189,16 +189,16 @@ def _compare_queries(own: Address, other: Address) -> Step:
             steps.append(Step("aside"))
         elif role == "unknown" and is_counter and (before, after) != (None, None):
             steps.append(Step("numbered", before, after, 1))
-        elif _names_other_story(own, role, old, new):
+        elif _names_other_story(role, old, new, is_named=keeps_id or own.names_a_story):
             return Step("unlike")
     return max(steps, key=_importance, default=Step("same"))
 
 
-def _names_other_story(own: Address, role: str, old: str | None, new: str | None) -> bool:
+def _names_other_story(role: str, old: str | None, new: str | None, is_named: bool) -> bool:
     """Whether a parameter that changes or goes is the one that tells which story is meant."""
     if old is None:
         return False
-    if own.names_a_story:
+    if is_named:
         return bool(role == "identity" and new)
     return bool(role == "identity" or new or old.isdigit() or not old)
 

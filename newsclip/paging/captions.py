@@ -20,6 +20,7 @@ _TOKEN = re.compile(rf"\d+|[^\d{_MARKS}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LEAD_END = re.compile(f"[:|「【{words.FORWARD_ARROWS}]| [-–—] ")
 _COUNTER = re.compile(rf"([0-9](?<![\d/].)[0-9]{{0,2}}) ?(?:{words.COUNTER_JOINS}) ?(\d{{1,3}})(?![\d/])")
+_CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
 _NEXT_NAME = re.compile(r"next|forward|(?:arrow|chevron|angle)[-_]?right")
 _PREVIOUS_NAME = re.compile(r"prev(?!iew)|(?:arrow|chevron|angle)[-_]?left")
 
@@ -82,6 +83,8 @@ def read_caption(page: Page, link: Node) -> Caption:
 def _meaning(text: str) -> tuple[Says, int | None]:
     lead = _LEAD_END.split(text[: 2 * MAX_LEAD_LENGTH].lstrip(f"|{words.FORWARD_ARROWS} "), maxsplit=1)[0]
     tokens = _tokens(lead) if len(lead) <= MAX_LEAD_LENGTH else []
+    if entry := _CONTENTS_ENTRY.match(text):
+        return "number", int(entry[1])
     if not tokens:
         return "nothing", None
     if _SINGLE_PAGE.is_in(tokens) or tokens == ["all"]:
@@ -92,7 +95,7 @@ def _meaning(text: str) -> tuple[Says, int | None]:
         return "other" if _OTHER_THINGS.is_in(tokens) else "previous", None
     if _CONTINUE.is_in(tokens) and not _COMMENTS.is_in(tokens):
         return "next page" if names_page else "next", None
-    if is_brief and _OTHER_THINGS.is_in(tokens):
+    if is_brief and (_COMMENTS if names_page else _OTHER_THINGS).is_in(tokens):
         return "other", None
     if is_brief and _NEXT.is_in(tokens):
         return "next page" if names_page else "next", None

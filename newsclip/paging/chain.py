@@ -80,11 +80,7 @@ class Chain:
         while untried and len(self._fetched) < self._options.max_article_pages:
             url, current = untried.pop(0), self._pages[0]
             outcome = "loop" if url in self._fetched else (yield from self._fetch(url))
-            if (
-                isinstance(outcome, str)
-                or _is_at(outcome, current.url)
-                or outcome.metadata.page_kind == "listing"
-            ):
+            if isinstance(outcome, str) or _is_at(outcome, current.url) or _is_mere_listing(outcome):
                 continue
             if not is_same_story(outcome, current):
                 if outcome.metadata.is_article and _is_at(outcome, url):
@@ -178,6 +174,10 @@ class Chain:
 
 def _is_at(reading: Reading, url: str | None) -> bool:
     return reading.url == url or bool(reading.url and url and is_same_page(reading.url, url))
+
+
+def _is_mere_listing(reading: Reading) -> bool:
+    return reading.metadata.page_kind == "listing" and not reading.pager.next_url
 
 
 def _shows_it_moved_on(reading: Reading, url: str) -> bool:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
+
+from lxml import etree
 
 from newsclip.metadata import Metadata
 from newsclip.options import Options
 from newsclip.page import Node, Page, Selection
+from newsclip.page.model import Element
 from newsclip.paging import words
 from newsclip.paging.addresses import MAX_URL_LENGTH, Step, compare, read_address, without_page_number
 from newsclip.paging.captions import Caption, read_caption
@@ -26,6 +29,8 @@ _PAGER_POINTS, _COUNTER_POINTS, _ASIDE_POINTS = 1, 2, -2
 
 _MAX_LINKS_EXPLAINED = 3000
 NO_ADDRESS = "http://unknown.invalid/"  # what the links of a page with no address are resolved against
+_ENDS_IN_NUMBER = re.compile(r"[/_=,][0-9]{1,2}(?:/|\.[a-z]{3,5})?$")
+_HEAD_LINKS = etree.XPath("head/link[@rel='next' or @rel='prev']")
 _COMMENT_ANCHOR = re.compile(words.COMMENT_NAME)
 _UNLIKE = {
     "same": "it leads to this same page",
@@ -87,26 +92,27 @@ class _Scales:
 
     def weigh(self, node: Node) -> WeighedLink | None:
         caption = read_caption(self._page, node)
-        if caption.says == caption.hints == "nothing":
+        href = node.attributes["href"]
+        if caption.says == caption.hints == "nothing" and not _ENDS_IN_NUMBER.search(href[-20:]):
             return None
-        url = self._resolve(node.attributes["href"])
+        url = self._resolve(href)
         return self._judge(url, caption, node) if url else None
 
     def weigh_head(self, weighed: list[WeighedLink]) -> Iterator[WeighedLink]:
         """`<link rel=next>` is a hint, and counts only where no link in the page says otherwise."""
-        head = self._page.root.find("head")
-        for element in () if head is None else head.iterchildren("link"):
-            rel = element.get("rel")
-            if rel in ("next", "prev") and (url := self._resolve(element.get("href"))):
-                caption = Caption(
-                    f"<link rel={rel}>", "nothing", hints="next" if rel == "next" else "previous"
-                )
-                link = self._judge(url, caption, None)
-                shown = (one for one in weighed if one.step == link.step and one.place.objection)
-                objection = next((one.reason for one in shown), None)
-                if link.step.before is None and link.step.after == 1:
-                    objection = "alone, rel=next to a page 1 is no sign of a second page"
-                yield replace(link, role="refused", reason=objection) if objection else link
+        for element in cast(list[Element], _HEAD_LINKS(self._page.root))[:MAX_LINKS]:
+            rel, url = element.get("rel"), self._resolve(element.get("href"))
+            if url is None:
+                continue
+            caption = Caption(f"<link rel={rel}>", "nothing", hints="next" if rel == "next" else "previous")
+            link = self._judge(url, caption, None)
+            twins = (one for one in weighed if one.step == link.step)
+            objection = next(
+                (one.reason for one in twins if one.place.objection or one.caption.says == "other"), None
+            )
+            if (link.step.before, link.step.after) == (None, 1):
+                objection = "alone, rel=next to a page 1 is no sign of a second page"
+            yield replace(link, role="refused", reason=objection) if objection else link
 
     def choose(self, selector: str) -> list[WeighedLink]:
         """The first link that the site's selector matches, or that lies in or around a match."""
@@ -144,6 +150,8 @@ class _Scales:
             objection = None if url.partition("#")[0] != self._url else objection
         if caption.says == "other":
             objection = "its caption names something other than a page"
+        elif self._surroundings.is_listing and _is_listing_address(url):
+            objection = "it pages a listing"
         elif _COMMENT_ANCHOR.search(url.partition("#")[2].lower()):
             objection = "it leads to the comments"
         elif node and step.kind == "unlike" and caption.says == "next page" and node in self._beside_counter:
@@ -162,6 +170,12 @@ class _Scales:
         return WeighedLink(url, role, reason, points, caption, step, place, node)
 
 
+def _is_listing_address(url: str) -> bool:
+    """The short first page of a story can look like a listing, so the address must look like one too."""
+    address = read_address(url)
+    return not address.names_a_story and bool(address.query or "page" in address.tokens)
+
+
 def _score(step: Step, caption: Caption, place: Place) -> tuple[Role, int, str]:
     role = _role_claimed(step, caption, place)
     if role == "refused":
@@ -172,7 +186,7 @@ def _score(step: Step, caption: Caption, place: Place) -> tuple[Role, int, str]:
     evidence = {
         f"{step.kind} address": step.strength if is_numbered else _UNNUMBERED_POINTS[step.kind],
         f"caption says {caption.says}": _CAPTION_POINTS.get(caption.says, 0),
-        "arrow, class or rel": _HINT_POINTS * (caption.says == "nothing"),
+        "arrow, class or rel": _HINT_POINTS * (caption.says == "nothing" != caption.hints),
         "page counter": _COUNTER_POINTS * bool(place.counter),
         "in a pager": _PAGER_POINTS * (place.in_pager and not place.counter),
         "in a side box or a link between stories": _ASIDE_POINTS * place.in_aside,
@@ -210,4 +224,6 @@ def _role_claimed(step: Step, caption: Caption, place: Place) -> Role:
         return "earlier" if step.is_backward else "refused"
     if step.is_backward and caption.says in ("next", "next page"):
         return "loop"
+    if says == "nothing" and (step.strength < 3 or (step.before, step.after) == (None, 1)):
+        return "refused"
     return "next" if step.is_forward else "refused"

@@ -20,6 +20,7 @@ _MIN_TEASER_LENGTH = 18  # characters; shorter captions are tags, names and butt
 _TEASER_REACH = 12  # blocks from the last teaser to its pager: a date, a byline and the first page numbers
 _MAX_LINKS_BACK = 60
 _MAX_ANCESTORS = 30
+_MAX_HEADINGS = 10
 
 _COMMENT_LABEL = re.compile(words.COMMENT_NAME)
 _PAGER_LABEL = re.compile(words.PAGER_LABEL)
@@ -42,7 +43,7 @@ class Surroundings:
     def __init__(self, page: Page, selection: Selection, is_listing: bool) -> None:
         self._page = page
         self._selected = selection.blocks
-        self._is_listing = is_listing
+        self.is_listing = is_listing
 
     def links_beside_counter(self) -> list[Node]:
         """The links around a "Page 1 of 3" at the end of the story, whatever their addresses."""
@@ -68,7 +69,7 @@ class Surroundings:
         claims_story = _STORY_PAGER_LABEL.search(near_labels) is not None
 
         objection = None
-        if not claims_story and (_COMMENT_LABEL.search(labels) or self._follows_comments(position)):
+        if not claims_story and (_COMMENT_LABEL.search(labels) or self._follows_comments(link)):
             objection = "it stands among the comments"
         elif _LIST_LABEL.search(labels) or (not claims_story and self._follows_teasers(link, boxes)):
             objection = "it pages a list of other stories"
@@ -97,27 +98,35 @@ class Surroundings:
         return self._heart is not None and self._heart in self._page.blocks_of(node)
 
     @cached_property
-    def _comments_start(self) -> int | None:
+    def _comments_headings(self) -> list[Node]:
         later = self._page.blocks[(self._heart or 0) + 1 :]
         headings = (one for one in later if one.node.tag in HEADINGS and not one.node.hidden)
-        return next((one.index for one in headings if is_comments_heading(one.text)), None)
+        return [one.node for one in headings if is_comments_heading(one.text)][:_MAX_HEADINGS]
 
-    def _follows_comments(self, position: int) -> bool:
-        return self._comments_start is not None and self._comments_start < position
+    def _follows_comments(self, link: Node) -> bool:
+        """Under a heading for comments, in the same section of the page."""
+        for heading in self._comments_headings:
+            section = next((one for one in heading.lineage() if len(self._page.blocks_of(one)) > 2), heading)
+            if heading.index < link.index and section.contains(link):
+                return True
+        return False
 
     def _follows_teasers(self, link: Node, boxes: list[Node]) -> bool:
-        """Teasers in the link's own box, or anywhere above it on a page that looks like a listing."""
+        """Teasers in the link's own box, or in the body of a page that looks like a listing."""
         page, box = self._page, boxes[-1] if boxes else link
         end = bisect_left(page.links, link.index, key=_INDEX)
         earlier = page.links[max(0, end - _MAX_LINKS_BACK) : end]
         teasers = {
             one.attributes["href"]: page.position_of(one)
             for one in earlier
-            if (self._is_listing or box.contains(one)) and self._is_teaser(one, link)
+            if (box.contains(one) or self._is_listed(one)) and self._is_teaser(one, link)
         }
         if len(teasers) < _MIN_TEASERS:
             return False
         return page.position_of(link) - max(teasers.values()) <= _TEASER_REACH
+
+    def _is_listed(self, link: Node) -> bool:
+        return self.is_listing and self._page.position_of(link) >= next(iter(self._selected), 0)
 
     def _is_teaser(self, link: Node, pager_link: Node) -> bool:
         """A headline that links to another story; a table of contents links to this one."""

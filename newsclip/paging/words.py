@@ -11,7 +11,7 @@ NEXT = """
     tiếp sau  susunod  ถัดไป ต่อไป  다음  次へ 次の 次ページ 次頁  下一 下页 下頁 后页 後頁
 """
 CONTINUE = """
-    continue continued continues read_more read_on keep_reading  weiterlesen fortsetzung lesen_sie
+    continue continued continues contd read_more read_on keep_reading  weiterlesen fortsetzung lesen_sie
     suite continuer  continuar continúa seguir_leyendo  continua  lees_meer  fortsätt läs_mer
     czytaj_więcej  pokračovat pokračování  devamı  продолжение продовження  συνέχεια  lanjut lanjutkan
     계속  続き つづき  继续 繼續
@@ -68,7 +68,7 @@ PAGE_NAME = (
     "pag(?!.*size)|seite|stron|stran|sayfa|halaman|sivu|oldal"
     "|^(?:p|pg|pn|pgno?|pnum|str|sida|side|trang|start|limitstart)$"
 )
-COMMENT_NAME = "[ck]omm?ent(?!ary)|repl(?:y|ies)|disqus|discuss|talkback|respond|^(?:cpage|cp)$"
+COMMENT_NAME = "[ck]omm?ent(?!ary)|repl(?:y|ies)|disqus|discuss|talkback|(?<!cor)respond|^(?:cpage|cp)$"
 ASIDE_NAME = (
     "photo|foto|image|img|bild|galler|galer|video|print|share|attach|teaser|related|review|vot|rating|sort"
     "|lang|month|^(?:pic|amp|tab|day|v|per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
@@ -80,7 +80,7 @@ SILENT_TOKENS = "index default html htm shtml xhtml php asp aspx jsp cfm cms"
 # Patterns for the classes and ids of elements.
 PAGER_LABEL = "pag(?:er|ina|ing|enav|enum|elink|ebreak)|page[-_]?(?:nav|num|link)|pages|nextpage|next[-_]page"
 STORY_PAGER_LABEL = "(?:article|post|entry|story)[-_]{0,2}pag|page-links"
-ASIDE_LABEL = "sidebar(?![-_])|related|recommend|carousel|slider|gallery|calendar|teaser"
+ASIDE_LABEL = "sidebar|photo|related|recommend|carousel|slider|gallery|calendar|teaser"
 # Lists of stories as Drupal, Webflow and WordPress name them.
 LIST_LABEL = "view-id-|w-dyn-list|wp-block-query|posts-navigation"
 NEIGHBOUR_LABEL = (
