@@ -27,8 +27,8 @@ BRIEF_LENGTH = 600  # three short paragraphs
 FOLDS = 5
 PENALTY = 2.0
 STEPS, STEP_SIZE = 6000, 0.5
-AGAINST = """address_is_index address_is_terse declares_other declares_listing og_other
-    class_of_listing teasers linked_headlines texts_cut_short prices repeated_lines"""
+AGAINST = """address_is_index address_is_terse declares_other declares_listing
+    class_of_listing teasers linked_headlines prices repeated_lines"""
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Example:
     source: str
     fold: int
     settled: str | None  # the kind that the rules give
+    evident: bool  # a story by its credits alone; it still teaches what stories look like
     facts: dict[str, float]
     variant: bool = False
 
@@ -58,11 +59,17 @@ def examples_of(source: str, row: Row) -> Iterator[Example]:
         return
     declared, layout = metadata.read_declared(page), measure_layout(page, analysis.headline)
     findings = kind.Findings(
-        analysis.headline, bool(found.published), bool(found.authors), found.paywalled, False
+        analysis.headline,
+        bool(found.published),
+        bool(found.authors),
+        found.paywalled,
+        len(analysis.reading.body.text),
+        False,
     )
     facts = kind.gather_evidence(page, declared, findings, layout)
     fold = fold_of(row["site"], FOLDS)
-    example = Example(source, fold, kind.settled_kind(page, declared, findings, layout), facts)
+    evident = kind.is_evident_story(page, declared, findings)
+    example = Example(source, fold, kind.settled_kind(page, declared, findings, layout), evident, facts)
     yield example
 
     undeclared = dict.fromkeys(evidence.in_declarations(page, declared), 0.0)
@@ -102,7 +109,8 @@ def descend(facts: Floats, labels: Floats, shares: Floats, signs: Floats) -> Flo
 
 def is_right(example: Example, weights: dict[str, float]) -> bool:
     weighed = sum(weights[name] * value for name, value in example.facts.items()) > 0
-    return (example.settled == "article" if example.settled else weighed) == example.is_article
+    found = example.evident or (example.settled == "article" if example.settled else weighed)
+    return found == example.is_article
 
 
 def main() -> None:

@@ -46,9 +46,8 @@ def describe(
     published, modified = find_times(declared, byline, language)
     authors = find_authors(declared, byline)
     paywalled = is_paywalled(page, declared, selection, text)
-    findings = Findings(
-        headline, bool(published), bool(authors), paywalled, bool(text) and not selection.blocks
-    )
+    declared_body = bool(text) and not selection.blocks
+    findings = Findings(headline, bool(published), bool(authors), paywalled, len(text), declared_body)
     return Metadata(
         page_kind=find_kind(page, declared, findings),
         title=title,

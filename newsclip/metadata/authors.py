@@ -12,12 +12,13 @@ from newsclip.metadata.titles import letters_of
 from newsclip.metadata.words import meta_tags
 from newsclip.page import Block, Node, Page
 from newsclip.page.counts import STOPS
+from newsclip.page.tags import HEADINGS
 
 MAX_AUTHORS = 30
 MAX_NODES_IN_BYLINE = 40
 
 _AUTHOR_LABEL = re.compile(r"author|byline|autor|auteur|writer|journalist|signature|verfasser|\bfirma")
-_NAME_LABEL = re.compile(r"name|\bfn\b")
+_NAME_LABEL = re.compile(r"(?<!first.)(?<!last.)(?<!given.)(?<!family.)name|\bfn\b")
 _NOT_THE_NAME = re.compile(r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow")
 _AUTHOR_PATH = re.compile(r"/(?:authors?|autor(?:en|es|in|i|e)?|auteurs?|journalists?|writers?|by|staff)/.")
 # "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
@@ -99,7 +100,7 @@ def _microdata(byline: Byline) -> Iterator[str]:
 
 
 def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
-    """The texts of each element that its class, its `rel` or its link marks as a byline, with its siblings'."""
+    """The texts of each element, and its like beside it, that a class or a link marks as a byline."""
     marked = [node for node in byline.nodes(spans) if _marks_author(node) and byline.belongs(node)]
     page, covered = byline.page, 0
     for first in marked:
@@ -151,11 +152,11 @@ def _parted(runs: list[str]) -> str:
 def _signature(page: Page, block: Block) -> str | None:
     """The part of a line that follows "By" or its like."""
     text = block.text
-    if block.node.hidden:
+    if block.node.hidden or (block.node.tag in HEADINGS and text.count(" ") < 2):  # "By Train"
         return None
     if _CJK_SIGN.search(text) and (match := _CJK_SIGNATURE.search(text)):
         return match[1] or match[2]
-    if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 3:
+    if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 2:
         return None
     if OPENING.fullmatch(f"{text} ") and block.index + 1 < len(page.blocks):
         return page.blocks[block.index + 1].text

@@ -14,6 +14,7 @@ INTO_BODY = 3
 AFTER_BODY = 12
 MAX_LINE_LENGTH = 200  # anything longer is prose
 PARAGRAPH_LENGTH = 120
+MAX_STORY_BLOCKS = 300
 MAX_NODES = 400
 MAX_DEPTH = 14
 
@@ -55,6 +56,15 @@ class Byline:
     @property
     def closing(self) -> list[range]:
         return [range(self._body[-1] - 1, self._body[-1] + 1 + AFTER_BODY)] if self._body else []
+
+    @property
+    def story(self) -> list[range]:
+        """All of the element that holds both headline and text, unless that is the whole page."""
+        if self._anchor is None or not self._body:
+            return []
+        last = self.page.blocks[self._body[-1]].node
+        holder = next(node for node in self._anchor.lineage() if node.contains(last))
+        return [] if holder.tag in ("body", "html") else [self.page.blocks_of(holder)[:MAX_STORY_BLOCKS]]
 
     def lines(self, spans: list[range]) -> Iterator[Block]:
         """The short blocks. Ask `belongs` about those that matter: it is the slow part."""

@@ -38,9 +38,10 @@ _CLOCK_AFTER = re.compile(r"\D{0,12}?" + _CLOCK)
 _CLOCK_BEFORE = re.compile(rf"(?<![\d:]){_CLOCK}\D{{0,16}}$")
 _COMPACT_CLOCK = re.compile(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)?(?=$|[z+-])")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
+_URL_YEAR = r"(19[89]\d|20\d\d)"
 _URL_DATE = re.compile(
-    r"(?<![\da-z])(?P<year>19[89]\d|20\d\d)(?P<mark>[-/_]?)(?P<month>\d\d|(?<=/)(?:\d|[a-z]{3})(?=/))"
-    r"(?:(?P=mark)|/)(?P<day>\d\d|(?<=/)\d(?=/))(?(mark)|/)(?=[-/_.]|$|(?<=\d/))"
+    rf"/{_URL_YEAR}[-/](\d\d?|[a-z]{{3}})/(\d\d?)/|/{_URL_YEAR}/?(\d\d)-?(\d\d)/"
+    rf"|(?<![\da-z]){_URL_YEAR}[-_](\d\d)[-_](\d\d)(?![\da-z])"
 )
 
 Precision = Literal["day", "minutes", "seconds"]
@@ -99,9 +100,9 @@ def date_in_path(path: str) -> Moment | None:
     match = _URL_DATE.search(path.lower())
     if match is None:
         return None
-    month = int(match["month"]) if match["month"].isdigit() else MONTHS.get(match["month"], 0)
-    day = _valid_day(int(match["year"]), month, int(match["day"]))
-    return Moment(day, "day") if day else None
+    year, month, day = filter(None, match.groups())
+    date = _valid_day(int(year), int(month) if month.isdigit() else MONTHS.get(month, 0), int(day))
+    return Moment(date, "day") if date else None
 
 
 def _folded(text: str) -> str:

@@ -9,7 +9,6 @@ from urllib.parse import SplitResult
 
 from newsclip.metadata.declared import Declared
 from newsclip.metadata.layout import Layout
-from newsclip.metadata.titles import letters_of
 from newsclip.page import Headline, Page
 
 BLOCKS_SAMPLED = 100  # from the headline on
@@ -29,11 +28,14 @@ _STORY_NUMBER = re.compile(r"\d{5}|\d[a-f]+\d+[a-f]+\d|/20\d\d/\d\d?/.*[a-z]|\d\
 _LISTING_CLASS = re.compile(r"(?<![\w-])(?:archive|home|category|tag|author)(?![\w-])|collection|listing")
 _STORY_CLASS = re.compile(r"single|article|postid|story")
 _PRICE = re.compile(r"[$€£] ?\d|€$", re.MULTILINE)
-_CUT_SHORT = ("…", "...", "…]", "...]")
 
 
 def is_home(address: SplitResult) -> bool:
     return bool(address.netloc and not address.query and _HOME_PATH.fullmatch(address.path.rstrip("/")))
+
+
+def is_index(address: SplitResult) -> bool:
+    return is_home(address) or _INDEX_PATH.search(address.path.rstrip("/")) is not None
 
 
 def is_search(address: SplitResult) -> bool:
@@ -45,7 +47,7 @@ def in_address(address: SplitResult) -> dict[str, float]:
     hyphens = max(step.count("-") + step.count("_") for step in path.split("/"))
     has_number = _STORY_NUMBER.search(f"{path}?{address.query}") is not None
     return {
-        "address_is_index": is_home(address) or _INDEX_PATH.search(path) is not None,
+        "address_is_index": is_index(address),
         "address_is_terse": bool(path) * (not has_number) * (1 - min(hyphens, 4) / 4),
         "address_has_slug": min(hyphens, 6) / 6,
         "address_has_number": has_number,
@@ -61,20 +63,8 @@ def in_declarations(page: Page, declared: Declared) -> dict[str, float]:
         "declares_other": bool(declared.graph.types) and not declared.stories,
         "declares_listing": not _LISTING_TYPES.isdisjoint(declared.graph.types) and not declared.stories,
         "og_article": og_type == "article",
-        "og_other": og_type not in ("", "article"),
         "class_of_listing": _LISTING_CLASS.search(classes) is not None,
         "class_of_story": _STORY_CLASS.search(classes) is not None,
-    }
-
-
-def in_headline(declared: Declared, headline: Headline | None) -> dict[str, float]:
-    """The top story of a section has a long headline too, but the page is not named after it."""
-    shown = headline.text if headline and headline.blocks else ""
-    length = min(len(shown.encode()), 60) / 60
-    titles = f"{declared.title} {declared.first_of('og:title')}"
-    return {
-        "headline_length": length,
-        "headline_is_title": length * (shown in titles or letters_of(shown)[-20:] in letters_of(titles)),
     }
 
 
@@ -82,13 +72,12 @@ def in_text(page: Page, layout: Layout, headline: Headline | None) -> dict[str, 
     start = headline.blocks.stop if headline else 0
     texts = [block.text for block in page.blocks[start : start + BLOCKS_SAMPLED]]
     return {
+        "headline_length": min(len(headline.text.encode()), 60) / 60 if headline and headline.blocks else 0,
         "longest_stretch": log1p(min(layout.longest_stretch, 6000) / 200),
         "opening_prose": log1p(min(layout.opening_prose, 3000) / 200),
         "opening_stretch": log1p(min(layout.opening_stretch, 1000) / 200),
-        "prose_share": layout.own_prose / (layout.length + 1),
         "teasers": log1p(layout.teasers),
         "linked_headlines": log1p(min(layout.linked_headlines, 30)),
-        "texts_cut_short": log1p(sum([text.endswith(_CUT_SHORT) for text in texts])),
         "prices": log1p(len(_PRICE.findall("\n".join([text for text in texts if len(text) < 40])))),
         "repeated_lines": 1 - len(set(texts)) / len(texts) if texts else 0,
     }

@@ -60,11 +60,15 @@ def find_headline(page: Page, declared: Declared) -> Headline | None:
         best = _best_of(page, _candidates(page, titles), forms, declared)
     if best and best.score >= ENOUGH:
         return Headline(_wording(page, best, titles, declared), best.blocks)
-    if best and best.node.tag in HEADINGS and best.score > 0 and not titles:
+    if best and not titles and best.score > 0 and _is_plain_heading(page, best):
         return Headline(best.text, best.blocks)
     if titles:
         return Headline(titles[0], range(0))
     return Headline(strip_page_counter(declared.title), range(0)) if declared.title else None
+
+
+def _is_plain_heading(page: Page, shown: _Candidate) -> bool:
+    return shown.node.tag in HEADINGS and not page.run_nodes[page.blocks[shown.blocks[0]].start].linked
 
 
 def _declared_titles(declared: Declared) -> list[str]:

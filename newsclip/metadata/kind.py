@@ -17,6 +17,7 @@ WEIGHTS_FILE = "kind_weights.json"
 NOTICE_LENGTH = 500  # an error page explains itself in a few sentences
 FORM_LENGTH = 200  # and a login form in one or two
 SHELL_LENGTH = 40  # "Loading, please wait"
+BODY_LENGTH = 600  # in characters of the extracted text
 PLAIN_PAGE_BLOCKS = 10
 PLAIN_PAGE_NODES = 250  # a content system's template alone has more
 LISTING_LEADS = 10
@@ -36,16 +37,34 @@ class Findings:
     dated: bool
     signed: bool
     paywalled: bool
+    body_length: int
     declared_body: bool  # there is a text, though none of it is shown
 
 
 def find_kind(page: Page, declared: Declared, findings: Findings) -> str:
+    if is_evident_story(page, declared, findings):
+        return "article"
     layout = measure_layout(page, findings.headline)
     if kind := settled_kind(page, declared, findings, layout):
         return kind
     weights = _weights()
     facts = gather_evidence(page, declared, findings, layout)
     return "article" if sum(weights[name] * value for name, value in facts.items()) > 0 else "listing"
+
+
+def is_evident_story(page: Page, declared: Declared, findings: Findings) -> bool:
+    """Most news pages are: declared, dated, signed and long. They are spared the cost of measuring."""
+    return (
+        bool(declared.stories and findings.dated and findings.signed)
+        and findings.body_length >= BODY_LENGTH
+        and len(page.nodes) > PLAIN_PAGE_NODES
+        and _is_sentence(findings.headline)
+        and not evidence.is_index(declared.address)
+    )
+
+
+def _is_sentence(headline: Headline | None) -> bool:
+    return headline is not None and len(headline.text.encode()) >= SENTENCE_HEADLINE
 
 
 def gather_evidence(page: Page, declared: Declared, findings: Findings, layout: Layout) -> dict[str, float]:
@@ -55,7 +74,6 @@ def gather_evidence(page: Page, declared: Declared, findings: Findings, layout: 
         "signed": findings.signed,
         **evidence.in_address(declared.address),
         **evidence.in_declarations(page, declared),
-        **evidence.in_headline(declared, findings.headline),
         **evidence.in_text(page, layout, findings.headline),
     }
 
@@ -65,11 +83,11 @@ def settled_kind(page: Page, declared: Declared, findings: Findings, layout: Lay
         return kind
     if findings.declared_body:
         return "article"
-    if kind := _blank_kind(page, declared, findings, layout):
-        return kind
     declares_story = bool(declared.stories) and findings.dated
     if _has_password_field(page, layout) and not (declares_story or findings.paywalled):
         return "login"
+    if kind := _blank_kind(page, declared, findings, layout):
+        return kind
     if layout.blocks <= PLAIN_PAGE_BLOCKS or len(page.nodes) <= PLAIN_PAGE_NODES:
         return _plain_kind(declared, findings, layout)
     if layout.leads >= LISTING_LEADS and not declares_story and not findings.paywalled:
@@ -133,9 +151,9 @@ def _plain_kind(declared: Declared, findings: Findings, layout: Layout) -> str:
     signs = (
         (findings.dated or findings.signed or findings.paywalled)
         + (layout.own_paragraphs > 1)
-        + (findings.headline is not None and len(findings.headline.text.encode()) >= SENTENCE_HEADLINE)
+        + _is_sentence(findings.headline)
         + bool(address["address_has_number"] or address["address_has_slug"] > 0.3)
-        - address["address_is_index"]
+        - (address["address_is_index"] and layout.own_paragraphs < 2)
     )
     rivals = LEAD_WEIGHT * min(layout.leads + layout.teasers, LEADS_COUNTED)
     if layout.leads <= 1 and not layout.teasers and layout.own_prose:

@@ -11,7 +11,7 @@ SAMPLE_LENGTH = 600  # about a hundred words
 MIN_SCRIPT_SHARE = 0.15  # kana are the smaller part of Japanese
 MIN_COMMON_WORDS = 3
 
-_TAG = re.compile(r"([a-z]{2,8})(?:[-_]([a-z]{4})\b)?(?:[-_]([a-z]{2}|\d{3})\b)?")
+_TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
 _WORDS = {language: frozenset(words.split()) for language, words in COMMON_WORDS.items()}
 _SCRIPTS = [(re.compile(f"[{letters}]+"), alone, usual.split()) for letters, alone, usual in SCRIPTS]
 
@@ -30,7 +30,7 @@ def find_language(page: Page, declared: Declared, text: str) -> str | None:
 
 
 def _as_tag(value: str) -> str | None:
-    match = _TAG.match(value.strip().lower())
+    match = _TAG.match(value.strip().lower().replace("_", "-"))
     if match is None:
         return None
     language, script, region = match.groups("")

@@ -1,10 +1,12 @@
 """How a page's text is laid out: as one story, or as leads to others."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
+from newsclip.metadata.words.notices import WAYFINDING
 from newsclip.page import Headline, Node, Page
 from newsclip.page.columns import Flags, Floats
 from newsclip.page.tags import HEADINGS
@@ -21,6 +23,7 @@ MIN_TEASERS = 2
 OPENING_BLOCKS = 20
 SMALL_PAGE_NODES = 400  # reading every class of a larger page costs more than it tells
 
+_WAYFINDING = re.compile(rf"[\W\d]+$|\W*(?:{'|'.join(WAYFINDING.split())})\b")
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
 _FURNITURE_LABEL = re.compile(
     r"related|sidebar|menu|\bnav|footer|pagina|pager|share|cookie|comment|most-?read"
@@ -101,17 +104,35 @@ def _is_labelled(node: Node) -> bool:
 
 
 def _within_site(page: Page, blocks: Flags) -> Flags:
-    """The linked subheadings of a list article lead off the site, and a live blog's times to the page itself."""
-    columns = page.columns
-    domain = ".".join(host_of(page.base_url).split(".")[-2:])
+    """A list article's linked subheadings lead off the site, and a live blog's times stay on the page."""
+    columns, domain = page.columns, _own_domain(page)
     starts, ends = columns.node_start[columns.link_node], columns.node_end[columns.link_node]
     at = np.searchsorted(columns.block_start, starts, side="right") - 1
     asked = np.flatnonzero(blocks[at] & (ends > starts))
     targets = ((index, page.links[index].attributes["href"]) for index in asked.tolist())
     inward = [index for index, to in targets if to[:1] != "#" and (":" not in to[:11] or domain in to)]
+    if len(page.nodes) <= SMALL_PAGE_NODES:
+        inward = [index for index in inward if not _shows_the_way(page, page.links[index])]
     result = np.zeros(len(blocks), bool)
     result[at[inward]] = True
     return result & blocks
+
+
+def _own_domain(page: Page) -> str:
+    """A saved page with no address belongs to the host that it links to most."""
+    host = host_of(page.base_url)
+    if not host:
+        hosts = Counter(host_of(link.attributes["href"]) for link in page.links[:SMALL_PAGE_NODES])
+        host = next((name for name, _ in hosts.most_common(2) if name), "")
+    return ".".join(host.split(".")[-2:])
+
+
+def _shows_the_way(page: Page, link: Node) -> bool:
+    """Whether a link is part of a pager, or leads home."""
+    text = page.runs[link.start].strip().lower()
+    if link.attributes["href"] == "/" or link.attributes.get("rel") in ("next", "prev"):
+        return True
+    return len(text) < LINKED_HEADLINE_LENGTH and _WAYFINDING.match(text) is not None
 
 
 def _prose_follows(page: Page, shown: range, prose: Floats) -> bool:

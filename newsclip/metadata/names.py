@@ -15,20 +15,20 @@ def _any_word(words: str) -> str:
     return f"(?:{'|'.join(words.split())})"
 
 
-# "Di Stefano" is a name, but "Di Marco Rossi" and "Von admin" are bylines.
 OPENING = re.compile(
-    rf"(?!{_any_word(bylines.AMBIGUOUS_BY)} (?-i:[A-Z])\S+$)"
     rf"(?:{_any_word(bylines.BEFORE_BY)} ){{0,2}}{_any_word(bylines.BY)}(?: ?: ?| )"
     rf"|{_any_word(bylines.AUTHOR)} ?[:：/／] ?",
     re.IGNORECASE,
 )
+_SURNAME = re.compile(rf"(?i:{_any_word(bylines.AMBIGUOUS_BY)}) [A-Z]\S+")  # "Di Stefano"
+_MAILBOX = re.compile(r"^[^\s@]+@\S+ \(([^()]+)\)$")  # as feeds write an author
 _NOISE = re.compile(r"<[^<>]*>|\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|https?://\S+|(?<!\S)[^\s@]*@\S+")
 _END = re.compile(rf" {_any_word(bylines.AFTER_NAMES)}\b| [-–—] |(?<![\w-])\d")
 _BETWEEN = re.compile(rf"[,;|/&+·•、，／｜]| (?:{_any_word(bylines.AND)}|And|AND|UND) ")
 _JOINED_ROLE = re.compile(_any_word(bylines.JOINED_ROLES))
 _CJK_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?: [\u4e00-\u9fff]{2,3})+")
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd)\b)")
-_SENTENCE_MARK = re.compile("[:：?!。]")
+_SENTENCE_MARK = re.compile("[:：?!。→›]")
 _EDGES = ' :：-–—*"“”«»()[]'
 _ROLES, _PARTICLES = frozenset(bylines.ROLES.split()), frozenset(bylines.PARTICLES.split())
 _NOT_NAMES = frozenset(bylines.NOT_NAMES.split())
@@ -37,7 +37,10 @@ _LABELS = frozenset(f"{bylines.BY} {bylines.BEFORE_BY} {bylines.AUTHOR}".split()
 
 def names_in(byline: str, *, shown: bool = False) -> list[str]:
     """Text that is `shown` on the page may be anything, so more is asked of it than of a declared name."""
-    text = _without_opening(clean_text(_NOISE.sub(" ", byline[:MAX_BYLINE_LENGTH])))
+    text = clean_text(_NOISE.sub(" ", _MAILBOX.sub(r"\1", byline[:MAX_BYLINE_LENGTH])))
+    if not shown and _SURNAME.fullmatch(text):
+        return [text]
+    text = _without_opening(text)
     text = _END.split(_SUFFIX.sub(" ", text), maxsplit=1)[0]
     names = [name for part in _BETWEEN.split(text) for name in _trimmed(part) if _is_name(name, shown)]
     if len(names) < 2 or not text.startswith(f"{names[0]}, {names[1]}"):

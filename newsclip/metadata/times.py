@@ -21,7 +21,7 @@ _PUBLISHED_CUE = re.compile("|".join(PUBLISHED.split()))
 _UPDATED_CUE = re.compile("|".join(UPDATED.split()))
 # "Lyon, 3 May 2024 - The river…": a place or nothing, a date, and a mark that ends it.
 _DATELINE = re.compile(
-    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom ))?((?=\w{0,9}\.? ?\d).{4,16}\d{4})(?:\)| ?[–—|:]| -|\. )"
+    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom ))?((?=\w{0,9}\.? ?\d).{4,16}?\d{4})(?:\)|\s?[–—|:]| -|\. )"
 )
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
 _HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)")
@@ -73,7 +73,17 @@ def _shown_times(byline: Byline, language: str | None) -> tuple[list[Moment], li
             (changed if is_change else published).append(moment)
         if published:
             break
-    return published or [*_datelines(byline, language)], changed
+    return published or [*_datelines(byline, language)] or _only_date(byline, language), changed
+
+
+def _only_date(byline: Byline, language: str | None) -> list[Moment]:
+    """A date anywhere in the story's element, if it is marked as one and has no rival."""
+    found = [
+        *_marked(byline, byline.story, language),
+        *_written(byline, byline.story, language, needs_cue=True),
+    ]
+    moments = [moment for cue, moment in found if not _UPDATED_CUE.search(cue)]
+    return moments if len({moment.time.date() for moment in moments}) == 1 else []
 
 
 def _datelines(byline: Byline, language: str | None) -> Iterator[Moment]:
@@ -133,6 +143,7 @@ def _written(
             if (
                 _DATE_LABEL.search(label)
                 or _PUBLISHED_CUE.search(before[:CUE_REACH])
+                or _UPDATED_CUE.search(before[: CUE_REACH // 2])
                 or not (needs_cue or _is_sentence(block))
             ):
                 yield cue, moment

@@ -24,6 +24,9 @@ SCRIPT_NEEDED = r"""
 javascript (?:is |must be )?(?:required|disabled|enabled|needed|aktivieren)
 ^(?:loading|please wait|wird geladen|chargement|cargando)\b.{0,30}$
 """
+# The first word of a link that leads to no other story.
+WAYFINDING = """next previous prev back home page single print weiter zurück seite nächste suivant précédent
+    siguiente anterior далее назад 下一页 上一页 下一頁 上一頁 次へ 前へ"""
 
 # The rest must match a whole heading, less its marks, so that news about errors is still news.
 MISSING = r"""

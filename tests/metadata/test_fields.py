@@ -1,0 +1,229 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from newsclip import extract
+from newsclip.metadata.names import names_in
+
+URL = "https://harbourtimes.example/news/ferry"
+HEADLINE = "Ferry crews return to work"
+TEXT = (
+    "<p>The island ferries sailed again on Monday, after the crews accepted an offer that was made to them"
+    " on Friday and ends a strike of nine days.</p>"
+    "<p>Shops on the island had run short of bread, milk and fuel, and the school was closed for a week"
+    " because its teachers could not reach it.</p>"
+)
+SIDEBAR = (
+    "<aside><h2>Latest</h2><a href='/other'>Harbour wall to be mended</a><span class=author>By Olaf Brandt</span>"
+    "<time datetime='2020-01-02' itemprop=datePublished>2 January 2020</time></aside>"
+)
+
+
+def story(head="", byline="", after="", url=URL, html="<html>", text=TEXT):
+    body = f"<article><h1>{HEADLINE}</h1>{byline}{text}{after}</article>{SIDEBAR}"
+    return extract(f"{html}<head>{head}</head><body><header>Friday, 9 May 2025</header>{body}", url)
+
+
+def script(data):
+    return (
+        f"<script type='application/ld+json'>{data if isinstance(data, str) else json.dumps(data)}</script>"
+    )
+
+
+def meta(name, content):
+    return f'<meta property="{name}" content="{content}">'
+
+
+def test_a_graph_with_references_gives_every_field():
+    article = {
+        "@type": ["NewsArticle"],
+        "headline": HEADLINE,
+        "description": "Boats &amp; crews are back.",
+        "author": [{"@id": "#mira"}, {"@type": "Person", "name": "By Tom Ek"}],
+        "datePublished": "2024-03-05T10:00:00+01:00",
+        "dateModified": "2024-03-06T08:00:00Z",
+        "articleSection": ["Transport"],
+        "keywords": "ferries, Strikes, strikes",
+        "inLanguage": "en_gb",
+        "image": {"@id": "#photo"},
+        "isAccessibleForFree": "False",
+    }
+    teaser = {"@type": "NewsArticle", "headline": "Harbour wall", "datePublished": "2020-01-02"}
+    others = [{"@id": "#mira", "name": "Mira Holt"}, {"@id": "#photo", "url": "/ferry.jpg"}]
+    head = f"<title>{HEADLINE}</title><link rel=canonical href='/ferry'>"
+    found = story(head + script({"@graph": [teaser, article, *others]}))
+    assert found.authors == ["Mira Holt", "Tom Ek"]
+    assert (found.published, found.modified) == ("2024-03-05T10:00:00+01:00", "2024-03-06T08:00:00+00:00")
+    assert (found.section, found.tags, found.language) == ("Transport", ["ferries", "Strikes"], "en-GB")
+    assert (found.description, found.paywalled) == ("Boats & crews are back.", True)
+    assert found.canonical_url == "https://harbourtimes.example/ferry"
+    assert found.images[0]["url"] == "https://harbourtimes.example/ferry.jpg"
+
+
+GOOD = '"@type": "Article", "datePublished": "2024-03-05", "author": {"name": "Mira Holt"}'
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        f"{{{GOOD},}}",
+        f"{{{GOOD}}};",
+        f"//<![CDATA[\n{{{GOOD}}}\n//]]>",
+        f'{{"@type": "WebSite"}} {{{GOOD}}}',
+        f'{{"description": "two\nlines, it\\\'s so", {GOOD}}}',
+        f'{{"description": "a "quoted" word", {GOOD}}}',
+        f"{{{GOOD}}}".replace('"', "&quot;"),
+    ],
+)
+def test_slightly_broken_json_is_read(broken):
+    found = story(script(broken))
+    assert (found.published, found.authors) == ("2024-03-05", ["Mira Holt"])
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "<p>By Mira Holt and Tom Ek | 5 March 2024</p>",
+        "<p>Posted on March 5, 2024 by Mira Holt &amp; Tom Ek</p>",
+        "<div>Von Mira Holt und Tom Ek</div><div>05.03.2024</div>",
+        "<p class=byline>Mira Holt, Transport Editor, and Tom Ek</p><time datetime='2024-03-05'>Tuesday</time>",
+        "<p><a rel=author href=/m>Mira Holt</a>, <a rel=author href=/t>Tom Ek</a> 5 mars 2024</p>",
+        "<div class=byline><span>By</span><b>Mira Holt</b><b>Tom Ek</b><i>Senior reporters</i></div><p>2024-03-05</p>",
+        "<p itemprop=author><b itemprop=name>Mira Holt</b></p><p itemprop=author>Tom Ek</p>"
+        "<span itemprop=datePublished content='2024-03-05'></span>",
+    ],
+)
+def test_the_shown_byline_is_read(byline):
+    found = story(byline=byline)
+    assert (found.authors, found.published) == (["Mira Holt", "Tom Ek"], "2024-03-05")
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "",
+        "<p>The vote is on 5 March 2024.</p>",
+        "<p>By the end of the week, all was calm.</p>",
+        "<figure><figcaption>The harbour, 5 March 2019</figcaption></figure>",
+        "<div class=related><time datetime='2021-01-01'>1 January</time> <i class=author>Olaf Brandt</i></div>",
+        "<ul><li><a href='/x'>Harbour wall is to be mended</a> <time>1 January 2021</time></li></ul>",
+        "<section class=comments><p class=author>Olaf Brandt</p><p>Posted 1 January 2021</p></section>",
+    ],
+)
+@pytest.mark.parametrize("place", ["byline", "after"])
+def test_dates_and_names_of_other_things_are_not_taken(extra, place):
+    found = story(**{place: extra})
+    assert (found.published, found.modified, found.authors) == (None, None, [])
+
+
+def test_an_update_is_not_the_publication():
+    found = story(byline="<p>Updated 6 March 2024, 09:00 CET</p><p>Published 5 March 2024</p>")
+    assert (found.published, found.modified) == ("2024-03-05", "2024-03-06T09:00+01:00")
+
+
+@pytest.mark.parametrize("vaguer", ["2024-03-05", "2024-03-05T10:00:00", "2024-03-05T09:00:00Z"])
+def test_the_fullest_spelling_of_a_time_is_kept(vaguer):
+    full = "2024-03-05T10:00:00+01:00"
+    head = script({"@type": "Article", "datePublished": vaguer}) + meta("article:published_time", full)
+    assert story(head).published == full
+
+
+def test_a_dateline_and_the_address_are_last_resorts():
+    assert story(text=TEXT.replace("<p>", "<p>Oban, 5 March 2024 - ", 1)).published == "2024-03-05"
+    assert story(url="https://harbourtimes.example/2024/03/05/ferry").published == "2024-03-05"
+
+
+def test_a_person_comes_before_the_outlet():
+    head = script({"@type": "Article", "author": "Harbour Times"})
+    assert story(head, "<p>By Mira Holt</p>").authors == ["Mira Holt"]
+    assert story(head).authors == ["Harbour Times"]
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("By Mira Holt in Oban", ["Mira Holt"]),
+        ("Mira Holt, Oban", ["Mira Holt"]),
+        ("Holt, Mira", ["Mira Holt"]),
+        ("mira@harbourtimes.example (Mira Holt)", ["Mira Holt"]),
+        ("Mira Holt (@mira)", ["Mira Holt"]),
+        ("Par Zoé d'Arc et Jan van der Ek", ["Zoé d'Arc", "Jan van der Ek"]),
+        ("Tom Ek, Jr.", ["Tom Ek Jr."]),
+        ("Di Stefano", ["Di Stefano"]),
+        ("Автор: Мира Холт", ["Мира Холт"]),
+        ("记者 王小明、李华", ["王小明", "李华"]),
+        ("김민수 기자", ["김민수"]),
+        ("https://social.example/mira", []),
+        ("admin", []),
+    ],
+)
+def test_names_are_clean(byline, names):
+    assert names_in(byline) == names
+
+
+@pytest.mark.parametrize(
+    ("html", "text", "language"),
+    [
+        ("<html lang=zh_hant_tw>", TEXT, "zh-Hant-TW"),
+        ("<html lang=en-US>", TEXT, "en-US"),
+        ("<html lang='{{lang}}'>", TEXT, "en"),
+        (
+            "<html lang=en>",
+            "<p>Die Fähren sind auf der Insel zurück, und das ist nicht nur für den Hafen gut.</p>",
+            "de",
+        ),
+        (
+            "<html>",
+            "<p>島のフェリーは月曜日に運航を再開しました。乗組員が新しい提案を受け入れたためです。</p>",
+            "ja",
+        ),
+        ("<html>", "<p>Lorem ipsum.</p>", None),
+    ],
+)
+def test_language(html, text, language):
+    assert story(html=html, text=text).language == language
+
+
+@pytest.mark.parametrize(
+    ("head", "after", "paywalled"),
+    [
+        (meta("article:content_tier", "locked"), "", True),
+        ("", "<div><p>Subscribe to continue reading.</p></div>", True),
+        ("", "<div class=paywall><a href=/join>Join us</a></div>", True),
+        ("", "<p>Subscribe to our newsletter.</p>", False),
+        ("", "<div class=paywall hidden>Subscribe to continue reading.</div>", False),
+        (script({"@type": "Article", "isAccessibleForFree": True}), "<p>Already a subscriber?</p>", False),
+    ],
+)
+def test_paywall(head, after, paywalled):
+    assert story(head, after=after).paywalled is paywalled
+
+
+def test_an_address_that_is_not_on_the_web_is_refused():
+    found = story("<link rel=canonical href='javascript:go()'>" + meta("og:image", "file:///photo.jpg"))
+    assert (found.canonical_url, found.images) == (None, [])
+
+
+KEYS = st.sampled_from(
+    ["@id", "@type", "@graph", "name", "author", "headline", "image", "keywords", "datePublished", "hasPart"]
+)
+LEAVES = (
+    st.none()
+    | st.integers()
+    | st.text(max_size=12)
+    | st.sampled_from(["NewsArticle", "#a", "\x00\ud800 A B"])
+)
+VALUES = st.recursive(
+    LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=8
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.dictionaries(KEYS, VALUES))
+def test_json_of_any_shape_gives_printable_fields(properties):
+    found = story(script({**properties, "@type": "NewsArticle"}))
+    for text in (found.title, *found.authors, *found.tags):
+        assert text == text.strip() != ""
+        assert b"\0" not in text.encode()
