@@ -1,5 +1,6 @@
 """The download handler for http and https, which nothing can go around: not a redirect, not robots.txt."""
 
+import gc
 import re
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.defer import maybe_deferred_to_future
+from twisted.internet.defer import DeferredLock
 from twisted.internet.error import TimeoutError as TwistedTimeoutError
 from twisted.internet.threads import deferToThread
 
@@ -30,6 +32,8 @@ class _Download:
     limit: ByteLimit | None = None
     received: int = 0
     refused: Refused | None = None
+    has_turn: bool = False
+    must_wait: bool = False
 
     def stop(self, refused: Refused) -> StopDownload:
         self.refused = refused
@@ -46,6 +50,7 @@ class GuardedDownloadHandler:
         self._guard = guard_of(crawler)
         self._maxsize = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         self._downloads: dict[Request, _Download] = {}
+        self._bulky_turn = DeferredLock()
         self._proxied_hosts: LocalCache[str, list[Address]] = LocalCache(_CACHED_NAMES)
 
         self._proxied = HTTP11DownloadHandler.from_crawler(crawler)
@@ -65,6 +70,11 @@ class GuardedDownloadHandler:
         download = self._downloads[request] = _Download()
         try:
             response = await self._download(request)
+            if download.must_wait:
+                del response
+                await maybe_deferred_to_future(self._bulky_turn.acquire())
+                download = self._downloads[request] = _Download(has_turn=True)
+                response = await self._download(request)
             # A redirect or an error says all it has to say in its headers.
             if not download.refused or response.status >= 300:
                 return response
@@ -76,6 +86,9 @@ class GuardedDownloadHandler:
             refused = known
         finally:
             self._downloads.pop(request, None)
+            if download.has_turn:
+                gc.collect()  # an abandoned body is held by a cycle of Twisted's objects
+                self._bulky_turn.release()
         raise report(self._crawler, request, refused)
 
     async def close(self) -> None:
@@ -109,8 +122,8 @@ class GuardedDownloadHandler:
             check_type(request, headers)
         except Refused as refused:
             raise download.stop(refused) from None
-        if isinstance(body_length, int) and body_length > download.limit.size:
-            raise download.stop(download.limit.refusal())
+        if isinstance(body_length, int):
+            self._make_room(download, download.limit, body_length)
 
     def _bytes_received(self, data: bytes, request: Request) -> None:
         download = self._downloads.get(request)
@@ -122,8 +135,18 @@ class GuardedDownloadHandler:
             except Refused as refused:
                 raise download.stop(refused) from None
         download.received += len(data)
-        if download.received > download.limit.size:
-            raise download.stop(download.limit.refusal())
+        self._make_room(download, download.limit, download.received)
+
+    def _make_room(self, download: _Download, limit: ByteLimit, size: int) -> None:
+        """Bulky downloads take turns. One that finds the turn taken stops, to begin again later."""
+        if size > limit.size:
+            raise download.stop(limit.refusal())
+        if size > self._guard.limits.bulky_bytes and not download.has_turn:
+            if self._bulky_turn.locked:
+                download.must_wait = True
+                raise StopDownload(fail=False)
+            self._bulky_turn.acquire()
+            download.has_turn = True
 
 
 def _as_refusal(request: Request, error: Exception) -> Refused | None:

@@ -1,6 +1,7 @@
 """How large a response may be, and which responses are not worth downloading."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from urllib.parse import urlsplit
 
@@ -48,11 +49,14 @@ class Limits:
         values = {}
         for field in fields(cls):
             name = f"NEWSCLIP_{field.name.upper()}"
-            typed = str(settings.get(name, field.default)).strip().replace("_", "")
-            if not typed.isdecimal() or not int(typed):
-                raise ValueError(f"{name} must be a whole number of 1 or more, not {typed!r}")
-            values[field.name] = int(typed)
+            if (typed := settings.get(name)) not in (None, ""):
+                values[field.name] = _whole(name, typed)
         return cls(**values)
+
+    @property
+    def bulky_bytes(self) -> int:
+        """Only a feed or sitemap can be larger. Memory has room for one such at a time."""
+        return max(self.max_page_bytes, Options.max_page_bytes)
 
     def for_response(self, request: Request, headers: Headers, maxsize: int) -> ByteLimit:
         """Only what may be a feed or sitemap gets their larger limit. Scrapy's own limit still holds."""
@@ -62,6 +66,13 @@ class Limits:
             limit = ByteLimit(self.max_sitemap_bytes, "NEWSCLIP_MAX_SITEMAP_BYTES")
         maxsize = request.meta.get("download_maxsize", maxsize)
         return ByteLimit(maxsize, "DOWNLOAD_MAXSIZE") if 0 < maxsize < limit.size else limit
+
+
+def _whole(name: str, typed: str | float) -> int:
+    with suppress(TypeError, ValueError):
+        if (number := float(typed)).is_integer() and number >= 1:
+            return int(number)
+    raise ValueError(f"{name} must be a whole number of 1 or more, not {typed!r}")
 
 
 def check_type(request: Request, headers: Headers) -> None:

@@ -1,5 +1,7 @@
 """Downloader middlewares: what may be asked for and with which credentials, and what may be unpacked."""
 
+import gzip
+
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
@@ -18,7 +20,7 @@ _MAX_CODINGS = 3
 
 
 class RequestGuardMiddleware:
-    """Admits only http(s), and keeps each site's login and cookies to that site."""
+    """Admits only http(s), keeps each site's login and cookies to that site, and shrinks bulky responses."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -45,6 +47,10 @@ class RequestGuardMiddleware:
             first_url = request.meta.get("redirect_urls", [request.url])[0]
             if first_url.endswith("/robots.txt"):
                 return response.replace(body=response.body[:_ROBOTS_BYTES].rpartition(b"\n")[0])
+        if len(response.body) > self._guard.limits.bulky_bytes and not response.body.startswith(b"\x1f\x8b"):
+            # It waits its turn packed, and `read_listing` unpacks it as it would a .gz file.
+            body = gzip.compress(response.body, compresslevel=1)
+            return Response(response.url, status=response.status, headers=response.headers, body=body)
         return response
 
 

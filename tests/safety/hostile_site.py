@@ -28,12 +28,12 @@ def bomb(opening, megabytes):
 
 
 class Routes(dict):
-    """Adds a calendar that has a next day for ever."""
+    """Adds a calendar that has 300 more days on every page."""
 
     def get(self, path):
         if path.startswith("/calendar/"):
             day = int(path.rpartition("/")[2])
-            return page(hub([f"/calendar/{2 * day}", f"/calendar/{2 * day + 1}"]))
+            return page(hub([f"/calendar/{300 * day + n}" for n in range(300)]))
         return super().get(path)
 
 

@@ -1,4 +1,6 @@
 import gzip
+import itertools
+import threading
 import zlib
 
 import pytest
@@ -84,3 +86,22 @@ def test_a_download_ends_on_time_however_steadily_it_drips():
 def test_a_bad_limit_is_named(value):
     with pytest.raises(ValueError, match="NEWSCLIP_MAX_SITEMAP_BYTES"):
         Limits.from_settings(Settings({"NEWSCLIP_MAX_SITEMAP_BYTES": value}))
+
+
+def test_bulky_sitemaps_take_turns_and_arrive_packed():
+    body = b"<urlset>" + b" " * Limits().bulky_bytes
+    arrivals, headers_sent = itertools.count(), threading.Barrier(2)
+
+    def together():
+        yield head("text/xml", Content_Length=len(body), Connection="close")
+        if next(arrivals) < 2:
+            headers_sent.wait(60)
+        yield body
+
+    with Server() as site:
+        site.routes = dict.fromkeys(["/a.xml", "/b.xml"], together)
+        urls = [site.url + path for path in site.routes]
+        run = probe(urls, typed=urls)
+    packed = {"outcome": "ok", "bytes": len(gzip.compress(body, compresslevel=1))}
+    assert run.details == dict.fromkeys(urls, packed)
+    assert len(site.requests) == 3
