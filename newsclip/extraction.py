@@ -38,7 +38,7 @@ def find_next_page(html: str | bytes, url: str) -> str | None:
 def analyse(html: str | bytes, url: str | None, method: str, options: Options) -> Analysis:
     check_method(method)
     try:
-        page = parse(html, url, options)
+        page = parse(html, url, options, skip_menus=method == "auto")
     except LimitExceeded as refusal:
         facts = metadata.Metadata(page_kind="too_large")
         return Analysis(Reading(url, len(html), facts, content.Body(), Pager(), method, 0.0, refusal.limit))

@@ -31,7 +31,8 @@ def scan_page(html: str, url: str, method: str, options: Options, article_links:
 
 
 def _links(page: Page) -> tuple[str, ...]:
-    references = dict.fromkeys(link.attributes["href"].partition("#")[0] for link in page.links)
+    # The tree, since `page.links` leaves out large menus, and those lead to the sections.
+    references = dict.fromkeys(link.get("href", "").partition("#")[0] for link in page.root.iter("a"))
     return tuple(filter(None, map(page.resolve, list(references)[:_MAX_LINKS])))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,10 @@ from newsclip.content.learned.features import describe
 from newsclip.content.learned.forest import Matrix
 from newsclip.content.learned.layout import Layout, lay_out
 from newsclip.content.learned.model import to_matrix
-from newsclip.page import parse
+from newsclip.page import Page, parse
 from newsclip.page.columns import Floats
 from training import labels
+from training.composed import compose
 from training.corpus import Row, fold_of, read_set
 
 # The sets whose licences allow it. `publishers` is closest to our own definition of the body.
@@ -23,6 +25,7 @@ LEAST_COVERAGE = 0.85  # a label that its page does not show teaches nothing
 BLOCK_WORTH = 30  # letters added to each block's weight, since a stray line annoys more than its length says
 SNIPPET_WORTH = 0.04  # of a page
 AGED_WEIGHT = 0.3
+COMPOSED_WEIGHT = 0.6
 
 _NAMES = re.compile(r"""\s(?:class|id|role|itemprop|data-testid)=(?:"[^"]*"|'[^']*')""")
 _LANDMARKS = re.compile(r"<(/?)(?:article|main|aside|nav|section|header|footer)\b")
@@ -41,10 +44,11 @@ class Example:
 
 
 def read_examples(folder: Path) -> Iterator[Example]:
-    for name, weight in SET_WEIGHTS.items():
-        for row in read_set(folder, name):
-            versions = [(row["html"], weight), (_aged(row), weight * AGED_WEIGHT)]
-            yield from filter(None, (make_example(row, html, worth) for html, worth in versions))
+    sets = {name: read_set(folder, name) for name in SET_WEIGHTS}
+    versions = [(row, row["html"], SET_WEIGHTS[name]) for name, rows in sets.items() for row in rows]
+    versions += [(row, _aged(row), weight * AGED_WEIGHT) for row, _, weight in versions]
+    versions += [(row, row["html"], COMPOSED_WEIGHT) for row in compose(sets["publishers"] + sets["wcxb"])]
+    return filter(None, starmap(make_example, versions))
 
 
 def _aged(row: Row) -> str:
@@ -55,7 +59,7 @@ def _aged(row: Row) -> str:
 
 def make_example(row: Row, html: str, weight: float) -> Example | None:
     options = Options()
-    page = parse(html, row["url"], options)
+    page = parse(html, row["url"], options, skip_menus=True)
     if not page.blocks:
         return None
     declared = metadata.read_declared(page)
@@ -63,11 +67,15 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
     shown = headline.blocks if headline else range(0)
     layout = lay_out(page)
 
-    if "text" in row:
+    if "composed" in row:
+        marks = np.array([float(block.text in row["composed"]) for block in page.blocks])
+        weights = _by_length(layout, marks)
+    elif "text" in row:
         marks = labels.from_text(layout, row["text"])
         if labels.coverage(layout, marks, row["text"]) < LEAST_COVERAGE:
             return None
         marks[labels.holding(layout, row.get("optional", []))] = np.nan
+        _doubt_omissions(page, layout, marks)
         weights = _by_length(layout, marks)
     else:
         marks = labels.from_snippets(layout, row["with"], row.get("without", []), shown.start)
@@ -94,6 +102,22 @@ def _add_declared_body(layout: Layout, marks: Floats, body: str | None, wanted: 
         declared = labels.from_text(layout, body)
         if labels.coverage(layout, declared, body) >= LEAST_COVERAGE:
             np.copyto(marks, declared, where=np.isnan(marks))
+
+
+def _doubt_omissions(page: Page, layout: Layout, marks: Floats) -> None:
+    """Many labels leave out code, tables, lists and subheadings that our body includes."""
+    found = np.flatnonzero(marks == 1)
+    columns = page.columns
+    beside_body = (layout.per_node(marks == 1) >= 2)[layout.parent]
+    structure = layout.over_holders(
+        columns.has_tag(("table", "ul", "ol", "h2", "h3")) & beside_body & (layout.per_node(marks == 1) == 0)
+    )
+    code = layout.over_holders(columns.has_tag(("pre",)))
+    position = np.arange(len(marks))
+    inside = (found[0] < position) & (position < found[-1]) & (marks == 0) & ~columns.block_hidden
+    plain = layout.link_length == 0
+    marks[inside & (structure > 0) & plain] = np.nan
+    marks[inside & (code > 0)] = 1
 
 
 def _by_length(layout: Layout, marks: Floats) -> Floats:

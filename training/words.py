@@ -24,7 +24,7 @@ def gather(example: Example, chances: Floats) -> Evidence:
     error, doubt = known * (example.labels - chances), known * chances * (1 - chances)
     seen: dict[tuple[str, str], set[int]] = defaultdict(set)
     for node in named_parts(layout, chances, blocks):
-        for word in layout.name_words[node]:
+        for word in layout.name_words[layout.name[node]]:
             seen["names", word].update(range(layout.first[node], layout.last[node]))
     for block, words in zip(blocks.tolist(), words_of(layout, blocks), strict=True):
         for word in words if known[block] else ():

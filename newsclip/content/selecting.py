@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from newsclip.content import candidates, learned, pathratio
-from newsclip.content.cleanup import is_caption
+from newsclip.content.cleanup import is_caption, without_boxes
 from newsclip.content.confidence import plausibility
+from newsclip.content.structure import with_whole_structures
+from newsclip.content.tally import take_tally
 from newsclip.options import Options
 from newsclip.page import Headline, Page, Selection
 
@@ -18,7 +20,7 @@ def select(
     shown_headline = headline.blocks if headline else ()
     blocks = [
         index
-        for index in selection.blocks
+        for index in with_whole_structures(page, list(selection.blocks))
         if page.blocks[index].text and index not in shown_headline and not is_caption(page, index)
     ]
     confidence = selection.confidence if blocks and selection.confidence else plausibility(page, blocks)
@@ -32,7 +34,10 @@ def _by_method(
         return learned.select(page, headline, description, options)
     if method == "candidates":
         return candidates.select(page, headline, options)
-    return pathratio.select(page, method, options)
+    selection = pathratio.select(page, method, options)
+    return replace(
+        selection, blocks=without_boxes(page, take_tally(page, options), page.nodes[0], selection.blocks)
+    )
 
 
 def _by_override(page: Page, options: Options) -> Selection | None:

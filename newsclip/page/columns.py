@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection
 from functools import cached_property
-from operator import attrgetter
+
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,16 +18,18 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
 
 def running_total(values: NDArray[Any]) -> Floats:
     """`result[end] - result[start]` is the sum of `values[start:end]`."""
     totals = np.zeros(len(values) + 1)
-    np.cumsum(values, out=totals[1:])
+    np.add.accumulate(values, dtype=float, out=totals[1:])
     return totals
 
 
-def _column(items: list[Any], name: str) -> Integers:
-    return np.fromiter(map(attrgetter(name), items), np.int64, len(items))
+def _column(values: list[int]) -> Integers:
+    return np.fromiter(values, np.int64, len(values))
 
 
 class Columns:
@@ -35,35 +37,47 @@ class Columns:
 
     def __init__(self, page: Page) -> None:
         self._nodes = page.nodes
-        self.node_start = _column(page.nodes, "start")
-        self.node_end = _column(page.nodes, "end")
-        self.node_after = _column(page.nodes, "after")
-        self.node_hidden = _column(page.nodes, "hidden") > 0
-        self.run_node = _column(page.run_nodes, "index")
-        self.run_linked = _column(page.run_nodes, "linked") > 0
+        self._tags = [node.tag for node in page.nodes]
+        self.tags = {tag: number for number, tag in enumerate(dict.fromkeys(self._tags))}
+        self.node_start = _column([node.start for node in page.nodes])
+        self.node_end = _column([node.end for node in page.nodes])
+        self.node_after = _column([node.after for node in page.nodes])
+        self.node_hidden = np.array([node.hidden for node in page.nodes])
+        self.link_node = _column([link.index for link in page.links])
+        self.run_node = _column([node.index for node in page.run_nodes])
+        self.run_linked = (
+            self.around(np.bincount(self.link_node, minlength=len(page.nodes)))[self.run_node] > 0
+        )
         self.run_hidden = self.node_hidden[self.run_node]
-        self.block_start = _column(page.blocks, "start")
-        self.block_node = _column(page.blocks, "node.index")
+        self.block_start = _column([block.start for block in page.blocks])
+        self.block_node = _column([block.node.index for block in page.blocks])
         self.block_hidden = self.node_hidden[self.block_node]
-        self.link_node = _column(page.links, "index")
 
     @cached_property
     def node_parent(self) -> Integers:
         """The root is its own parent."""
-        return np.concatenate(([0], _column(self._nodes[1:], "parent.index")))
+        return _column([node.parent.index if node.parent else 0 for node in self._nodes])
+
+    @cached_property
+    def node_tag(self) -> Integers:
+        """An index in `tags`."""
+        return np.fromiter(map(self.tags.__getitem__, self._tags), np.int64, len(self._tags))
 
     @cached_property
     def node_path(self) -> Integers:
         """Nodes with one tag path have one number."""
-        return self.number_paths(map(attrgetter("tag"), self._nodes[1:]))
+        return self.number_paths(self.node_tag)
 
-    def number_paths(self, steps: Iterable[Hashable]) -> Integers:
-        """Number the paths from the root, given the step to each node but the root."""
-        numbers: dict[tuple[int, Hashable], int] = {}
-        paths = [0]
-        for parent, step in zip(self.node_parent[1:].tolist(), steps, strict=True):
-            paths.append(numbers.setdefault((paths[parent], step), len(paths)))
-        return np.array(paths)
+    def number_paths(self, steps: Integers) -> Integers:
+        """Number the paths from the root, given a number for each node's own step."""
+        # A path is the sum of a 40-bit hash of each step and its depth, which floats hold exactly.
+        mixed = (steps * 4096 + self.around(np.ones(len(steps)))).astype(np.uint64) * _MIXER
+        mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIXER
+        sums = self.around((mixed >> np.uint64(24)).astype(float))
+        return np.searchsorted(np.sort(sums), sums)
+
+    def has_tag(self, tags: Collection[str]) -> Flags:
+        return np.array([tag in tags for tag in self.tags])[self.node_tag]  # type: ignore[no-any-return]
 
     def per_block(self, run_values: NDArray[Any]) -> Floats:
         return np.add.reduceat(run_values, self.block_start, dtype=np.float64)
@@ -84,4 +98,4 @@ class Columns:
     def around(self, node_values: NDArray[Any]) -> Floats:
         """For each node, the sum over itself and its ancestors."""
         closing = np.bincount(self.node_after, node_values, len(node_values) + 1)[:-1]
-        return np.cumsum(node_values - closing)
+        return np.add.accumulate(node_values - closing)

@@ -8,6 +8,8 @@ from newsclip.page.model import Element, Page, matching_elements
 from newsclip.page.walk import Walk
 from newsclip.urls import absolute_url
 
+SMALL_PAGE = 20_000  # bytes
+
 _COUNT_ELEMENTS = etree.XPath("count(//*)")
 
 
@@ -19,7 +21,7 @@ class LimitExceeded(ValueError):
         self.limit = limit
 
 
-def parse(html: str | bytes, url: str | None, options: Options) -> Page:
+def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: bool = False) -> Page:
     if len(html) > options.max_page_bytes:
         raise LimitExceeded("max_page_bytes")
     text = html if isinstance(html, str) else html_to_unicode(None, html)[1]
@@ -38,8 +40,11 @@ def parse(html: str | bytes, url: str | None, options: Options) -> Page:
     if len(markup) > 3 * options.max_elements and _COUNT_ELEMENTS(root) > options.max_elements:  # type: ignore[operator]
         raise LimitExceeded("max_elements")
 
-    drop = options.overrides_for(url).drop
-    walk = Walk(root, dropped=matching_elements(root, drop) if drop else set())
+    overrides = options.overrides_for(url)
+    dropped = matching_elements(root, overrides.drop) if overrides.drop else set()
+    # A user's selector may point into a menu, and a small page may have nothing else.
+    skip_menus = skip_menus and not (overrides.body or overrides.next_link) and len(markup) > SMALL_PAGE
+    walk = Walk(root, dropped, skip_menus)
     return Page(
         url=url,
         base_url=_base_url(root, url),

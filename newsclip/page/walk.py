@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from newsclip.page.menus import MENU_TAGS, holds_story, is_menu
 from newsclip.page.model import Block, Element, Node
-from newsclip.page.tags import BLOCK_LEVEL, MEDIA, OPAQUE
+from newsclip.page.tags import BLOCK_LEVEL, HEADINGS, MEDIA, OPAQUE
 from newsclip.page.text import clean_text
 
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_LONGEST_BUTTON_LABEL = 20
 _NOT_LAID_OUT = OPAQUE - MEDIA
+_NO_CHILDREN: Iterator[Element] = iter(())
 
 
 class Walk:
     """Gathers the nodes, runs and blocks of a tree."""
 
-    def __init__(self, root: Element, dropped: set[Element]) -> None:
+    def __init__(self, root: Element, dropped: set[Element], skip_menus: bool) -> None:
         self.nodes: list[Node] = []
         self.runs: list[str] = []
         self.run_nodes: list[Node] = []
@@ -22,6 +25,7 @@ class Walk:
         self.links: list[Node] = []
         self.media: list[Node] = []
         self._dropped = dropped
+        self._menu_tags = MENU_TAGS if skip_menus else frozenset()
         self._block_start = 0
         self._breaks = 0  # <br> tags since the last block, or 0 after any other boundary
         self._walk(root)
@@ -53,7 +57,7 @@ class Walk:
                 continue
 
             tag = element.tag
-            if tag in _NOT_LAID_OUT or (dropped and element in dropped):
+            if (tag in _NOT_LAID_OUT and not _is_shown(element, owner)) or (dropped and element in dropped):
                 text = element.tail
                 continue
             if tag == "br":
@@ -76,12 +80,15 @@ class Walk:
                 if len(runs) > self._block_start:
                     self._end_block(owner)
                 self._breaks = 0
+                if tag in self._menu_tags and is_menu(element, tag, attributes):
+                    text = element.tail
+                    continue
 
             is_link = tag == "a" and "href" in attributes
             stack.append((children, node, owner))
             node = Node(element, tag, attributes, node, len(nodes), hidden, is_link or node.linked, len(runs))
             nodes.append(node)
-            children, text = iter(element), element.text
+            children, text = iter(element) if len(element) else _NO_CHILDREN, element.text
             if is_block:
                 owner = node
             elif is_link:
@@ -89,7 +96,7 @@ class Walk:
             elif tag in MEDIA:
                 self.media.append(node)
                 if tag in OPAQUE:
-                    children, text = iter(()), None
+                    children, text = _NO_CHILDREN, None
 
     def _break_line(self, node: Node, owner: Node) -> None:
         if owner.tag == "pre":
@@ -106,6 +113,13 @@ class Walk:
         text = clean_text("".join(self.runs[start:]))
         self.blocks.append(Block(len(self.blocks), owner, start, end, text, self._breaks == 1))
         self._block_start = end
+
+
+def _is_shown(element: Element, owner: Node) -> bool:
+    """A control shows text of the page when it is a heading that folds its section, or was left unclosed."""
+    if element.tag == "button" and owner.tag in HEADINGS:
+        return len("".join(map(str, element.itertext())).strip()) > _LONGEST_BUTTON_LABEL
+    return element.tag not in ("template", "noscript") and holds_story(element)
 
 
 def _hides(attributes: dict[str, str]) -> bool:

@@ -40,7 +40,7 @@ class Candidates:
 
 def list_candidates(page: Page, tally: Tally) -> Candidates:
     columns = page.columns
-    is_container = np.array([node.tag in CONTAINER_TAGS for node in page.nodes]) & ~columns.node_hidden
+    is_container = columns.has_tag(CONTAINER_TAGS) & ~columns.node_hidden
     least_length, least_words = LEAST_CJK_TEXT if tally.cjk else LEAST_TEXT
     is_candidate = is_container & (tally.plain_length >= least_length) & (tally.plain_words >= least_words)
     if not tally.cjk:

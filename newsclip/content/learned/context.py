@@ -3,11 +3,13 @@
 import numpy as np
 
 from newsclip.content.learned.features import Features
-from newsclip.content.learned.layout import Layout, group_total, share, shifted, window_total
+from newsclip.content.learned.layout import Layout, group_total, share, shifted, window_totals
 from newsclip.page.columns import Floats, running_total
 
 SURE = 0.6  # the chance above which a block anchors its neighbours
 MOST_OF_BODY = 0.8
+OPENING = 400  # letters into the body, past any standfirst
+WINDOWS = ((-4, 0), (1, 5), (-12, 0), (1, 13))
 
 
 def describe_context(layout: Layout, chances: Floats) -> Features:
@@ -18,11 +20,8 @@ def describe_context(layout: Layout, chances: Floats) -> Features:
     yield "body length", total
     for by in (-2, -1, 1, 2):
         yield f"chance {by:+}", shifted(chances, by)
-    for start, stop in ((-4, 0), (1, 5), (-12, 0), (1, 13)):
-        yield (
-            f"chance {start:+} to {stop:+}",
-            share(window_total(mass, start, stop), window_total(length, start, stop)),
-        )
+    for (start, stop), (body, text) in zip(WINDOWS, window_totals([mass, length], WINDOWS), strict=True):
+        yield f"chance {start:+} to {stop:+}", share(body, text)
 
     for name, groups in (("tag path", layout.tag_path), ("class path", layout.class_path)):
         others = group_total(groups, mass) - mass
@@ -43,6 +42,13 @@ def describe_context(layout: Layout, chances: Floats) -> Features:
     yield "body before", body_before[:-1]
     middle = min(int(np.searchsorted(body_before[1:], total / 2)), position[-1])
     yield "other text from body's middle", other_before[:-1] - other_before[middle]
+    opening = min(int(np.searchsorted(body_before[1:], min(total / 4, OPENING))), position[-1])
+    yield "other text from body's opening", other_before[:-1] - other_before[opening]
+    yield "in style of body's opening", layout.class_path == layout.class_path[opening]
+    yield (
+        "height of opening's holder",
+        (holders := layout.holders(opening)).sum() - layout.over_holders(holders),
+    )
     sure = chances > SURE
     previous = np.maximum.accumulate(np.where(sure, position, -1))
     following = np.minimum.accumulate(np.where(sure, position, len(sure))[::-1])[::-1]

@@ -7,20 +7,39 @@ from newsclip.page.columns import Flags, Floats
 from newsclip.page.counts import Integers
 
 LEAST_HIDDEN_BLOCKS = 3
+LEAST_COPY = 60  # letters; shorter lines repeat by nature
+CONTENDER = 0.05  # the chance below which a block cannot be kept anyway
 
 
 def decide(layout: Layout, chances: Floats, hidden: Flags) -> tuple[Integers, float]:
     """The choice with the highest expected F1 over the body's text, and that F1."""
-    # Hidden text counts only where it is most of the story, which a script would then reveal.
-    likely = layout.length * (chances > 0.5)
-    if (
-        np.count_nonzero(likely[hidden]) < LEAST_HIDDEN_BLOCKS
-        or likely[hidden].sum() <= likely[~hidden].sum()
-    ):
-        chances = chances * ~hidden
+    chances = _without_copies(layout, _without_hidden(layout, chances, hidden))
     order = np.argsort(-chances, kind="stable")
     length = layout.length[order]
     right = np.cumsum(length * chances[order])
     expected = 2 * right / (np.cumsum(length) + right[-1] + 1e-9)
     best = int(expected.argmax())
     return np.sort(order[: best + 1 if right[-1] else 0]), float(expected[best])
+
+
+def _without_hidden(layout: Layout, chances: Floats, hidden: Flags) -> Floats:
+    """Hidden text counts only where it is most of the story, which a script would then reveal."""
+    likely = layout.length * (chances > 0.5)
+    revealed = (
+        np.count_nonzero(likely[hidden]) >= LEAST_HIDDEN_BLOCKS
+        and likely[hidden].sum() > likely[~hidden].sum()
+    )
+    return chances * (revealed | ~hidden)
+
+
+def _without_copies(layout: Layout, chances: Floats) -> Floats:
+    """A passage set again in another style is a pull quote, or a copy for another screen size."""
+    contending = np.flatnonzero((chances > CONTENDER) & (layout.length >= LEAST_COPY))
+    standing = np.bincount(layout.class_path, layout.length * chances)[layout.class_path]
+    style_of: dict[str, int] = {}
+    chances = chances.copy()
+    for block in contending[np.argsort(-standing[contending], kind="stable")].tolist():
+        style = layout.class_path[block]
+        if style_of.setdefault(layout.texts[block], style) != style and not layout.in_table[block]:
+            chances[block] = 0
+    return chances

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import attrgetter
+
 
 import numpy as np
 
-from newsclip.content.candidates import rank
+from newsclip.content.candidates.formulas import FIRST_PASS
+from newsclip.content.candidates.measures import list_candidates
+from newsclip.content.candidates.ranking import score
 from newsclip.content.learned import hints
-from newsclip.content.learned.layout import Layout, group_total, share, shifted, window_total
+from newsclip.content.learned.layout import Layout, group_total, share, shifted, window_totals
 from newsclip.content.learned.vocabulary import CUE_GROUPS, NAME_GROUPS
 from newsclip.content.pathratio import path_ratios
 from newsclip.content.pathratio.smoothing import kernel
@@ -22,6 +24,9 @@ from newsclip.page.counts import STOPS, Integers
 Features = Iterator[tuple[str, Floats | Flags | Integers | float]]
 
 PROSE_LENGTH = 50  # plain letters in a block before it counts as prose
+WINDOWS = ((-4, 0), (1, 5), (-10, 11))  # of blocks
+OPENED = 300  # letters of prose after the headline
+STAMP_DIGITS = 5  # in a short line, they make a date or a time
 COMPARED_OPENING = 40  # characters
 
 # Tags that behave alike have one number, and kindred ones neighbouring numbers.
@@ -50,6 +55,7 @@ def describe(
 ) -> Features:
     scene = _set_scene(page, layout)
     yield from _text(scene, description)
+    yield from _cues(scene, headline)
     yield from _neighbours(scene)
     yield from _ancestors(scene)
     yield from _names(scene)
@@ -60,7 +66,7 @@ def describe(
 
 
 def _set_scene(page: Page, layout: Layout) -> Scene:
-    kind = np.array([_KIND.get(tag, 0) for tag in map(attrgetter("tag"), page.nodes)])
+    kind = np.array([_KIND.get(tag, 0) for tag in page.columns.tags])[page.columns.node_tag]
     plain = layout.length - layout.link_length
     prose = plain * (plain >= PROSE_LENGTH) * (plain > layout.link_length)
     # Comments and hidden text are often the longest prose on a page.
@@ -95,9 +101,27 @@ def _text(scene: Scene, description: str | None) -> Features:
     yield "repeats", np.array([repeats[text] for text in texts])
     opening = (description or "")[:COMPARED_OPENING]
     yield "is description", np.array([text.startswith(opening) for text in texts]) if opening else -1
-    unspaced = (columns.per_block(counts.unspaced) > 0).tolist()
-    cues = hints.unpack(list(map(hints.cues_in, texts, unspaced)), CUE_GROUPS)
-    yield from zip((f"cue {group}" for group in CUE_GROUPS), cues, strict=True)
+
+
+def _cues(scene: Scene, headline: Headline | None) -> Features:
+    page, layout = scene.page, scene.layout
+    unspaced = (page.columns.per_block(page.counts.unspaced) > 0).tolist()
+    cues = hints.unpack(list(map(hints.cues_in, layout.texts, unspaced)), CUE_GROUPS)
+    # Short lines of furniture that come after the first prose tend to close the story.
+    at = headline.blocks.stop if headline and headline.blocks else layout.first[scene.core]
+    prose = running_total(scene.prose)
+    closing = (prose[:-1] - prose[at] > OPENED) & (layout.length < PROSE_LENGTH)
+    for group, cue, passed in zip(CUE_GROUPS, cues, (cues * closing).cumsum(axis=1), strict=True):
+        yield f"cue {group}", cue
+        yield f"cues passed {group}", passed
+    stamp = (page.columns.per_block(page.counts.digits) >= STAMP_DIGITS) & (layout.length < 2 * PROSE_LENGTH)
+    stamps = running_total(stamp)
+    yield "stamps passed", (stamp & closing).cumsum()
+    yield (
+        "stamps in ancestor",
+        stamps[layout.last[layout.ancestors[0]]] - stamps[layout.first[layout.ancestors[0]]],
+    )
+    yield "stamps around", window_totals([stamp.astype(float)], ((-3, 4),))[0, 0]
 
 
 def _neighbours(scene: Scene) -> Features:
@@ -113,9 +137,9 @@ def _neighbours(scene: Scene) -> Features:
         yield f"length {by:+}", shifted(layout.length, by)
         yield f"link share {by:+}", shifted(link_share, by)
         yield f"tag {by:+}", shifted(scene.kind[layout.node], by)
-    for start, stop in ((-4, 0), (1, 5), (-10, 11)):
-        yield f"prose {start:+} to {stop:+}", window_total(scene.prose, start, stop)
-        linked, length = (window_total(values, start, stop) for values in (layout.link_length, layout.length))
+    windows = window_totals([scene.prose, layout.link_length, layout.length], WINDOWS)
+    for (start, stop), (prose, linked, length) in zip(WINDOWS, windows, strict=True):
+        yield f"prose {start:+} to {stop:+}", prose
         yield f"link share {start:+} to {stop:+}", share(linked, length)
 
 
@@ -176,8 +200,8 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
     before, total = prose[:-1], prose[-1]
     start, stop = layout.first[scene.core], layout.last[scene.core]
     yield "prose before", share(before, total)
-    yield "blocks past core", position - np.clip(position, start, stop - 1)
-    yield "prose past core", share(before - np.clip(before, prose[start], prose[stop]), total)
+    yield "blocks past core", _past(position, start, stop - 1)
+    yield "prose past core", share(_past(before, prose[start], prose[stop]), total)
 
     shown = headline is not None and bool(headline.blocks)
     at = headline.blocks[-1] if headline and shown else 0
@@ -222,13 +246,17 @@ def _paper(scene: Scene) -> Features:
 
 def _patent(scene: Scene, options: Options) -> Features:
     page, layout = scene.page, scene.layout
-    ranking = rank(page, take_tally(page, options))
-    nodes, totals = ranking.candidates.nodes, ranking.passes[0].totals
+    candidates = list_candidates(page, take_tally(page, options))
+    nodes, totals = candidates.nodes, score("first pass", candidates, FIRST_PASS, reference=0).totals
     scores = np.zeros(len(page.nodes))
     scores[nodes] = share(totals, totals.max())
-    position = np.arange(len(layout.node))
-    for name, winner in (("patent first winner", ranking.first_winner), ("patent winner", ranking.winner)):
-        yield name, position - np.clip(position, layout.first[nodes[winner]], layout.last[nodes[winner]] - 1)
+    position, winner = np.arange(len(layout.node)), nodes[totals.argmax()]
+    yield "patent winner", _past(position, layout.first[winner], layout.last[winner] - 1)
     yield "patent score 1", scores[layout.ancestors[0]]
     yield "patent score 2", scores[layout.ancestors[1]]
     yield "patent scores around", share(around := layout.over_holders(scores), around.max())
+
+
+def _past(values: Floats | Integers, low: float, high: float) -> Floats:
+    """How far each value lies outside the range, negative below it."""
+    return values - np.minimum(np.maximum(values, low), high)  # type: ignore[no-any-return]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from newsclip.content.learned.vocabulary import CUE_GROUPS, NAME_GROUPS, UNSPACED_CUE_GROUPS
+from newsclip.content.learned.vocabulary import CUE_GROUPS, NAME_GROUPS, NAME_STEMS, UNSPACED_CUE_GROUPS
 from newsclip.page import Node
 from newsclip.page.counts import Integers
 
@@ -14,7 +14,8 @@ LONGEST_WORDING = 160  # characters of a block read; furniture shows itself earl
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}(?![a-z])")
 # Publishing systems copy a post's tags and categories into its class names.
-_TAXONOMY = re.compile(r"(?<!\S)(?:tag|category|author|topic|has|no|with)-\S+")
+_TAXONOMY = ("tag-", "category-", "topic-", "has-", "no-", "with-")
+_PARTS = ("list", "links", "cloud", "item", "title")
 _UNSPACED_CUE = re.compile("|".join(cue for cues in UNSPACED_CUE_GROUPS.values() for cue in cues.split()))
 
 
@@ -25,32 +26,47 @@ def _bits(groups: dict[str, str]) -> dict[str, int]:
 _NAME_BITS = _bits(NAME_GROUPS)
 _CUE_BITS = _bits(CUE_GROUPS) | _bits(UNSPACED_CUE_GROUPS)
 
-Name = tuple[str, str | None, str | None, str | None]
+_STEMS = re.compile("|".join(NAME_STEMS))
+
+Name = tuple[int, tuple[str, ...]]  # the groups that its words belong to, as bits, and the words
 
 
-def name_of(node: Node) -> Name:
-    get = node.attributes.get
-    return node.tag, get("class"), get("id"), get("itemprop") or get("role") or get("data-testid")
-
-
-def read_name(name: Name) -> tuple[int, tuple[str, ...]]:
-    """The groups that a name's words belong to, as bits, and the words."""
-    tag, classes, identifier, role = name
-    return _read_name(
-        tag[:20], f"{identifier or ''} {classes or ''}"[:LONGEST_NAME], (role or "")[:LONGEST_NAME]
-    )
+def read_names(nodes: list[Node]) -> list[Name]:
+    return [
+        _read_name(
+            node.tag[:20],
+            attributes.get("class", "")[:LONGEST_NAME],
+            attributes.get("id", "")[:LONGEST_NAME],
+            (attributes.get("itemprop") or attributes.get("role") or attributes.get("data-testid", ""))[
+                :LONGEST_NAME
+            ],
+        )
+        if (attributes := node.attributes)
+        else _read_name(node.tag[:20], "", "", "")
+        for node in nodes
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _read_name(tag: str, names: str, role: str) -> tuple[int, tuple[str, ...]]:
-    if len(names) > 40:
-        names = _TAXONOMY.sub("", names)
-    words = " ".join(_NAME_WORD.findall(f"{names} {role}")).lower().split()
-    words += (f"<{tag}>", f"<{role.lower()}>") if role else (f"<{tag}>",)
+def _read_name(tag: str, classes: str, identifier: str, role: str) -> Name:
+    bits = _NAME_BITS.get(f"<{tag}>", 0) | _NAME_BITS.get(f"<{role.lower()}>", 0)
+    words: tuple[str, ...] = (f"<{tag}>",)
+    for piece in f"{identifier} {classes} {role}".split():
+        piece_bits, piece_words = _read_piece(piece)
+        bits |= piece_bits
+        words += piece_words
+    return bits, words
+
+
+@lru_cache(maxsize=8192)
+def _read_piece(piece: str) -> Name:
+    if piece.startswith(_TAXONOMY) and not piece.endswith(_PARTS):
+        return 0, ()
+    words = tuple(map(str.lower, _NAME_WORD.findall(piece)))
     bits = 0
-    for word in _NAME_BITS.keys() & words:
-        bits |= _NAME_BITS[word]
-    return bits, tuple(words)
+    for word in (*words, *_STEMS.findall(piece.lower())):
+        bits |= _NAME_BITS.get(NAME_STEMS.get(word, word), 0)
+    return bits, words
 
 
 def wording_of(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsclip.content.learned.hints import name_of, read_name
+from newsclip.content.learned.hints import Name, read_names
 from newsclip.page import Page
 from newsclip.page.columns import Flags, Floats, running_total
 from newsclip.page.counts import Integers
@@ -20,6 +20,7 @@ class Layout:
     node: Integers
     length: Floats  # in letters, or their worth in other scripts
     link_length: Floats
+    in_table: Flags
     tag_path: Integers
     class_path: Integers
     ancestors: list[Integers]  # each holds more blocks than the one before
@@ -27,7 +28,9 @@ class Layout:
     parent: Integers
     first: Integers  # it holds the blocks from `first` up to `last`
     last: Integers
+    name: Integers  # an index in `name_words`
     name_bits: Integers
+    # For each distinct name
     name_words: list[tuple[str, ...]]
 
     def per_node(self, block_values: Floats | Flags) -> Floats:
@@ -42,7 +45,7 @@ class Layout:
         """For each block, the sum over the nodes that hold it."""
         size = len(self.node) + 1
         steps = np.bincount(self.first, node_values, size) - np.bincount(self.last, node_values, size)
-        return steps[:-1].cumsum()
+        return np.add.accumulate(steps[:-1])
 
 
 def lay_out(page: Page) -> Layout:
@@ -54,26 +57,26 @@ def lay_out(page: Page) -> Layout:
     last = np.maximum(first, np.searchsorted(block_end, columns.node_end, side="right"))
 
     holding = np.flatnonzero(last > first)
-    names = [read_name(name_of(page.nodes[index])) for index in holding.tolist()]
-    name_bits = np.zeros(len(page.nodes), np.int64)
-    name_bits[holding] = [bits for bits, _ in names]
-    name_words: list[tuple[str, ...]] = [()] * len(page.nodes)
-    for index, (_, words) in zip(holding.tolist(), names, strict=True):
-        name_words[index] = words
+    names = read_names([page.nodes[index] for index in holding.tolist()])
+    numbers: dict[Name, int] = {(0, ()): 0}
+    name = np.zeros(len(page.nodes), np.int64)
+    name[holding] = [numbers.setdefault(one, len(numbers)) for one in names]
 
     return Layout(
         texts=[block.text for block in page.blocks],
         node=columns.block_node,
         length=columns.per_block(run_length),
         link_length=columns.per_block(run_length * columns.run_linked),
+        in_table=columns.has_tag(("td", "th"))[columns.block_node],
         tag_path=columns.node_path[columns.block_node],
-        class_path=columns.number_paths(name_words[1:])[columns.block_node],
+        class_path=columns.number_paths(name)[columns.block_node],
         ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
         parent=columns.node_parent,
         first=first,
         last=last,
-        name_bits=name_bits,
-        name_words=name_words,
+        name=name,
+        name_bits=np.array([bits for bits, _ in numbers])[name],
+        name_words=[words for _, words in numbers],
     )
 
 
@@ -94,16 +97,21 @@ def group_total(groups: Integers, values: Floats | Flags) -> Floats:
     return np.bincount(groups, values)[groups].astype(float, copy=False)
 
 
-def shifted(values: Floats | Flags, by: int) -> Floats:
+def shifted(values: Floats | Flags | Integers, by: int) -> Floats:
     """For each block, the value of the block `by` places on; -1 past either end."""
-    padding = np.full(abs(by), -1.0)
-    return np.concatenate((values, padding))[by:] if by > 0 else np.concatenate((padding, values))[:by]
+    moved = np.empty(len(values))
+    if by > 0:
+        moved[:-by], moved[-by:] = values[by:], -1
+    else:
+        moved[-by:], moved[:-by] = values[:by], -1
+    return moved
 
 
-def window_total(values: Floats | Flags, start: int, stop: int) -> Floats:
-    """For each block, the sum over the blocks from `start` up to `stop` places on."""
-    totals, positions = running_total(values), np.arange(len(values))
-    return totals.take(positions + stop, mode="clip") - totals.take(positions + start, mode="clip")
+def window_totals(rows: list[Floats], windows: tuple[tuple[int, int], ...]) -> Floats:
+    """For each window, row and block: the sum over the blocks from the window's start up to its stop."""
+    totals = np.array([running_total(row) for row in rows])
+    ends = totals.take(np.add.outer(windows, np.arange(len(rows[0]))), axis=1, mode="clip")
+    return (ends[:, :, 1] - ends[:, :, 0]).swapaxes(0, 1)  # type: ignore[no-any-return]
 
 
 def share(part: Floats | Flags, whole: Floats | float) -> Floats:

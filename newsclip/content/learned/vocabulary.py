@@ -33,6 +33,14 @@ NAME_GROUPS = {
     "notes": "footnote footnotes references reference bibliography citation faq",
 }
 
+# Stems that count inside longer words, each with the word that it counts as.
+NAME_STEMS = {
+    "commentary": "story", "comment": "comment", "coment": "comment", "koment": "comment", "komment": "comment",
+    "relat": "related", "recomm": "related", "share": "share", "social": "share", "newsletter": "newsletter",
+    "advert": "advert", "promo": "promo", "sidebar": "sidebar", "footer": "footer", "caption": "caption",
+    "image": "image", "img": "image", "bild": "image", "photo": "image", "author": "author", "popup": "popup",
+}  # fmt: skip
+
 # Words that the furniture around a story uses, and stories seldom do.
 CUE_GROUPS = {
     "onward": """read: related: also: more: related read also next: watch: see: recommended lesen auch: mehr weiterlesen

@@ -28,8 +28,7 @@ def histogram(page: Page, method: str, options: Options) -> Histogram:
     runs = np.flatnonzero((page.counts.length > 0) & ~page.columns.run_hidden)
     paths = page.columns.node_path[page.columns.run_node[runs]]
     tpr, etpr = path_ratios(paths, page.counts.length[runs], page.counts.marks[runs])
-    # ETPR is 0 for a path with a single node, so it cannot see a one-paragraph article.
-    if method != "tpr" and not _sees_the_text(etpr, tpr):
+    if method != "tpr" and _is_blind(etpr, tpr, page.counts.length[runs]):
         method = "tpr"
     raw = tpr if method == "tpr" else etpr
     smoothed = raw
@@ -54,5 +53,10 @@ def select(page: Page, method: str, options: Options) -> Selection:
     return Selection(kept.tolist(), (page.columns.per_block(scores * length) / block_length).tolist())
 
 
-def _sees_the_text(etpr: Floats, tpr: Floats) -> bool:
-    return bool(etpr.any())
+def _is_blind(etpr: Floats, tpr: Floats, lengths: Integers) -> bool:
+    """ETPR is 0 on a path whose nodes are all alike, or that has only one, as in a one-paragraph article.
+
+    It is blind when such paths hold more of the long text nodes' text than all others do.
+    """
+    long = tpr >= tpr.max(initial=0) / 3
+    return bool(lengths[long & (etpr == 0)].sum() >= lengths[long & (etpr > 0)].sum())

@@ -8,7 +8,7 @@ from newsclip.content.body import Part
 from newsclip.content.figures import Figure
 from newsclip.content.rendering import parts
 from newsclip.content.rendering.inline import InlineWriter
-from newsclip.content.rendering.structure import Structures
+from newsclip.content.structure import Structures
 from newsclip.options import Options
 from newsclip.page import Page
 

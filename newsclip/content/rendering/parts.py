@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from newsclip.content.body import Part
 from newsclip.content.figures import Figure
-from newsclip.content.rendering.structure import CELL_TAGS, DEEPEST_NESTING, LIST_TAGS
+from newsclip.content.structure import CELL_TAGS, DEEPEST_NESTING, LIST_TAGS
 from newsclip.page import Block, Node, Page
 from newsclip.page.tags import HEADINGS
 from newsclip.page.text import clean_code

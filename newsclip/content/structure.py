@@ -14,6 +14,7 @@ MOST_ITEM_BLOCKS = 3
 DEEPEST_NESTING = 8  # of tables and lists; anything nested deeper is layout
 
 _STORY_TAGS = HEADINGS | {"table", "pre", "article", "blockquote"}
+_MEMBER_TAGS = CELL_TAGS | {"li", "pre"}
 _STRUCTURE_TAGS = LIST_TAGS | {"table", "pre", "blockquote"}
 
 
@@ -65,3 +66,20 @@ class Structures:
             return False
         paragraphs = [node.parent for node in inner if node.tag == "p"]
         return len(paragraphs) <= MOST_ITEM_BLOCKS * len(set(paragraphs))
+
+
+def with_whole_structures(page: Page, body: list[int]) -> list[int]:
+    """A table or list of which half is body is body: one with cells missing would misinform."""
+    members = [page.blocks[index] for index in body if page.blocks[index].node.tag in _MEMBER_TAGS]
+    if not members:
+        return body
+    chosen = set(body)
+    for structure in set(map(Structures(page, body).around, members)):
+        if structure is None or structure.tag == "blockquote":
+            continue
+        blocks = [page.blocks[index] for index in page.blocks_of(structure)]
+        blocks = [block for block in blocks if block.node.hidden == structure.hidden]
+        kept = sum(len(block.text) for block in blocks if block.index in chosen)
+        if 2 * kept >= sum(len(block.text) for block in blocks):
+            chosen.update(block.index for block in blocks)
+    return sorted(chosen)

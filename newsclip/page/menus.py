@@ -1,0 +1,35 @@
+"""Large menus. They are nearly half of a news page's elements, so `auto` passes over them unread."""
+
+import re
+
+from lxml import etree
+
+from newsclip.page.model import Element
+
+MENU_TAGS = frozenset({"nav", "footer", "ul"})
+LEAST_LINKS = 10
+MOST_WORDS_A_LINK = 4
+FOOTER_WORDS = 80  # besides its links: an address, a legal notice
+
+_MENU_NAME = re.compile("menu|nav", re.IGNORECASE)
+_PAGER_NAME = re.compile(r"pag(?:in|er|e-?(?:nav|num|link|list))", re.IGNORECASE)
+
+
+def is_menu(element: Element, tag: str, attributes: dict[str, str]) -> bool:
+    name = f"{attributes.get('class', '')} {attributes.get('id', '')}"
+    if (tag == "ul" and not _MENU_NAME.search(name)) or _PAGER_NAME.search(name):
+        return False
+    links = len([*element.iter("a")])
+    if links < LEAST_LINKS or holds_story(element):
+        return False
+    words = etree.tostring(element, method="text", encoding="utf-8", with_tail=False).split()
+    # A row of numbers is a pager, whatever its name.
+    return len(words) <= MOST_WORDS_A_LINK * links + FOOTER_WORDS * (tag == "footer") and not {
+        b"2",
+        b"3",
+    } <= {*words}
+
+
+def holds_story(element: Element) -> bool:
+    """True of an element that was never closed, and so took in the rest of the page."""
+    return len(element) > 0 and next(element.iter("h1", "main", "article"), None) is not None
