@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-Kind = Literal["archive", "page", "text", "binary"]
+Kind = Literal["archive", "page", "text", "binary", "empty"]
 
 OPENING_BYTES = 4096
 GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -20,6 +20,8 @@ _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 
 def kind_of(opening: bytes, name: str) -> Kind:
     name, opening = name.lower(), gunzip_opening(opening)
+    if not opening:
+        return "empty"
     if opening.lstrip().startswith(b"WARC/") or name.endswith(_ARCHIVE_SUFFIXES):
         return "archive"
     if name.endswith(_PAGE_SUFFIXES):

@@ -1,11 +1,12 @@
 """From files, folders and archives to records, with a count of all that gave none."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -24,6 +25,8 @@ from newsclip.workers import Pool, WorkerError
 
 Say = Callable[[str], None]
 
+_BARE_ADDRESS = re.compile(r"www\.|[\w-]+(?:\.[\w-]+)+/")
+_COMPLAINTS = {"empty": "it is empty", "binary": "it is neither a web page nor a WARC file"}
 _FEW_FILES = 16  # so many are read in the time that a worker takes to start
 
 
@@ -53,8 +56,8 @@ class LocalReader:
     def read_stream(self, stream: IO[bytes], name: str, url: str | None) -> Iterator[Article]:
         opening = stream.read(OPENING_BYTES)
         kind = kind_of(opening, name)
-        if kind == "binary":
-            self._fail(f"{name}: it is neither a web page nor a WARC file")
+        if kind in _COMPLAINTS:
+            self._fail(f"{name}: {_COMPLAINTS[kind]}")
         elif kind != "archive":
             yield from self._read_pages([self._capture_stream(opening, stream, name, url)], Pool(0))
         elif stream.seekable():
@@ -66,12 +69,11 @@ class LocalReader:
                 yield from self._read_archive(copy, name)
 
     def _read_file(self, path: Path, url: str | None) -> Iterator[Article]:
-        with ExitStack() as stack:
-            try:
-                file = stack.enter_context(path.open("rb"))
-            except OSError as error:
-                return self._cannot_open(error)
-            yield from self.read_stream(file, str(path), url)
+        try:
+            with path.open("rb") as file:
+                yield from self.read_stream(file, str(path), url)
+        except OSError as error:
+            self._cannot_read(error, path)
 
     def _read_pages(self, captures: Iterable[Capture], pool: Pool) -> Iterator[Article]:
         for capture, outcome in pool.map(self._read, captures):
@@ -94,12 +96,12 @@ class LocalReader:
         archives = []
 
         def entries() -> Iterator[Capture | Skipped]:
-            for path in with_progress(files_in(folder, self._cannot_open), str(folder)):
+            for path in with_progress(files_in(folder, self._cannot_read), str(folder)):
                 kind = _kind_of_file(path)
                 if kind == "archive":
                     archives.append(path)
                 elif kind not in ("page", None):
-                    yield Skipped("not_a_page")
+                    yield Skipped("empty" if kind == "empty" else "not_a_page")
                 else:
                     address = _address_in_mirror(url, path.relative_to(folder)) if url else None
                     yield self._capture(path, address) or Skipped("unreadable")
@@ -154,16 +156,16 @@ class LocalReader:
             with path.open("rb") as file:
                 return self._capture_stream(file.read(OPENING_BYTES), file, str(path), url)
         except OSError as error:
-            self._cannot_open(error)
+            self._cannot_read(error, path)
             return None
 
     def _capture_stream(self, opening: bytes, rest: IO[bytes], name: str, url: str | None) -> Capture:
         body = opening + rest.read(self._options.max_page_bytes + 1)
         return Capture(name, url, body, content_encoding="gzip" if body.startswith(GZIP_MAGIC) else None)
 
-    def _cannot_open(self, error: OSError) -> None:
-        hint = "; an address starts with https://" if str(error.filename).startswith("www.") else ""
-        self._fail(f"{error.filename}: {str(error.strerror).lower()}{hint}")
+    def _cannot_read(self, error: OSError, path: Path | None = None) -> None:
+        hint = "; an address starts with https://" if _BARE_ADDRESS.match(str(path)) else ""
+        self._fail(f"{path or error.filename}: {str(error.strerror or error).lower()}{hint}")
 
 
 def _kind_of_file(path: Path) -> str | None:

@@ -55,7 +55,8 @@ def test_a_file_needs_no_scrapy(saved):
 def test_an_address_is_stitched_and_bad_inputs_lose_no_good_ones(serve, saved, tmp_path):
     site = serve(paged_story("vote", "/news/vote"))
     (tmp_path / "scan.pdf").write_bytes(b"%PDF-1.7\0")
-    bad = [tmp_path / "absent.html", site.url("/gone"), "http://", tmp_path / "scan.pdf"]
+    (tmp_path / "0.html").touch()
+    bad = [tmp_path / "absent.html", site.url("/gone"), "http://", tmp_path / "scan.pdf", tmp_path / "0.html"]
     run = newsclip("extract", *bad[:2], site.url("/news/vote?page=2"), *bad[2:], saved, *UNTHROTTLED)
     assert [one["text"] for one in records(run)] == [text_of("vote/1", "vote/2", "vote/3"), text_of("wall")]
     assert [line.split(": ")[1] for line in run.stderr.splitlines()] == [str(one) for one in bad]
