@@ -10,7 +10,6 @@ from lxml import etree
 from newsclip.metadata import Metadata
 from newsclip.options import Options
 from newsclip.page import Node, Page, Selection
-from newsclip.page.model import Element
 from newsclip.paging import words
 from newsclip.paging.addresses import MAX_URL_LENGTH, Step, compare, read_address, without_page_number
 from newsclip.paging.captions import Caption, read_caption
@@ -30,7 +29,7 @@ _PAGER_POINTS, _COUNTER_POINTS, _ASIDE_POINTS = 1, 2, -2
 _MAX_LINKS_EXPLAINED = 3000
 NO_ADDRESS = "http://unknown.invalid/"  # what the links of a page with no address are resolved against
 _ENDS_IN_NUMBER = re.compile(r"[/_=,][0-9]{1,2}(?:/|\.[a-z]{3,5})?$")
-_HEAD_LINKS = etree.XPath("head/link[@rel='next' or @rel='prev']")
+_DECLARED_NEXT = etree.XPath("head[1]/link[@rel='next']", regexp=False)
 _COMMENT_ANCHOR = re.compile(words.COMMENT_NAME)
 _UNLIKE = {
     "same": "it leads to this same page",
@@ -100,11 +99,11 @@ class _Scales:
 
     def weigh_head(self, weighed: list[WeighedLink]) -> Iterator[WeighedLink]:
         """`<link rel=next>` is a hint, and counts only where no link in the page says otherwise."""
-        for element in cast(list[Element], _HEAD_LINKS(self._page.root))[:MAX_LINKS]:
-            rel, url = element.get("rel"), self._resolve(element.get("href"))
+        for element in cast(list[etree._Element], _DECLARED_NEXT(self._page.root))[:MAX_LINKS]:
+            url = self._resolve(element.get("href"))
             if url is None:
                 continue
-            caption = Caption(f"<link rel={rel}>", "nothing", hints="next" if rel == "next" else "previous")
+            caption = Caption("<link rel=next>", "nothing", hints="next")
             link = self._judge(url, caption, None)
             twins = (one for one in weighed if one.step == link.step)
             objection = next(
