@@ -27,7 +27,7 @@ BRIEF_LENGTH = 600  # three short paragraphs
 FOLDS = 5
 PENALTY = 2.0
 STEPS, STEP_SIZE = 6000, 0.5
-AGAINST = """address_is_index address_is_terse declares_other declares_listing
+AGAINST = """address_is_index declares_other declares_listing
     class_of_listing teasers linked_headlines prices repeated_lines"""
 
 

@@ -102,6 +102,7 @@ def _microdata(byline: Byline) -> Iterator[str]:
 def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
     """The texts of each element, and its like beside it, that a class or a link marks as a byline."""
     marked = [node for node in byline.nodes(spans) if _marks_author(node) and byline.belongs(node)]
+    del marked[MAX_AUTHORS:]
     page, covered = byline.page, 0
     for first in marked:
         if first.index < covered:

@@ -19,7 +19,7 @@ MAX_NODES = 400
 MAX_DEPTH = 14
 
 _ELSEWHERE = re.compile(
-    r"sidebar|side-bar|related|recommend|comment(?!ary)|kommentar|teaser|most-?(?:read|popular)|trending"
+    r"sidebar|side-bar|related|recommend|comment(?!ary)|kommentar|most-?(?:read|popular)|trending"
     r"|popular|latest|recent|masthead|caption|newsletter|breadcrumb|promo|more-stories|read-?next"
 )
 _OWN_DETAILS = re.compile(r"byline|author|meta|date")
@@ -100,9 +100,11 @@ class Byline:
                 return not (in_landmark and one.tag in ("body", "html"))
             if self._body and one.contains(self.page.blocks[self._body[len(self._body) // 2]].node):
                 return True
-            label = one.label
+            label = one.label[:MAX_LINE_LENGTH]
             if one.tag in ("nav", "figcaption", "blockquote", "article") or _ELSEWHERE.search(label):
                 return False
+            if "teaser" in label and (one.linked or one.element.find(".//a") is not None):
+                return False  # with no link in it, a teaser is the story's own standfirst
             if one.tag == "aside" and not _OWN_DETAILS.search(label):
                 return False
             in_landmark = in_landmark or one.tag in _LANDMARKS

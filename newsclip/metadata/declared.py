@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from urllib.parse import SplitResult, urlsplit
 
+from lxml.etree import _Element as Element
 from rapidfuzz import fuzz
 
-from newsclip.metadata.jsonld import Graph, Thing, plain
+from newsclip.metadata.jsonld import MAX_VALUES, Graph, Thing, plain
 from newsclip.metadata.titles import MAX_TITLE_LENGTH, SiteName
 from newsclip.metadata.words import meta_tags
 from newsclip.page import Page
-from newsclip.page.model import Element
 
 MAX_ADDRESS_LENGTH = 400  # what follows is tracking
-MAX_VALUES = 100
 MAX_ARTICLES_COMPARED = 50
 
 _META_NAMES = ("property", "name", "http-equiv")

@@ -11,6 +11,7 @@ from newsclip.metadata.declared import Declared
 from newsclip.metadata.layout import Layout
 from newsclip.page import Headline, Page
 
+SLUG_HYPHENS = 6  # a slug of this many is made from a headline
 BLOCKS_SAMPLED = 100  # from the headline on
 
 _LISTING_TYPES = frozenset({"collectionpage", "itemlist", "profilepage", "offercatalog"})
@@ -48,9 +49,7 @@ def in_address(address: SplitResult) -> dict[str, float]:
     has_number = _STORY_NUMBER.search(f"{path}?{address.query}") is not None
     return {
         "address_is_index": is_index(address),
-        "address_is_terse": bool(path) * (not has_number) * (1 - min(hyphens, 4) / 4),
-        "address_has_slug": min(hyphens, 6) / 6,
-        "address_has_number": has_number,
+        "address_names_story": 1 if has_number else min(hyphens, SLUG_HYPHENS) / SLUG_HYPHENS,
     }
 
 

@@ -10,6 +10,12 @@ from newsclip.page import clean_text
 
 Thing = dict[str, Any]
 
+# Far past any real page. References could otherwise multiply a small script into endless work.
+MAX_VALUES = 100
+MAX_PAGES = 5
+MAX_TEXT_LENGTH = 4000  # also under the 4,300 digits at which a numeric entity makes `unescape` raise
+MAX_REPAIRED_LENGTH = 100_000
+
 _ARTICLE_TYPE = re.compile(r"(?:article|blogposting|socialmediaposting|report|^review|^news|^recipe)$")
 # The properties under which a page's own things are nested. Lists of other stories are not among them.
 _NESTING = ("@graph", "mainEntity", "mainEntityOfPage")
@@ -40,20 +46,21 @@ class Graph:
         self._typed = [(kind, thing) for thing in self.things for kind in types_of(thing)]
         self.types = frozenset(kind for kind, _ in self._typed)
         self.articles = [thing for thing in self.things if any(map(_ARTICLE_TYPE.search, types_of(thing)))]
-        self.pages = [thing for kind, thing in self._typed if kind.endswith("page")]
+        self.pages = [thing for kind, thing in self._typed if kind.endswith("page")][:MAX_PAGES]
 
     def of_type(self, *kinds: str) -> list[Thing]:
         return [thing for kind, thing in self._typed if kind in kinds]
 
     def values(self, thing: Thing, key: str) -> list[Any]:
         """A property's values, with each reference replaced by the thing that it names."""
-        return [self._follow(value) for value in as_list(thing.get(key))]
+        return [self._follow(value) for value in as_list(thing.get(key))[:MAX_VALUES]]
 
     def texts(self, thing: Thing, key: str, inner: str = "name") -> list[str]:
         """A property's values as text. Where a value is a thing, its `inner` property stands for it."""
         found: list[Any] = []
         for value in self.values(thing, key):
-            found += as_list(value.get(inner) or value.get("@value")) if isinstance(value, dict) else [value]
+            written = value.get(inner) or value.get("@value") if isinstance(value, dict) else value
+            found += as_list(written)[: MAX_VALUES - len(found)]
         return [text for value in found if isinstance(value, str) and (text := plain(value))]
 
     def _follow(self, value: Any) -> Any:
@@ -63,6 +70,7 @@ class Graph:
 
 def plain(text: str) -> str:
     """Templates escape declared values once too often."""
+    text = text[:MAX_TEXT_LENGTH]
     return clean_text(unescape(unescape(text)) if "&" in text else text)
 
 
@@ -92,6 +100,7 @@ def _decode(script: str) -> Any:
     script = script.strip()
     if (data := _loads(script)) is not None:
         return data
+    script = script[:MAX_REPAIRED_LENGTH]
     if script.count("&quot;") > script.count('"'):
         script = unescape(script)
     script = script.replace("<![CDATA[", "").removeprefix("<!--")

@@ -121,6 +121,8 @@ def _announced_kind(page: Page, declared: Declared, findings: Findings, layout: 
 def _blank_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
     if layout.leads > 1 or layout.length > FORM_LENGTH:
         return None
+    if findings.body_length >= BODY_LENGTH:  # the story is hidden until a script runs, or lies in an aside
+        return "article"
     has_headline = bool(findings.headline and findings.headline.blocks)
     if has_headline and (findings.paywalled or findings.dated) and layout.length:
         return None
@@ -152,7 +154,7 @@ def _plain_kind(declared: Declared, findings: Findings, layout: Layout) -> str:
         (findings.dated or findings.signed or findings.paywalled)
         + (layout.own_paragraphs > 1)
         + _is_sentence(findings.headline)
-        + bool(address["address_has_number"] or address["address_has_slug"] > 0.3)
+        + (address["address_names_story"] >= 0.5)
         - (address["address_is_index"] and layout.own_paragraphs < 2)
     )
     rivals = LEAD_WEIGHT * min(layout.leads + layout.teasers, LEADS_COUNTED)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from itertools import chain
+from itertools import chain, islice
 
 from newsclip.metadata.byline import Byline
-from newsclip.metadata.dates import Moment, date_in_path, find_dates, is_date, parse_date
+from newsclip.metadata.dates import MAX_TEXT_LENGTH, Moment, date_in_path, find_dates, is_date, parse_date
 from newsclip.metadata.declared import Declared
 from newsclip.metadata.words import meta_tags
 from newsclip.metadata.words.calendar import PUBLISHED, UPDATED
@@ -14,6 +14,7 @@ from newsclip.page import Block, Node
 from newsclip.page.counts import STOPS
 
 MAX_VALUES = 6  # a page that declares more dates than this declares those of other stories
+MAX_RUNS = 12  # pieces of text that a date, or a teaser, may be made of
 CUE_REACH = 40  # characters between "Updated" and its date
 BARE_DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
 
@@ -99,7 +100,7 @@ def _datelines(byline: Byline, language: str | None) -> Iterator[Moment]:
 
 
 def _microdata(byline: Byline, name: str, language: str | None) -> Iterator[Moment]:
-    for node in byline.properties(name):
+    for node in islice(byline.properties(name), MAX_VALUES):
         if moment := _time_of(byline, node, language):
             yield moment
             return
@@ -107,7 +108,12 @@ def _microdata(byline: Byline, name: str, language: str | None) -> Iterator[Mome
 
 def _time_of(byline: Byline, node: Node, language: str | None) -> Moment | None:
     values = filter(None, map(node.attributes.get, ("datetime", "content", "title")))
-    return parse_date(next(values, ""), language) or parse_date(byline.page.text_of(node), language)
+    return parse_date(next(values, ""), language) or parse_date(_opening_text(byline, node), language)
+
+
+def _opening_text(byline: Byline, node: Node) -> str:
+    runs = byline.page.runs[node.start : min(node.end, node.start + MAX_RUNS)]
+    return " ".join(run[:MAX_TEXT_LENGTH] for run in runs)
 
 
 def _marked(byline: Byline, spans: list[range], language: str | None) -> Iterator[tuple[str, Moment]]:
@@ -124,7 +130,7 @@ def _marked(byline: Byline, spans: list[range], language: str | None) -> Iterato
                 before = "".join(page.runs[max(block.start, node.start - 3) : node.start]).rstrip()[
                     -CUE_REACH:
                 ]
-                words = re.split(r"\d", before)[-1] + page.text_of(node)[:CUE_REACH]
+                words = re.split(r"\d", before)[-1] + _opening_text(byline, node)[:CUE_REACH]
                 yield f"{node.label} {node.attributes.get('itemprop', '')} {words}".lower(), moment
 
 
@@ -169,5 +175,8 @@ def _is_teaser(byline: Byline, block: Block) -> bool:
     page, node = byline.page, block.node
     item = node.parent if node.parent and node.parent.tag == "li" else node
     start, end = (item.start, item.end) if item.tag == "li" else (block.start, block.end)
+    end = min(end, start + MAX_RUNS)
     runs = zip(page.runs[start:end], page.run_nodes[start:end], strict=True)
-    return any(owner.linked and len(run.split()) >= 5 and not _HAS_YEAR.search(run) for run, owner in runs)
+    return any(
+        owner.linked and len(run.split(maxsplit=5)) >= 5 and not _HAS_YEAR.search(run) for run, owner in runs
+    )

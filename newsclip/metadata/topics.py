@@ -7,6 +7,7 @@ from newsclip.metadata.declared import Declared
 from newsclip.metadata.words import meta_tags
 
 MAX_TAGS = 50
+MAX_TAG_NODES = 4
 MAX_TOPIC_LENGTH = 80  # anything longer is a sentence
 
 _BETWEEN_TAGS = re.compile("[,;|，、،]")
@@ -38,7 +39,10 @@ def _tag_links(byline: Byline) -> list[str]:
     links = [
         link for link in page.links if "rel" in link.attributes and "tag" in link.attributes["rel"].split()
     ]
-    return [page.text_of(link) for link in links[:MAX_TAGS] if byline.belongs(link)]
+    own = (
+        link for link in links[:MAX_TAGS] if link.after - link.index <= MAX_TAG_NODES and byline.belongs(link)
+    )
+    return [page.text_of(link) for link in own]
 
 
 def _breadcrumbs(declared: Declared) -> list[str]:

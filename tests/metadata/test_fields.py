@@ -16,7 +16,8 @@ TEXT = (
     " because its teachers could not reach it.</p>"
 )
 SIDEBAR = (
-    "<aside><h2>Latest</h2><a href='/other'>Harbour wall to be mended</a><span class=author>By Olaf Brandt</span>"
+    "<aside><h2>Latest</h2><a href='/other'>Harbour wall to be mended</a>"
+    "<span class=author>By Olaf Brandt</span>"
     "<time datetime='2020-01-02' itemprop=datePublished>2 January 2020</time></aside>"
 )
 
@@ -88,9 +89,10 @@ def test_slightly_broken_json_is_read(broken):
         "<p>By Mira Holt and Tom Ek | 5 March 2024</p>",
         "<p>Posted on March 5, 2024 by Mira Holt &amp; Tom Ek</p>",
         "<div>Von Mira Holt und Tom Ek</div><div>05.03.2024</div>",
-        "<p class=byline>Mira Holt, Transport Editor, and Tom Ek</p><time datetime='2024-03-05'>Tuesday</time>",
+        "<p class=byline>Mira Holt, Editor, and Tom Ek</p><time datetime='2024-03-05'>Tuesday</time>",
         "<p><a rel=author href=/m>Mira Holt</a>, <a rel=author href=/t>Tom Ek</a> 5 mars 2024</p>",
-        "<div class=byline><span>By</span><b>Mira Holt</b><b>Tom Ek</b><i>Senior reporters</i></div><p>2024-03-05</p>",
+        "<div class=byline><span>By</span><b>Mira Holt</b><b>Tom Ek</b><i>Senior reporters</i></div>"
+        "<p>2024-03-05</p>",
         "<p itemprop=author><b itemprop=name>Mira Holt</b></p><p itemprop=author>Tom Ek</p>"
         "<span itemprop=datePublished content='2024-03-05'></span>",
     ],
@@ -107,7 +109,7 @@ def test_the_shown_byline_is_read(byline):
         "<p>The vote is on 5 March 2024.</p>",
         "<p>By the end of the week, all was calm.</p>",
         "<figure><figcaption>The harbour, 5 March 2019</figcaption></figure>",
-        "<div class=related><time datetime='2021-01-01'>1 January</time> <i class=author>Olaf Brandt</i></div>",
+        "<div class=related><time datetime='2021-01-01'>1 Jan</time> <i class=author>Olaf Ek</i></div>",
         "<ul><li><a href='/x'>Harbour wall is to be mended</a> <time>1 January 2021</time></li></ul>",
         "<section class=comments><p class=author>Olaf Brandt</p><p>Posted 1 January 2021</p></section>",
     ],
@@ -199,6 +201,10 @@ def test_language(html, text, language):
 )
 def test_paywall(head, after, paywalled):
     assert story(head, after=after).paywalled is paywalled
+
+
+def test_an_absurd_entity_does_not_spoil_the_page():
+    assert story(meta("og:description", f"&amp;#{'9' * 5000};")).title == HEADLINE
 
 
 def test_an_address_that_is_not_on_the_web_is_refused():

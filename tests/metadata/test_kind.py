@@ -14,7 +14,8 @@ def repeated(template, count):
 
 
 def links(count):
-    return f"<ul>{repeated('<li><a href=/story/{n}>Harbour wall to be mended in stage {n}</a></li>', count)}</ul>"
+    items = repeated("<li><a href=/story/{n}>Harbour wall to be mended in stage {n}</a></li>", count)
+    return f"<ul>{items}</ul>"
 
 
 MENU = f"<nav>{repeated('<div><a href=/s{n}>Section {n}</a></div>', 200)}</nav>"
@@ -32,7 +33,7 @@ STORIES = {
     "other stories below": HEADLINE + TWO + links(6),
     "related stories": f"{HEADLINE}{ONE}<div class=related>{links(12)}</div>",
     "page 2": f"<h1>Story 1 (2)</h1>{TWO}<ul>{repeated('<li><a href=?page={n}>{n}</a></li>', 5)}</ul>",
-    "a paywall": f"{HEADLINE}{ONE}<div class=paywall>Subscribe to continue reading.<input type=password></div>",
+    "a paywall": f"{HEADLINE}{ONE}<div class=paywall>Subscribe to read on.<input type=password></div>",
     "a live blog": HEADLINE
     + repeated("<article><a href=#e{n}><time>10:{n}</time></a>" + TEASER + "</article>", 70),
     "a list": HEADLINE
@@ -103,6 +104,11 @@ def test_pages_of_leads_are_listings(name, opening, url):
 def test_other_kinds(html, kind):
     found = extract(html, f"{SITE}/story/1")
     assert (found.page_kind, found.is_article) == (kind, False)
+
+
+def test_a_base_address_does_not_make_a_story_the_home_page():
+    html = f"<base href='{SITE}/'>{MENU}{HEADLINE}<p>By Mira Holt, 5 March 2024</p>{TWO * 4}{links(20)}"
+    assert extract(html, f"{SITE}/news/48213").page_kind == "article"
 
 
 def test_a_search_is_known_by_its_address():
