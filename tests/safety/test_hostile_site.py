@@ -1,9 +1,10 @@
 from types import SimpleNamespace
 
 import pytest
-from hostile_site import build
+from hostile_site import Routes, build, page
 from loopback import UNTHROTTLED, newsclip, read_records
 from lxml import html
+from newsroom import hub, story
 from wire import Server, clean_environment
 
 LIMITS = ["DOWNLOAD_TIMEOUT=8", "NEWSCLIP_MAX_PAGE_BYTES=2000000", "NEWSCLIP_MAX_SITEMAP_BYTES=3000000"]
@@ -58,3 +59,13 @@ def test_the_output_is_inert(harvest):
 def test_the_login_is_written_nowhere(harvest):
     written = b"".join(path.read_bytes() for path in harvest.output.parent.iterdir() if path.is_file())
     assert b"hush" not in written + (harvest.run.stdout + harvest.run.stderr).encode()
+
+
+def test_an_endless_calendar_is_left_on_a_site_that_has_only_links(tmp_path):
+    output, limit = tmp_path / "out.jsonl", ["-s", "NEWSCLIP_MAX_BARREN_PAGES=10"]
+    with Server() as site:
+        site.routes = Routes({"/": page(hub(["/calendar/1", "/news/ferry"])), "/news/ferry": page(story(1))})
+        run = newsclip("harvest", site.url, "-o", output, *UNTHROTTLED, *limit, env=clean_environment())
+    assert [record["url"] for record in read_records(output)] == [f"{site.url}/news/ferry"]
+    assert "max_barren_pages" in run.stdout
+    assert 5 < sum(path.startswith("/calendar/") for path, _ in site.requests) < 50
