@@ -121,8 +121,8 @@ def _announced_kind(page: Page, declared: Declared, findings: Findings, layout: 
 def _blank_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
     if layout.leads > 1 or layout.length > FORM_LENGTH:
         return None
-    if findings.body_length >= BODY_LENGTH:  # the story is hidden until a script runs, or lies in an aside
-        return "article"
+    if findings.dated and findings.body_length >= BODY_LENGTH:
+        return "article"  # hidden until a script runs, or set in an aside
     has_headline = bool(findings.headline and findings.headline.blocks)
     if has_headline and (findings.paywalled or findings.dated) and layout.length:
         return None
