@@ -14,7 +14,7 @@ _PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _EDITION_PREFIX = re.compile(r"^(?:www\d?|m|mobile|amp)\.(?=[^.]+\.)")
 _AMP_IN_PATH = re.compile(r"/amp(?=/|$)|[._-]amp(?=\.html?$)|\.amp$")
 _AMP_PARAMETERS = {("outputtype", "amp"), ("output", "amp"), ("format", "amp"), ("view", "amp")}
-_ID_PARAMETER = re.compile(r"(?:.*id|p|n|no|num|article|story|post|news|item|slug)", re.IGNORECASE)
+_ID_PARAMETER = re.compile(r"(?:.*id|p|n|no|num|ref|article|story|post|news|item|slug)", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"/(?:index|default|home)(?:\.\w{2,5})?$")
 # A section is named in a word or two; a story has a number, or a slug of three words or more.
 _NAMES_A_STORY = re.compile(r"\d{3}|[^\W_][-_][^\W_]{1,40}[-_][^\W_]")

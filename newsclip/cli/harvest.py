@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from time import monotonic, sleep
-from typing import Any, NoReturn
+from typing import Any
 
 from newsclip.cli.command import BUSY, FAILURE, INTERRUPTED, SUCCESS, TROUBLE, USAGE, CommandError, complain
 from newsclip.config import read_config
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
         raise CommandError(str(error), USAGE) from None
     if interval is None:
         return harvest_once(args.urls, args.sites, settings)
-    _harvest_and_repeat(args, settings, interval)
+    return _harvest_and_repeat(args, settings, interval)
 
 
 def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, Any]) -> int:
@@ -93,7 +93,7 @@ def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, 
     return TROUBLE if any(flags) else SUCCESS
 
 
-def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: float) -> NoReturn:
+def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: float) -> int:
     """Each round is a fresh process image, which reads the sites file anew and can leak nothing."""
     started, is_first = monotonic(), _REPEATING not in os.environ
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -106,4 +106,6 @@ def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: 
         complain(error)
     sys.stdout.flush()
     sleep(max(started + interval - monotonic(), 0))
-    os.execve(sys.executable, [sys.executable, "-m", "newsclip", *args.argv], {**os.environ, _REPEATING: "1"})
+    return os.execve(
+        sys.executable, [sys.executable, "-m", "newsclip", *args.argv], {**os.environ, _REPEATING: "1"}
+    )

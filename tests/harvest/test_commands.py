@@ -98,7 +98,7 @@ def test_a_terminal_shows_progress(serve, harvest):
     subprocess.run(harvest.command(site.url(), "-s", "DOWNLOAD_DELAY=0.3"), stderr=terminal, check=True)
     os.close(terminal)
     shown = b""
-    with suppress(OSError), open(screen, "rb", buffering=0) as reader:
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
         while chunk := reader.read(4096):
             shown += chunk
     assert b"1 of 1 outlets busy" in shown

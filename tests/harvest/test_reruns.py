@@ -84,7 +84,7 @@ def test_one_id_across_trackers_redirects_amp_and_canonicals(serve, harvest):
         dict.fromkeys(["/s/1", "/news/sea-wall-vote/amp", "/town/sea-wall-vote?via=app"])
     )
     assert harvest(site.url("/rss")) == []
-    assert harvest.outlets[0]["dropped"] == {"duplicate": 3}
+    assert (harvest.outlets[0]["unchanged"], harvest.outlets[0]["dropped"]) == (1, {"duplicate": 2})
 
     site.pages["/news/sea-wall-vote"] = redirect("/news/sea-wall-approved")
     site.pages["/news/sea-wall-approved"] = story("a", title="Sea wall approved at last by the town")

@@ -1,0 +1,93 @@
+"""Real worker processes that crash, hang and are orphaned."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from time import sleep
+
+import pytest
+from loopback import UNTHROTTLED, newsclip, read_records
+from newsroom import rss, story
+
+from newsclip.workers import Pool, WorkerError
+
+
+def test_a_crash_a_hang_or_an_error_costs_one_call():
+    with Pool(1, timeout=2) as pool:
+        calls = [(os.abort,), (abs, -1), (re.match, "(a+)+b", "a" * 99), (abs, -2), (int, "x"), (abs, -3)]
+        futures = [pool.submit(*call) for call in calls]
+        outcomes = [
+            future.exception().reason if future.exception() else future.result() for future in futures
+        ]
+    assert outcomes == ["worker_crashed", 1, "worker_timeout", 2, "extraction_error", 3]
+
+
+@pytest.mark.parametrize("size", [0, 2])
+def test_map_keeps_the_order_and_reads_little_ahead(size):
+    values = iter(["1", "x", *map(str, range(100))])
+    with Pool(size) as pool:
+        results = pool.map(int, values)
+        assert next(results) == ("1", 1)
+        assert isinstance(next(results)[1], WorkerError)
+        assert int(next(values)) < 10
+
+
+def test_a_worker_does_not_import_scrapy():
+    with Pool(1) as pool:
+        check = "[__import__('newsclip.scanning'), 'scrapy' in __import__('sys').modules][1]"
+        assert pool.submit(eval, check).result() is False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_busy_worker_dies_with_its_parent():
+    script = """
+import os, time
+from newsclip.workers import Pool
+pool = Pool(1, timeout=600)
+worker = pool.submit(os.getpid).result()
+busy = pool.submit(time.sleep, 600)
+time.sleep(0.2)
+print(worker, flush=True)
+busy.result()
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        worker = int(parent.stdout.readline())
+        parent.kill()
+    for _ in range(600):
+        if not is_running(worker):
+            return
+        sleep(0.05)
+    os.kill(worker, signal.SIGKILL)
+    pytest.fail("the worker outlived its parent")
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def test_a_page_that_hangs_its_worker_costs_that_page_only(serve, tmp_path):
+    # The user's own selector does the hanging: its cost grows with the fourth power of the elements.
+    slow = "//*[count(//*[count(//*[count(//*) > 0]) > 0]) < 0]"
+    site = serve({"/a": story("a"), "/hang": story("hang", aside="<i>x</i>" * 2000), "/b": story("b")})
+    site.pages["/rss"] = rss(dict.fromkeys(site.pages))
+    settings = [
+        f'NEWSCLIP_OVERRIDES={{"*": {{"drop": "{slow}"}}}}',
+        "NEWSCLIP_PAGE_TIMEOUT=4",
+        "NEWSCLIP_WORKERS=1",
+    ]
+    result = newsclip(
+        "harvest",
+        site.url("/rss"),
+        "-o",
+        tmp_path / "out.jsonl",
+        *UNTHROTTLED,
+        *(f"-s{one}" for one in settings),
+    )
+    assert len(read_records(tmp_path / "out.jsonl")) == 2
+    assert "1 worker_timeout" in result.stdout
