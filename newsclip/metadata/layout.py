@@ -19,6 +19,7 @@ PARAGRAPH_LENGTH = 70  # with or without
 LINKED_HEADLINE_LENGTH = 18
 LINK_SHARE = 0.7
 TEASER_PARAGRAPHS = 2
+TEASER_LENGTH = 500  # about a hundred words
 MIN_TEASERS = 2
 OPENING_BLOCKS = 20
 SMALL_PAGE_NODES = 400  # reading every class of a larger page costs more than it tells
@@ -67,7 +68,7 @@ def measure_layout(page: Page, headline: Headline | None) -> Layout:
 
     stretch = np.cumsum(lead)
     lengths, paragraphs = np.bincount(stretch, prose), np.bincount(stretch, prose > 0)
-    teaser = (paragraphs > 0) & (paragraphs <= TEASER_PARAGRAPHS)
+    teaser = (paragraphs > 0) & (paragraphs <= TEASER_PARAGRAPHS) & (lengths <= TEASER_LENGTH)
     if shown and _prose_follows(page, shown, prose):
         teaser[stretch[shown.start]] = False
     if teaser[stretch[shown.start] :].sum() < MIN_TEASERS:

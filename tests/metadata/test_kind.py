@@ -39,6 +39,9 @@ STORIES = {
     "a list": HEADLINE
     + ONE
     + repeated("<h2><a href=https://inn{n}.example/>The inn, number {n}</a></h2>" + TEASER, 8),
+    "links between long paragraphs": HEADLINE
+    + "<h2>Crews accept an offer</h2>"
+    + (f"<p>{'The ferries sailed again on Monday. ' * 20}</p>" + links(1)) * 2,
     "404": f"<h1>Error 404: how a typo closed the harbour</h1>{TWO}",
     "not found": f"<h1>Missing ferry not found</h1>{TWO}",
     "search": f"<h1>Search for missing sailor ends</h1>{TWO}",
