@@ -84,7 +84,8 @@ def harvest(label, outlets, output):
         records = sum(1 for _ in file)
     print(
         f"{label}: exit {process.returncode}, {records:,} records, {outlets.requests:,} requests, "
-        f"first after {outlets.first_request - started:.2f} s, {monotonic() - started:.1f} s in all, {peak:.0f} MB",
+        f"first after {outlets.first_request - started:.2f} s, "
+        f"{monotonic() - started:.1f} s in all, {peak:.0f} MB",
         flush=True,
     )
     return outlets.requests

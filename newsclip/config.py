@@ -111,6 +111,10 @@ _CONVERSIONS: dict[object, tuple[Callable[[Any], object], str]] = {
     **dict.fromkeys((str, str | None), (_text, "text")),
 }
 
+# `newsclip.safety` reads these for itself.
+SAFETY_SETTING_NAMES = frozenset(
+    ("NEWSCLIP_ALLOW_PRIVATE", "NEWSCLIP_MAX_SITEMAP_BYTES", "NEWSCLIP_MAX_SITEMAP_ENTRIES")
+)
 SETTING_NAMES = frozenset(
     PREFIX + one.name.upper() for one in (*fields(Options), *fields(Config)) if one.name != "options"
 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 _TRACKER = re.compile(
@@ -54,6 +55,7 @@ def is_credible(canonical_url: str, url: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=2_048)  # a visit asks for the same few keys many times
 def address_key(url: str) -> str:
     """What the spellings of one address share: no scheme, `www.`, trackers, fragment or closing slash."""
     parts = _split(url)

@@ -8,10 +8,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 
 from newsclip.cli.command import FAILURE, INTERRUPTED, USAGE, CommandError, complain
-from newsclip.config import SettingError
+from newsclip.config import PREFIX, SAFETY_SETTING_NAMES, SETTING_NAMES, SettingError
 
 COMMANDS = {
     "harvest": "crawl news sites and append their new stories to a JSONL file",
@@ -74,4 +75,10 @@ def _setting(pair: str) -> tuple[str, str]:
     name, equals, value = pair.partition("=")
     if not equals or not name.strip():
         raise argparse.ArgumentTypeError(f"{pair!r} is not of the form SETTING=VALUE")
-    return name.strip().upper(), value
+    name, known = name.strip().upper(), SETTING_NAMES | SAFETY_SETTING_NAMES
+    # Only a warning, since a user's own components may read settings of any name.
+    if name.startswith(PREFIX) and name not in known:
+        complain(
+            f"{name} is not one of our settings; the closest is {get_close_matches(name, known, 1, 0)[0]}"
+        )
+    return name, value

@@ -55,3 +55,6 @@ def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
                 settings.set(name, {**value, **settings.getdict(name)}, priority)
             else:
                 settings.set(name, {**settings.getdict(name), **value}, "addon")
+    if not settings.getbool("REMOTE_CONTROL_ENABLED"):
+        # Even switched off, it imports a web framework, which is a fifth of our start-up.
+        settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)

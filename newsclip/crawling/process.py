@@ -1,8 +1,10 @@
 """Running one of our spiders from a command, with no Scrapy project around it."""
 
 import asyncio
+import gc
 import logging
 import signal
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -54,6 +56,7 @@ def run_spider(
         crawl.get_loop().call_soon_threadsafe(_stop, process, 0.1 if len(signals) > 1 else _GRACE)
 
     previous = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    gc.freeze()  # what the imports left need not be scanned again at each collection
     try:
         process.start(install_signal_handlers=False)
     finally:
@@ -68,11 +71,14 @@ def run_spider(
 
 
 def _stop(process: AsyncCrawlerProcess, grace: float) -> None:
-    from twisted.internet import reactor
-
-    loop = asyncio.get_running_loop()
     deferred_from_coro(process.stop())
-    loop.call_later(grace, lambda: reactor.running and reactor.stop())  # type: ignore[attr-defined]
+    asyncio.get_running_loop().call_later(grace, _abandon_downloads)
+
+
+def _abandon_downloads() -> None:
+    reactor: Any = sys.modules["twisted.internet.reactor"]
+    if reactor.running:
+        reactor.stop()
 
 
 def _check_types(settings: Settings, typed: Mapping[str, Any]) -> None:

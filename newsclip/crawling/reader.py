@@ -19,7 +19,7 @@ from newsclip.workers import Pool, usable_cores
 
 R = TypeVar("R")
 
-_MOST_WORKERS = 8  # one reactor cannot download fast enough to keep more busy
+_MOST_WORKERS = 6  # one reactor cannot download fast enough to keep more busy
 
 
 class Reader:
@@ -85,5 +85,5 @@ def _as_deferred(future: Future[R]) -> Deferred[R]:
         except Exception as error:
             deferred.errback(error)
 
-    future.add_done_callback(lambda _: reactor.callFromThread(deliver))  # type: ignore[attr-defined]
+    future.add_done_callback(lambda _: reactor.callFromThread(deliver))
     return deferred

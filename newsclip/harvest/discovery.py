@@ -1,5 +1,6 @@
 """From a start page, a feed, a sitemap or a section page to the addresses worth visiting."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from time import time
@@ -80,7 +81,7 @@ def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     entries = _fit_entries(listing.entries, task.home, dropped)
     listed = len(entries)
     addresses = _addresses(outlet, entries)
-    changed = {one.key for one in addresses if _note_entry(one, entries[one.url], task.home)}
+    changed = {one.key for one in addresses if _note_entry(one, entries[one.url], visit)}
     in_scope, old = [], []
     for address in sorted(addresses, key=priorities.priority_of, reverse=True):
         if not outlet.site.wants(address.url):
@@ -174,16 +175,18 @@ def _fit_entries(entries: Iterable[Entry], home: str | None, dropped: Counter[st
     return fit
 
 
-def _note_entry(address: Address, entry: Entry, home: str | None) -> bool:
+def _note_entry(address: Address, entry: Entry, visit: Visit) -> bool:
     """Copy what the entry says into the address, and tell whether any of it is new."""
     before = address.listed, address.published, address.lastmod
-    address.listed, address.home = True, home
-    address.depth = 1 if home else None
+    address.listed, address.home = True, visit.task.home
+    address.depth = 1 if address.home else None
     address.published = address.published or entry.published
-    if (modified := timestamp(entry.lastmod)) and modified > (timestamp(address.lastmod) or 0):
-        if address.checked and (address.lastmod or modified > address.checked):
+    stamp = entry.lastmod or entry.published  # RSS has no other way to mark a correction
+    if (modified := timestamp(stamp)) and modified > (timestamp(address.lastmod) or 0):
+        checked = address.checked or math.inf
+        if checked < visit.outlet.frontier.started and (address.lastmod or modified > checked):
             address.due, address.attempts = time(), 0
-        address.lastmod = entry.lastmod
+        address.lastmod = stamp
     return before != (address.listed, address.published, address.lastmod)
 
 

@@ -71,15 +71,16 @@ class Ledger:
         if not known.content_hash:
             return "updated"
         is_home = known.home == fetched.home or (asked is not None and asked.key == known.home)
-        is_first_meeting = not is_home and not (asked and asked.story)
+        is_of_this_run = known.written >= self._run_started
         is_same = fetched.content_hash == known.content_hash and fetched.complete <= known.complete
         if is_same or (asked and asked.content_hash == fetched.content_hash and known.complete):
-            return "duplicate" if is_first_meeting or known.written >= int(self._run_started) else "unchanged"
+            return "unchanged" if (is_home or (asked and asked.story)) and not is_of_this_run else "duplicate"
         if is_worse(fetched, known):
             return "worse"
-        # Editions of a story differ a little, and that is no correction.
-        is_other_edition = is_amp(url) or (is_first_meeting and known.written >= int(self._run_started))
-        return "duplicate" if not is_home and is_other_edition and known.complete else "updated"
+        is_fuller = fetched.pages > known.pages or fetched.complete > known.complete
+        # Two editions of a story, or two fetches moments apart, differ a little, and that is no correction.
+        is_same_news = is_of_this_run or (not is_home and is_amp(url))
+        return "duplicate" if is_same_news and not is_fuller else "updated"
 
     def _write(self, story: Story, record: dict[str, Any]) -> None:
         story.written = time()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from newsclip.crawling.failures import Fault
 from newsclip.harvest.discovery import patterns_of
 from newsclip.harvest.ledger import Entered
-from newsclip.harvest.outlet import Visit
+from newsclip.harvest.outlet import HUB_KINDS, Visit
 from newsclip.harvest.schedule import HOUR, next_recheck, next_retry, timestamp
 from newsclip.harvest.stores import Address
 from newsclip.identity import address_key
@@ -52,7 +52,7 @@ def failed(visit: Visit, fault: Fault) -> None:
     level = logging.WARNING if role == "start" else logging.INFO if is_failure else logging.DEBUG
     logger.log(level, "Could not harvest %s: %s", visit.task.url, fault.message)
     outlet.barren += role == "link"
-    if role not in ("listing", "probe") and address.kind not in ("feed", "listing"):
+    if role not in ("listing", "probe") and address.kind not in ("feed", *HUB_KINDS):
         address.attempts = visit.address.attempts + 1
         address.due = next_retry(address.attempts, time()) if fault.temporary else None
         if not fault.temporary:
@@ -96,7 +96,7 @@ def not_an_article(visit: Visit, kind: str) -> None:
         address.due = time() + _SECOND_LOOK
     if role == "entry" and known.kind is None:
         counts["fresh_misses"] = 1
-    if role != "start" or kind != "listing":
+    if role != "start" or kind not in HUB_KINDS:
         counts[f"dropped/{'worse_fetch' if known.story else kind}"] = 1
     visit.outlet.barren += role == "link"
     _save(address, visit, counts)
@@ -131,7 +131,8 @@ def story_entered(
             continue
         address.kind, address.story, address.checked = "story" if is_home else "alias", story.id, now
         address.born = address.born or min(timestamp(record["published"]) or now, now)
-        address.content_hash = record["content_hash"] if record["complete"] else None
+        if address is asked or entered.verdict in ("new", "updated"):
+            address.content_hash = record["content_hash"] if record["complete"] else None
         _keep_validators(address, [] if falls_short else pages, is_asked=address is asked)
         address.attempts, address.due = 0, None
         if is_home:

@@ -19,6 +19,7 @@ from newsclip.options import Overrides
 # shows this many stories that they lack.
 _ENOUGH_LISTED = 20
 _MANY_UNLISTED = 3
+HUB_KINDS = ("listing", "empty", "other")  # pages that may link to new stories at any time
 _MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
 _SKIPS_AT_A_TIME = 200  # before the reactor gets its turn
 
@@ -158,7 +159,7 @@ class Outlet:
             return True
         if address.kind == "unwanted":
             return self.site.wants(address.url)
-        if address.kind == "listing" and is_link and self.follows_links_at(depth):
+        if address.kind in HUB_KINDS and is_link and self.follows_links_at(depth):
             return True
         return (address.kind is None and not address.attempts) or (
             self.config.recheck and address.kind != "alias"

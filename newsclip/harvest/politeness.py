@@ -102,7 +102,7 @@ class PolitenessMiddleware:
         while self._crawler.engine.running:
             if (left := until - time()) <= 0:
                 return
-            await maybe_deferred_to_future(deferLater(reactor, min(left, _NAP)))  # type: ignore[arg-type]
+            await maybe_deferred_to_future(deferLater(reactor, min(left, _NAP)))
         raise Postponed("the crawl is stopping")
 
     def _note_robots(self, response: Response, request: Request) -> None:

@@ -48,6 +48,7 @@ class Pool:
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
         self._unfinished: set[Future[Any]] = set()
         self._workers: list[tuple[threading.Thread, _Worker]] = []
+        self._has_answered = False
 
     def __enter__(self) -> "Pool":
         return self
@@ -66,8 +67,7 @@ class Pool:
             return future
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
-        # One call may wait for each busy worker, so that a small job starts one process only.
-        if len(self._workers) < self.size and len(self._unfinished) > 2 * len(self._workers):
+        if len(self._workers) < self.size and self._is_behind():
             worker = _Worker(self._timeout)
             thread = threading.Thread(target=self._serve, args=(worker,), daemon=True)
             self._workers.append((thread, worker))
@@ -96,6 +96,12 @@ class Pool:
             thread.join()
         self._workers.clear()
 
+    def _is_behind(self) -> bool:
+        """Calls that wait only for the first worker to start are no load, so a small job starts no other."""
+        if not self._workers:
+            return True
+        return self._has_answered and len(self._unfinished) > len(self._workers)
+
     def _serve(self, worker: "_Worker") -> None:
         while call := self._calls.get():
             future, function, arguments = call
@@ -104,6 +110,7 @@ class Pool:
                     future.set_result(worker.call(function, arguments))
                 except Exception as error:
                     future.set_exception(error)
+                self._has_answered = True
         worker.stop()
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import fields
 
 import pytest
 from hypothesis import given, settings
@@ -7,9 +8,10 @@ from hypothesis import strategies as st
 from loopback import ROOT
 from scrapy.settings import Settings
 
-from newsclip.config import SETTING_NAMES, SettingError, read_config
+from newsclip.config import SAFETY_SETTING_NAMES, SETTING_NAMES, SettingError, read_config
 from newsclip.harvest.health import FLAGS
 from newsclip.output import to_line
+from newsclip.safety import Limits
 from newsclip.spiders.news import NewsSpider
 
 SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "newsclip").rglob("*.py"))
@@ -46,9 +48,10 @@ def test_the_users_settings_win_and_drop_no_guard():
 
 
 def test_the_manual_lists_every_setting_and_no_other():
-    assert set(re.findall(r"^\| `(NEWSCLIP_\w+)`", MANUAL, re.MULTILINE)) == SETTING_NAMES | set(
-        re.findall(r'"(NEWSCLIP_[A-Z_]+)"', SOURCE)
-    ) | {"NEWSCLIP_MAX_SITEMAP_ENTRIES"}
+    known = SETTING_NAMES | SAFETY_SETTING_NAMES
+    assert set(re.findall(r"^\| `(NEWSCLIP_\w+)`", MANUAL, re.MULTILINE)) == known
+    assert set(re.findall(r'"(NEWSCLIP_[A-Z_]+)"', SOURCE)) <= known
+    assert {f"NEWSCLIP_{one.name.upper()}" for one in fields(Limits)} <= known
 
 
 def test_the_manual_gives_the_true_defaults():

@@ -39,7 +39,7 @@ class Connection:
             raise StorageError("the Redis address must look like redis://[:password@]host:6379/0") from None
         with self.explained():
             self.server.set(f"{prefix}:version", VERSION, nx=True)
-            if int(self.server.get(f"{prefix}:version")) > VERSION:
+            if int(self.server.get(f"{prefix}:version") or 0) > VERSION:
                 raise StorageError(f"{self._label} holds the state of a later release of newsclip")
             self._swap = self.server.register_script(_SWAP)
             self._presence = self.server.pubsub()
