@@ -79,7 +79,7 @@ class ContinuationMiddleware:
         max_bytes = min(own_limit or options.max_page_bytes, options.max_page_bytes)
         for _ in range(_MAX_REDIRECTS + 1):
             if not stays_on_host(url, first.url):
-                raise _ChainEnds("offsite")
+                raise _ChainEnds("off_site")
             page = await self._crawler.engine.download_async(continuation_request(url, first, max_bytes))
             if page.status in _REDIRECTS and (location := page.headers.get("Location")):
                 url = absolute_url(location.decode(errors="replace"), address_of(page)) or ""

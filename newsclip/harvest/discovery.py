@@ -169,7 +169,7 @@ def _fit_entries(entries: Iterable[Entry], home: str | None, dropped: Counter[st
         if len(entry.url) > _MAX_URL_LENGTH:
             dropped["bad_address"] += 1
         elif home and not is_on_site(entry.url, home):
-            dropped["offsite"] += 1
+            dropped["off_site"] += 1
         else:
             fit[without_trackers(entry.url)] = entry
     return fit

@@ -19,7 +19,7 @@ from newsclip.options import Overrides
 # shows this many stories that they lack.
 _ENOUGH_LISTED = 20
 _MANY_UNLISTED = 3
-HUB_KINDS = ("listing", "empty", "other")  # pages that may link to new stories at any time
+HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time
 _MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
 _SKIPS_AT_A_TIME = 200  # before the reactor gets its turn
 

@@ -78,7 +78,7 @@ class Visitor:
                 visit, Fault(reason, "it is no web page, feed or sitemap that can be read", False)
             )
         elif visit.task.home and not is_on_site(response.url, visit.task.home):
-            await self.fail(visit, Fault("offsite", "it redirects to another site", False))
+            await self.fail(visit, Fault("off_site", "it redirects to another site", False))
         else:
             return await self._take_as_page(visit, response)
         return None

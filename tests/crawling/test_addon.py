@@ -83,7 +83,7 @@ def test_every_ending_keeps_what_was_gathered(serve, crawl):
     endings = {
         "http_404": Reply(status=404),
         "loop": redirect("/loop/read"),
-        "offsite": redirect(other.url("/elsewhere")),
+        "off_site": redirect(other.url("/elsewhere")),
         "not_a_page": Reply(b"%PDF-1.7", headers={"Content-Type": "application/pdf"}),
         "download_failed": lambda handler: None,
         "too_many_redirects": redirect("/too_many_redirects/read?page=2"),

@@ -37,7 +37,7 @@ def test_a_home_page_leads_to_sitemaps_feeds_and_sections(serve, harvest):
     assert not other.hits and not {"/private/x", "/photo.jpg"} & set(site.paths)
     [outlet] = harvest.outlets
     assert (outlet["found"], outlet["new"]) == (6, 6)
-    assert outlet["dropped"] == {"offsite": 1, "robots_txt": 1, "listing": 2}
+    assert outlet["dropped"] == {"off_site": 1, "robots_txt": 1, "listing": 2}
 
 
 def test_sections_are_left_alone_where_the_sitemap_gives_enough(serve, harvest):

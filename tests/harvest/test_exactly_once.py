@@ -119,3 +119,15 @@ def test_scrapy_crawl_keeps_state_only_when_asked(serve, tmp_path):
     assert read_records(output) == []
     scrapy(*crawl, "-O", output)
     assert urls_of(read_records(output)) == urls
+
+
+def test_lines_that_the_state_never_heard_of_are_not_written_again(serve, harvest):
+    site = serve()
+    stock(site, "a")
+    harvest(site.url())
+    earlier_state = harvest.state.read_bytes()
+    urls = stock(site, "ab")
+    harvest(site.url())
+    harvest.state.write_bytes(earlier_state)
+    assert harvest(site.url()) == []
+    assert urls_of(harvest.records) == urls

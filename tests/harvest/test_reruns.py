@@ -115,3 +115,11 @@ def test_failures_are_retried_after_they_leave_the_feed_and_then_back_off(serve,
     site.hits.clear()
     harvest(site.url("/rss"))
     assert site.paths == ["/robots.txt", "/rss"]
+
+
+def test_a_page_that_changes_at_each_fetch_is_one_record_in_a_run(serve, harvest):
+    site = serve({"/short": redirect("/news/a"), "/rss": rss({"/news/a": None, "/short": None})})
+    site.pages["/news/a"] = lambda _: story(
+        "a", text=[*paragraphs("a"), f"Read {len(site.hits)} times so far today."]
+    )
+    assert len(harvest(site.url("/rss"), "-s", "CONCURRENT_REQUESTS=1")) == 1
