@@ -107,9 +107,16 @@ class ArticlePipeline:
             is_first = story not in self._given
             self._given.update((story, *(digest(address_key(url), title) for url in chain.urls)))
             if is_first:
-                return article
+                return self._with_unique_id(article)
         self._count("untouched/same_story")
         return None
+
+    def _with_unique_id(self, article: Article) -> Article:
+        """Another story has the id only if the site gives both one canonical address."""
+        if article.id in self._given:
+            article = replace(article, id=digest("page", address_key(article.url or "")))
+        self._given.add(article.id)
+        return article
 
     def _has_room(self, item: Any) -> bool:
         name, kind = self._config.field, type(item)

@@ -45,7 +45,7 @@ def run_spider(
     _raise_file_limit()
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider)
-    _tidy_logs(quiet="LOG_LEVEL" not in typed)
+    _tidy_logs(spider, quiet="LOG_LEVEL" not in typed)
     if prepare:
         prepare(crawler)
     crawl = process.crawl(crawler, **arguments)
@@ -112,13 +112,13 @@ def _raise_file_limit() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, ceiling), hard))
 
 
-def _tidy_logs(quiet: bool) -> None:
+def _tidy_logs(spider: type[Spider], quiet: bool) -> None:
     make_record = logging.getLogRecordFactory()
     # A filter on the handler would not last: Scrapy replaces its handler as the crawl starts.
     logging.setLogRecordFactory(lambda *args, **kwargs: _made_printable(make_record(*args, **kwargs)))
     if quiet:
-        # Each fault that these report with a traceback reaches the user as a counted reason.
-        for name in ("scrapy.downloadermiddlewares", "scrapy.core.downloader"):
+        # Each fault that these report reaches the user as a counted reason, or as the command's last word.
+        for name in ("scrapy.downloadermiddlewares", "scrapy.core.downloader", spider.name):
             logging.getLogger(name).setLevel(logging.CRITICAL)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from loopback import Reply, read_records, redirect, scrapy
-from newsroom import hub, paged_story, story
+from newsroom import canonical, hub, paged_story, story
 from scrapy.settings import Settings
 
 from newsclip.addon import Addon
@@ -44,7 +44,8 @@ def crawl(tmp_path):
 
 def test_every_kind_of_item_gains_the_record_or_passes_untouched(serve, crawl):
     gaining = ["/dict/a", "/roomy/a", "/data/a", "/attrs/a", "/twice/a"]
-    pages = {path: story(path) for path in [*gaining, "/cramped/a", "/cramped/b", "/frozen/a"]}
+    head = canonical("/one-address-for-every-page")
+    pages = {path: story(path, head=head) for path in [*gaining, "/cramped/a", "/cramped/b", "/frozen/a"]}
     site = serve(
         pages | {"/list/": hub(pages), "/api/": Reply("{}", headers={"Content-Type": "application/json"})}
     )
@@ -52,6 +53,7 @@ def test_every_kind_of_item_gains_the_record_or_passes_untouched(serve, crawl):
     assert items.keys() == {*site.pages, "/twice/a#comment"}
     assert {path for path, item in items.items() if item.get("article")} == set(gaining)
     assert items["/data/a"]["article"]["title"] == "Harbour report /data/a divides the town"
+    assert len({items[path]["article"]["id"] for path in gaining}) == len(gaining)
     assert items["/list/"] == {"url": site.url("/list/")}
     assert (crawl.log.count("class Cramped"), crawl.log.count("class Frozen")) == (1, 1)
     assert "NEWSCLIP_FIELD" in crawl.log

@@ -48,6 +48,20 @@ def test_a_torn_last_line_is_written_again(serve, harvest, count, kept):
     assert (urls_of(harvest.records), record["revision"]) == (urls, 1)
 
 
+def test_whole_lines_that_a_power_cut_took_are_written_again(serve, harvest):
+    site, release = serve(), threading.Event()
+    urls = stock(site, "abcd")
+    site.pages["/news/harbour-report-d"] = lambda _: release.wait(120) and story("d")
+    process = subprocess.Popen(harvest.command(site.url()))
+    wait_for(lambda: site.hits and harvest.output.read_bytes().count(b"\n") == 3, process)
+    process.kill()
+    process.wait()
+    release.set()
+    harvest.output.write_bytes(harvest.output.read_bytes().splitlines(keepends=True)[0])
+    harvest(site.url())
+    assert urls_of(harvest.records) == urls
+
+
 def test_a_full_disk_is_a_failure_that_loses_nothing(serve, harvest):
     site = serve()
     urls = stock(site, range(30))
