@@ -8,16 +8,19 @@ from w3lib.url import safe_url_string
 
 WEB_SCHEMES = ("http", "https")
 
-# Most links are absolute and need no escaping; parsing them would cost a tenth of an extraction.
-_ALREADY_SAFE = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,60}/[\w/.~%,+=&-]*", re.ASCII)
+# Most links are a plain path that needs no escaping; parsing them would cost a tenth of an extraction.
+_ORIGIN = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,60}(?=/)")
+_PLAIN_PATH = re.compile(r"/(?!/)[\w/.~%,+=&-]*(?:\?[\w/.~%,+=&:-]+)?", re.ASCII)
 
 
 def absolute_url(reference: str | None, base: str | None) -> str | None:
     """The http(s) address that a reference leads to, without credentials; None for anything else."""
     if not reference or not reference.strip():
         return None
-    if _ALREADY_SAFE.fullmatch(reference):
-        return reference
+    own = _ORIGIN.match(reference)
+    origin, path = own or _ORIGIN.match(base or ""), reference[own.end() if own else 0 :]
+    if origin and _PLAIN_PATH.fullmatch(path) and "/." not in path and "//" not in path:
+        return origin[0] + path
     try:
         parts = urlsplit(safe_url_string(urljoin(base or "", reference.strip()), quote_path=False))
     except ValueError:

@@ -12,6 +12,7 @@ from training.corpus import Row
 from training.trees import SEED
 
 LEAST_SENTENCES = 12
+LONG_SHARE = 0.07
 
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n")
 _MENU = "Home World Politics Business Sport Culture Science Opinion Local Weather About Contact Privacy Terms".split()
@@ -96,8 +97,18 @@ class _Composer:
 
     def _story(self) -> str:
         count = self._chance.choice((1, 1, 2, 3, 3, 4, 5, 6, 8, 12))
+        if self._chance.random() < LONG_SHARE:
+            count = self._chance.choice((30, 60, 150, 400))
         layout = self._chance.choice(
-            (*[self._plain] * 5, self._cut, self._broken, self._live, self._listed, self._teased)
+            (
+                *[self._plain] * 5,
+                self._cut,
+                self._broken,
+                self._live,
+                self._listed,
+                self._teased,
+                self._unclosed,
+            )
         )
         return layout(count)
 
@@ -131,6 +142,10 @@ class _Composer:
             (f"<div>{lines}</div>", f"<p>{lines}</p>", f"<table><tr><td>{lines}</td></tr></table>")
         )
 
+    def _unclosed(self, count: int) -> str:
+        tag = self._chance.choice(("<div>", "<span>", "<font>"))
+        return "".join(tag + self._paragraph() for _ in range(count))
+
     def _live(self, count: int) -> str:
         tag, name = (
             self._chance.choice(("article", "div", "li", "section")),
@@ -138,7 +153,7 @@ class _Composer:
         )
         titled = self._chance.choice((0, 1))
         entries = "".join(
-            f'<{tag} class="{name}"><time>{self._kept(f"{18 - at}:{self._chance.randint(10, 59)}")}</time>'
+            f'<{tag} class="{name}"><time>{self._kept(f"{23 - at % 24}:{self._chance.randint(10, 59)}")}</time>'
             f"{self._maybe(titled, self._heading)}{self._paragraph()}</{tag}>"
             for at in range(count + 2)
         )
@@ -284,7 +299,9 @@ class _Composer:
         self._serial += 1
         text = " ".join(self._chance.sample(self._sentences, self._chance.randint(*self._sentences_each)))
         return text.replace(
-            " ", f" {'aeiouy'[self._serial % 6]}{'nst'[self._serial // 6 % 3] * (1 + self._serial // 18)} ", 1
+            " ",
+            f" {'aeiouy'[self._serial % 6]}{'nst'[self._serial // 6 % 3] * (1 + self._serial // 18 % 5)} ",
+            1,
         )
 
     def _phrase(self, least: int, most: int) -> str:

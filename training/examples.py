@@ -24,6 +24,7 @@ SET_WEIGHTS = {"publishers": 3.0, "wcxb": 1.0, "snippets": 1.0}
 LEAST_COVERAGE = 0.85  # a label that its page does not show teaches nothing
 BLOCK_WORTH = 30  # letters added to each block's weight, since a stray line annoys more than its length says
 SNIPPET_WORTH = 0.04  # of a page
+LEAST_CUT_REST = 2500  # letters; no closing appeal is this long
 AGED_WEIGHT = 0.3
 COMPOSED_WEIGHT = 0.6
 
@@ -118,9 +119,13 @@ def _doubt_omissions(page: Page, layout: Layout, marks: Floats) -> None:
     plain = layout.link_length == 0
     marks[inside & (structure > 0) & plain] = np.nan
     marks[inside & (code > 0)] = 1
+    # Some labels stop short of the end of a long story.
+    rest = (position > found[-1]) & (layout.ancestors[0] == layout.ancestors[0][found[-1]])
+    if layout.length[rest].sum() > LEAST_CUT_REST:
+        marks[rest] = np.nan
 
 
 def _by_length(layout: Layout, marks: Floats) -> Floats:
     """A page's body weighs about 1 in all, as each page counts once in the score."""
     worth = np.minimum(layout.length, 600) + BLOCK_WORTH
-    return np.minimum(worth / max(worth[marks == 1].sum(), 1500), 0.1)
+    return np.minimum(worth / np.clip(worth[marks == 1].sum(), 1500, 20_000), 0.1)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-import numpy as np
-
 from newsclip.content.tally import Tally
 from newsclip.page import Node, Page
 

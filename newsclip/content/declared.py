@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from html import escape, unescape
 
 from newsclip.content.body import Body
 from newsclip.content.rendering import render
@@ -22,7 +21,7 @@ def body_in_place_of(shown: Body, declared: str | None, url: str | None, options
     if not declared or shown_length > MOST_SHOWN_SHARE * len(declared):
         return None
     if not _PARAGRAPH_MARKUP.search(declared):
-        declared = "".join(f"<p>{escape(unescape(line))}</p>" for line in declared.splitlines())
+        declared = "".join(f"<p>{line.replace('<', '&lt;')}</p>" for line in declared.splitlines())
     try:
         page = parse(declared, url, options)
     except LimitExceeded:

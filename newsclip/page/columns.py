@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from functools import cached_property
-
 from typing import TYPE_CHECKING, Any
 
 import numpy as np

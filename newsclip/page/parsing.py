@@ -4,7 +4,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from newsclip.options import Options
-from newsclip.page.model import Element, Page, matching_elements
+from newsclip.page.model import Node, Page, matching_elements
 from newsclip.page.walk import Walk
 from newsclip.urls import absolute_url
 
@@ -29,6 +29,11 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
     if len(markup) > options.max_page_bytes and isinstance(html, str):
         raise LimitExceeded("max_page_bytes")
 
+    # Scripts hold tags too, so this count is rough; it spares us the memory of a tree far past the limit.
+    tags = markup.count(b"<") - markup.count(b"</") if len(markup) > 3 * options.max_elements else 0
+    if tags > 2 * options.max_elements:
+        raise LimitExceeded("max_elements")
+
     # `huge_tree` raises the depth at which libxml2 silently stops from 256 to 2,048.
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
@@ -36,8 +41,7 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
     root = etree.fromstring(markup.replace(b"\0", b""), parser)
     if root is None:
         root = etree.Element("html")
-    # An element takes three bytes at least, so most pages need no counting.
-    if len(markup) > 3 * options.max_elements and _COUNT_ELEMENTS(root) > options.max_elements:  # type: ignore[operator]
+    if tags > options.max_elements and _COUNT_ELEMENTS(root) > options.max_elements:  # type: ignore[operator]
         raise LimitExceeded("max_elements")
 
     overrides = options.overrides_for(url)
@@ -47,7 +51,7 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
     walk = Walk(root, dropped, skip_menus)
     return Page(
         url=url,
-        base_url=_base_url(root, url),
+        base_url=_base_url(walk.nodes, url),
         root=root,
         nodes=walk.nodes,
         runs=walk.runs,
@@ -59,10 +63,10 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
     )
 
 
-def _base_url(root: Element, url: str | None) -> str | None:
+def _base_url(nodes: list[Node], url: str | None) -> str | None:
     """A saved page has no address, so its links are resolved against the one it declares."""
     if url is None:
-        canonical = root.find(".//link[@rel='canonical']")
+        canonical = nodes[0].element.find(".//link[@rel='canonical']")
         url = None if canonical is None else absolute_url(canonical.get("href"), None)
-    base = next((element.get("href") for element in root.iter("base") if element.get("href")), None)
+    base = next((node.attributes.get("href") for node in nodes if node.tag == "base"), None)
     return absolute_url(base, url) or url

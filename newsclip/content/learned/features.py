@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-
 import numpy as np
 
 from newsclip.content.candidates.formulas import FIRST_PASS
@@ -24,15 +23,16 @@ from newsclip.page.counts import STOPS, Integers
 Features = Iterator[tuple[str, Floats | Flags | Integers | float]]
 
 PROSE_LENGTH = 50  # plain letters in a block before it counts as prose
-WINDOWS = ((-4, 0), (1, 5), (-10, 11))  # of blocks
+WINDOWS = ((-4, 0), (1, 5))  # of blocks
 OPENED = 300  # letters of prose after the headline
 STAMP_DIGITS = 5  # in a short line, they make a date or a time
 COMPARED_OPENING = 40  # characters
 
 # Tags that behave alike have one number, and kindred ones neighbouring numbers.
 _KINDS = ("p", "blockquote", "pre", "td th", "dd dt", "li", "h4 h5 h6", "h3", "h2", "h1", "figcaption figure")
-_LANDMARKS = ("article", "main", "table", "ul ol", "b strong", "i em", "small", "time", "input form")
+_LANDMARKS = ("article", "table", "ul ol", "b strong", "i em")
 _KIND = {tag: kind for kind, tags in enumerate((*_KINDS, *_LANDMARKS), 1) for tag in tags.split()}
+_BODY_BIT, _COMMENTS_BIT = (1 << list(NAME_GROUPS).index(group) for group in ("body", "comments"))
 _ENDING = (
     dict.fromkeys(STOPS, 1) | dict.fromkeys("\"'”’»“」』", 2) | {")": 3, ":": 4, "：": 4, "]": 5, "…": 6}
 )
@@ -70,7 +70,7 @@ def _set_scene(page: Page, layout: Layout) -> Scene:
     plain = layout.length - layout.link_length
     prose = plain * (plain >= PROSE_LENGTH) * (plain > layout.link_length)
     # Comments and hidden text are often the longest prose on a page.
-    doubtful = page.columns.block_hidden | (layout.over_holders(layout.name_bits >> 1 & 1) > 0)
+    doubtful = page.columns.block_hidden | (layout.over_holders(layout.name_bits & _COMMENTS_BIT) > 0)
     credit = np.minimum(prose, 1000) * np.where(doubtful, 0.2, 1) + 0.01 * plain
     density = np.zeros(len(kind))
     for ancestor, weight in zip(layout.ancestors, (1, 0.4, 0.15), strict=True):
@@ -85,18 +85,16 @@ def _text(scene: Scene, description: str | None) -> Features:
     yield "length", layout.length
     yield "plain length", layout.length - layout.link_length
     yield "link share", share(layout.link_length, layout.length)
-    yield "opens with link", columns.run_linked[columns.block_start]
     yield "runs", columns.per_block(counts.length > 0)
     yield "marks", share(columns.per_block(counts.marks), layout.length)
     yield "stops", columns.per_block(counts.stops)
-    yield "digits", share(columns.per_block(counts.digits), letters)
     yield "capitals", share(columns.per_block(counts.capitals), letters)
     yield "ending", np.array([6 if text.endswith("...") else _ENDING.get(text[-1:], 0) for text in texts])
     yield "tag", scene.kind[layout.node]
     yield "hidden", columns.block_hidden
-    for tag in ("b", "i", "small", "time"):
-        inside = columns.around(scene.kind == _KIND[tag])[columns.run_node] > 0
-        yield f"in {tag}", share(columns.per_block(counts.length * inside), letters)
+    opener = scene.kind[columns.run_node[columns.block_start]]
+    yield "opens in bold", opener == _KIND["b"]
+    yield "opens in italics", opener == _KIND["i"]
     repeats = Counter(texts)
     yield "repeats", np.array([repeats[text] for text in texts])
     opening = (description or "")[:COMPARED_OPENING]
@@ -121,18 +119,15 @@ def _cues(scene: Scene, headline: Headline | None) -> Features:
         "stamps in ancestor",
         stamps[layout.last[layout.ancestors[0]]] - stamps[layout.first[layout.ancestors[0]]],
     )
-    yield "stamps around", window_totals([stamp.astype(float)], ((-3, 4),))[0, 0]
 
 
 def _neighbours(scene: Scene) -> Features:
     page, layout = scene.page, scene.layout
     link_share = share(layout.link_length, layout.length)
-    media = np.bincount([page.position_of(node) for node in page.media], minlength=len(link_share) + 1)
-    gaps = np.diff(page.columns.run_node[page.columns.block_start], prepend=0, append=len(page.nodes))
-    yield "media before", media[:-1]
-    yield "media after", media[1:]
-    yield "elements before", gaps[:-1]
-    yield "elements after", gaps[1:]
+    media = np.searchsorted([node.start for node in page.media], page.columns.block_start, side="right")
+    opener = page.columns.run_node[page.columns.block_start]
+    yield "media before", media - shifted(media, -1)
+    yield "elements before", opener - shifted(opener, -1)
     for by in (-1, 1):
         yield f"length {by:+}", shifted(layout.length, by)
         yield f"link share {by:+}", shifted(link_share, by)
@@ -162,15 +157,11 @@ def _names(scene: Scene) -> Features:
     layout = scene.layout
     # A name on a wrapper of the whole story, such as "has-sidebar", says nothing of the blocks in it.
     local = (layout.first > layout.first[scene.core]) | (layout.last < layout.last[scene.core])
-    for group, named in zip(NAME_GROUPS, hints.unpack(layout.name_bits, NAME_GROUPS), strict=True):
-        yield f"name {group}", layout.over_holders(named & local)
-        if group in ("body", "comments", "sidebar", "footer"):
-            yield f"wrapper name {group}", layout.over_holders(named & ~local)
-    for tag in ("article", "table", "ul"):
-        yield f"in local {tag}", layout.over_holders((scene.kind == _KIND[tag]) & local)
-    for tag in ("article", "main"):
-        holders = layout.over_holders(scene.kind == _KIND[tag])
-        yield f"in {tag}", np.minimum(holders, 1) if holders.any() else -1
+    named = hints.unpack(layout.name_bits * local, NAME_GROUPS)
+    yield from zip((f"name {group}" for group in NAME_GROUPS), layout.count_holders(named), strict=True)
+    yield "wrappers named body", layout.over_holders(layout.name_bits & _BODY_BIT * ~local)
+    yield "in local table", layout.over_holders((scene.kind == _KIND["table"]) & local)
+    yield "in local list", layout.over_holders((scene.kind == _KIND["ul"]) & local)
     yield "depth below core's holder", layout.over_holders(local)
     yield "height of core's holder", (~local).sum() - layout.over_holders(~local)
 
@@ -191,7 +182,7 @@ def _groups(scene: Scene) -> Features:
         yield f"{name} link share", share(group_total(groups, layout.link_length), length)
     nearest = layout.ancestors[0]
     # Comments and teasers repeat one small wrapper many times; a body seldom does.
-    yield "class path spread", group_total(layout.class_path, np.diff(nearest, prepend=-1) != 0)
+    yield "class path spread", group_total(layout.class_path, nearest != shifted(nearest, -1))
 
 
 def _place(scene: Scene, headline: Headline | None) -> Features:
@@ -250,8 +241,6 @@ def _patent(scene: Scene, options: Options) -> Features:
     nodes, totals = candidates.nodes, score("first pass", candidates, FIRST_PASS, reference=0).totals
     scores = np.zeros(len(page.nodes))
     scores[nodes] = share(totals, totals.max())
-    position, winner = np.arange(len(layout.node)), nodes[totals.argmax()]
-    yield "patent winner", _past(position, layout.first[winner], layout.last[winner] - 1)
     yield "patent score 1", scores[layout.ancestors[0]]
     yield "patent score 2", scores[layout.ancestors[1]]
     yield "patent scores around", share(around := layout.over_holders(scores), around.max())

@@ -22,10 +22,12 @@ Matrix = NDArray[np.float32]  # one row for each feature, one column for each bl
 class Forest:
     def __init__(self, data: Mapping[str, Any]) -> None:
         """`data` has a row for each tree under `features`, `thresholds`, `ruled_out` and `values`."""
-        tests = np.stack((np.ravel(data["features"]), np.ravel(data["thresholds"])), axis=1)
-        distinct, which = np.unique(tests, axis=0, return_inverse=True)
-        self._features = distinct[:, 0].astype(np.intp)
-        self._thresholds = distinct[:, 1:].astype(np.float32)
+        # Trees share many tests, so each distinct pair of feature and threshold is tried once.
+        tests, which = np.unique(
+            np.ravel(data["features"]) + 1j * np.ravel(data["thresholds"]), return_inverse=True
+        )
+        self._features = tests.real.astype(np.intp)
+        self._thresholds = tests.imag.astype(np.float32)[:, None]
         self._tests = which.reshape(-1, LEAVES - 1).T.copy()
         self._ruled_out = np.array(data["ruled_out"], np.uint16).T[:, :, None].copy()
         self._values = np.array(data["values"], np.float32).ravel()

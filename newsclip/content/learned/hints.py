@@ -12,10 +12,10 @@ from newsclip.page.counts import Integers
 LONGEST_NAME = 200  # characters of class names read; the rest is styling
 LONGEST_WORDING = 160  # characters of a block read; furniture shows itself early
 
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}(?![a-z])")
+_NAME_WORD = re.compile(r"[a-z]{2,30}|[A-Z][a-z]{1,30}|\0")
 # Publishing systems copy a post's tags and categories into its class names.
-_TAXONOMY = ("tag-", "category-", "topic-", "has-", "no-", "with-")
-_PARTS = ("list", "links", "cloud", "item", "title")
+_TAXONOMY = re.compile(r" (?:tag|category|topic|has|no|with)-(?!list|links|cloud|item|title)[^\s\0]+")
+_DIGITS = re.compile("[0-9]+")
 _UNSPACED_CUE = re.compile("|".join(cue for cues in UNSPACED_CUE_GROUPS.values() for cue in cues.split()))
 
 
@@ -26,58 +26,43 @@ def _bits(groups: dict[str, str]) -> dict[str, int]:
 _NAME_BITS = _bits(NAME_GROUPS)
 _CUE_BITS = _bits(CUE_GROUPS) | _bits(UNSPACED_CUE_GROUPS)
 
+_CUES = frozenset(_CUE_BITS)
 _STEMS = re.compile("|".join(NAME_STEMS))
 
-Name = tuple[int, tuple[str, ...]]  # the groups that its words belong to, as bits, and the words
+_END_OF_NAME = 1 << len(NAME_GROUPS)
 
 
-def read_names(nodes: list[Node]) -> list[Name]:
-    return [
-        _read_name(
-            node.tag[:20],
-            attributes.get("class", "")[:LONGEST_NAME],
-            attributes.get("id", "")[:LONGEST_NAME],
-            (attributes.get("itemprop") or attributes.get("role") or attributes.get("data-testid", ""))[
-                :LONGEST_NAME
-            ],
-        )
-        if (attributes := node.attributes)
-        else _read_name(node.tag[:20], "", "", "")
+def read_names(nodes: list[Node]) -> tuple[Integers, Integers]:
+    """For each node: a number that nodes of one style share, and the groups of its names as bits."""
+    names = [
+        f"{node.tag} {given.get('class', '')[:LONGEST_NAME]} {given.get('id', '')[:LONGEST_NAME]} "
+        f"{(given.get('itemprop') or given.get('role') or given.get('data-testid', ''))[:LONGEST_NAME]}"
+        if (given := node.attributes)
+        else node.tag
         for node in nodes
     ]
+    # Names are read together, since a call for each would cost more than the reading.
+    styles = _DIGITS.sub("", "\0".join(names)).split("\0")
+    numbers = {style: number for number, style in enumerate(dict.fromkeys(styles))}
+    style = np.fromiter(map(numbers.__getitem__, styles), np.int64, len(styles))
+    words = _NAME_WORD.findall(_TAXONOMY.sub("", "\0" + "\0".join(numbers)))
+    bits = np.fromiter(map(_word_bits, words), np.int64, len(words))
+    return style, np.bitwise_or.reduceat(bits, np.flatnonzero(bits == _END_OF_NAME))[style]
 
 
-@lru_cache(maxsize=4096)
-def _read_name(tag: str, classes: str, identifier: str, role: str) -> Name:
-    bits = _NAME_BITS.get(f"<{tag}>", 0) | _NAME_BITS.get(f"<{role.lower()}>", 0)
-    words: tuple[str, ...] = (f"<{tag}>",)
-    for piece in f"{identifier} {classes} {role}".split():
-        piece_bits, piece_words = _read_piece(piece)
-        bits |= piece_bits
-        words += piece_words
-    return bits, words
-
-
-@lru_cache(maxsize=8192)
-def _read_piece(piece: str) -> Name:
-    if piece.startswith(_TAXONOMY) and not piece.endswith(_PARTS):
-        return 0, ()
-    words = tuple(map(str.lower, _NAME_WORD.findall(piece)))
-    bits = 0
-    for word in (*words, *_STEMS.findall(piece.lower())):
-        bits |= _NAME_BITS.get(NAME_STEMS.get(word, word), 0)
-    return bits, words
-
-
-def wording_of(text: str) -> list[str]:
-    return text[:LONGEST_WORDING].lower().split()
+@lru_cache(maxsize=16384)
+def _word_bits(word: str) -> int:
+    if word == "\0":
+        return _END_OF_NAME
+    word = word.lower()
+    stem = None if word in _NAME_BITS else _STEMS.search(word)
+    return _NAME_BITS.get(NAME_STEMS[stem[0]] if stem else word, 0)
 
 
 def cues_in(text: str, unspaced: bool) -> int:
+    opening = text[:LONGEST_WORDING]
     bits = 0
-    for cue in (
-        _UNSPACED_CUE.findall(text, 0, LONGEST_WORDING) if unspaced else _CUE_BITS.keys() & wording_of(text)
-    ):
+    for cue in _UNSPACED_CUE.findall(opening) if unspaced else _CUES.intersection(opening.lower().split()):
         bits |= _CUE_BITS[cue]
     return bits
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsclip.content.learned.hints import Name, read_names
+from newsclip.content.learned.hints import read_names
 from newsclip.page import Page
 from newsclip.page.columns import Flags, Floats, running_total
 from newsclip.page.counts import Integers
@@ -28,10 +28,7 @@ class Layout:
     parent: Integers
     first: Integers  # it holds the blocks from `first` up to `last`
     last: Integers
-    name: Integers  # an index in `name_words`
     name_bits: Integers
-    # For each distinct name
-    name_words: list[tuple[str, ...]]
 
     def per_node(self, block_values: Floats | Flags) -> Floats:
         totals = running_total(block_values)
@@ -47,6 +44,16 @@ class Layout:
         steps = np.bincount(self.first, node_values, size) - np.bincount(self.last, node_values, size)
         return np.add.accumulate(steps[:-1])
 
+    def count_holders(self, rows: Integers) -> Integers:
+        """`over_holders` for many rows of ones and zeros at once."""
+        row, node = rows.nonzero()
+        size = len(self.node) + 1
+        opening, closing = (
+            np.bincount(row * size + edge[node], minlength=len(rows) * size)
+            for edge in (self.first, self.last)
+        )
+        return (opening - closing).reshape(-1, size).cumsum(axis=1)[:, :-1]
+
 
 def lay_out(page: Page) -> Layout:
     columns, counts = page.columns, page.counts
@@ -57,10 +64,8 @@ def lay_out(page: Page) -> Layout:
     last = np.maximum(first, np.searchsorted(block_end, columns.node_end, side="right"))
 
     holding = np.flatnonzero(last > first)
-    names = read_names([page.nodes[index] for index in holding.tolist()])
-    numbers: dict[Name, int] = {(0, ()): 0}
-    name = np.zeros(len(page.nodes), np.int64)
-    name[holding] = [numbers.setdefault(one, len(numbers)) for one in names]
+    style, name_bits = np.zeros((2, len(page.nodes)), np.int64)
+    style[holding], name_bits[holding] = read_names([page.nodes[index] for index in holding.tolist()])
 
     return Layout(
         texts=[block.text for block in page.blocks],
@@ -69,14 +74,12 @@ def lay_out(page: Page) -> Layout:
         link_length=columns.per_block(run_length * columns.run_linked),
         in_table=columns.has_tag(("td", "th"))[columns.block_node],
         tag_path=columns.node_path[columns.block_node],
-        class_path=columns.number_paths(name)[columns.block_node],
+        class_path=columns.number_paths(style)[columns.block_node],
         ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
         parent=columns.node_parent,
         first=first,
         last=last,
-        name=name,
-        name_bits=np.array([bits for bits, _ in numbers])[name],
-        name_words=[words for _, words in numbers],
+        name_bits=name_bits,
     )
 
 

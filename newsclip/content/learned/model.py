@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from newsclip.content.learned.context import describe_context
 from newsclip.content.learned.features import Features
 from newsclip.content.learned.forest import Forest, Matrix
 from newsclip.content.learned.layout import Layout
-from newsclip.content.learned.lexicon import Lexicon, describe_wording
 from newsclip.page.columns import Floats
 from newsclip.page.counts import Integers
 
@@ -24,13 +22,12 @@ HOPELESS = 0.01  # the second stage spends no time on blocks below this share of
 class Model:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._first, self._second = Forest(data["first"]), Forest(data["second"])
-        self._lexicon: Lexicon = data["lexicon"]
 
     def chances(self, layout: Layout, matrix: Matrix) -> Floats:
         """The chance that each block belongs to the body."""
         chances = self._first.predict(matrix)
         blocks = contenders(chances)
-        chances[blocks] = self._second.predict(second_matrix(layout, matrix, chances, blocks, self._lexicon))
+        chances[blocks] = self._second.predict(second_matrix(layout, matrix, chances, blocks))
         return chances
 
 
@@ -52,12 +49,6 @@ def contenders(chances: Floats) -> Integers:
     return np.flatnonzero(chances >= HOPELESS * chances.max())
 
 
-def second_features(layout: Layout, chances: Floats, blocks: Integers, lexicon: Lexicon) -> Features:
-    return chain(describe_context(layout, chances), describe_wording(layout, chances, blocks, lexicon))
-
-
-def second_matrix(
-    layout: Layout, first: Matrix, chances: Floats, blocks: Integers, lexicon: Lexicon
-) -> Matrix:
-    added = to_matrix(second_features(layout, chances, blocks, lexicon), len(chances))
+def second_matrix(layout: Layout, first: Matrix, chances: Floats, blocks: Integers) -> Matrix:
+    added = to_matrix(describe_context(layout, chances), len(chances))
     return np.concatenate((first, added)).take(blocks, axis=1)

@@ -1,34 +1,37 @@
 """Words that hint at what a block is. The model learns what each group of words is worth."""
 
-# Words in class names and ids. A tag or role in angle brackets counts as one of them.
+# Words in class names, ids, roles and tags.
 NAME_GROUPS = {
-    "body": """article articlebody body bodytext content entry post story text txt prose richtext rich paragraph
-        maintext contenido cuerpo texto texte testo tresc inhalt artikel articulo noticia markdown wysiwyg
-        <articlebody>""",
+    "body": """article articlebody body bodytext content entry post story text txt prose richtext rich
+        paragraph maintext contenido cuerpo texto texte testo tresc inhalt artikel articulo noticia
+        markdown wysiwyg""",
     "comments": """comment comments commentlist commentbody commenter commentaire commentaires comentario
-        comentarios commenti kommentar kommentare komentarz komentarze koment comm cmt disqus respond reply
-        replies discussion forum pinglun trackback pingback <comment>""",
-    "related": """related relatedposts recommend recommended recommendations recirc recirculation popular trending
-        more readmore also similar latest recent most mostread next prev previous outbrain taboola crosslink
-        relacionadas relacionados correlati verwandt xgxw yarpp suggested other hot rank ranking""",
+        comentarios commenti kommentar kommentare komentarz komentarze koment comm cmt disqus respond
+        reply replies discussion forum pinglun trackback pingback""",
+    "related": """related relatedposts recommend recommended recommendations recirc recirculation popular
+        trending more readmore also similar latest recent most mostread next prev previous outbrain
+        taboola crosslink relacionadas relacionados correlati verwandt xgxw yarpp suggested other hot
+        rank ranking""",
     "teaser": "teaser teasers card cards excerpt tile thumb thumbnail preview item items feed stream",
-    "promotion": """ad ads adv advert advertisement advertising adsense banner sponsor sponsored promo promotion
-        cta newsletter subscribe subscription signup optin paywall piano offer donate donation support
-        werbung anzeige publicidad pub reklama affiliate disclosure disclaimer upsell membership""",
-    "sharing": "share sharing sharedaddy social follow like likes tools toolbar print actions rating vote bookmark",
-    "author": "author authors autor auteur byline bio biography profile contributor writer about vcard <author>",
-    "meta": """meta metadata postmeta postmetadata date time timestamp dateline published updated info tags tag
-        category categories topics keywords source credit credits copyright editor""",
-    "caption": "caption figure image img photo foto picture media gallery slideshow slider carousel video player",
-    "navigation": """nav navigation navbar menu breadcrumb breadcrumbs pagination pager toc skip tabs search
-        <nav> <navigation>""",
-    "sidebar": "sidebar side aside rail widget widgets secondary <aside> <complementary>",
-    "footer": "footer foot bottom colophon legal <footer> <contentinfo>",
-    "header": "header head masthead hero top headline title <header> <banner>",
-    "overlay": """modal popup overlay dialog cookie cookies consent gdpr login tooltip dropdown hidden hide sr
-        alert notice <dialog> <form> <label>""",
+    "promotion": """ad ads adv advert advertisement advertising adsense banner sponsor sponsored promo
+        promotion cta newsletter subscribe subscription signup optin paywall piano offer donate donation
+        support werbung anzeige publicidad pub reklama affiliate disclosure disclaimer upsell membership""",
+    "sharing": """share sharing sharedaddy social follow like likes tools toolbar print actions rating
+        vote bookmark""",
+    "author": """author authors autor auteur byline bio biography profile contributor writer about vcard""",
+    "meta": """meta metadata postmeta postmetadata date time timestamp dateline published updated info
+        tags tag category categories topics keywords source credit credits copyright editor""",
+    "caption": """caption figure image img photo foto picture media gallery slideshow slider carousel
+        video player""",
+    "navigation": """nav navigation navbar menu breadcrumb breadcrumbs pagination pager toc skip tabs
+        search""",
+    "sidebar": "sidebar side aside rail widget widgets secondary complementary",
+    "footer": "footer foot bottom colophon legal contentinfo",
+    "header": "header head masthead hero top headline title",
+    "overlay": """modal popup overlay dialog cookie cookies consent gdpr login tooltip dropdown hidden
+        hide sr alert notice form""",
     "lead": "lead lede intro standfirst summary subtitle dek chapo description abstract",
-    "quotation": "quote blockquote tweet twitter instagram embed <blockquote>",
+    "quotation": "quote blockquote tweet twitter instagram embed",
     "pullquote": "pullquote pull factbox infobox box callout",
     "notes": "footnote footnotes references reference bibliography citation faq",
 }
@@ -43,25 +46,29 @@ NAME_STEMS = {
 
 # Words that the furniture around a story uses, and stories seldom do.
 CUE_GROUPS = {
-    "onward": """read: related: also: more: related read also next: watch: see: recommended lesen auch: mehr weiterlesen
-        lesetipp: lire aussi lee lea leer también también: leggi anche leia também czytaj także też zobacz lees
-        ook läs også читайте также теме διαβάστε επίσης περισσότερα baca juga""",
-    "appeal": """subscribe subscribers subscription newsletter newsletters inbox sign follow donate click download
-        cookies javascript browser login register abonnieren abo anmelden folgen abonnez-vous abonnés inscrivez-vous
-        suscríbete suscriptores síguenos iscriviti assine zapisz zaloguj подписывайтесь подпишитесь
-        εγγραφείτε ακολουθήστε telegram whatsapp affiliate commission""",
-    "credit": """© copyright reserved. reserved photo: photo image: credit: source: sources: getty foto: fotos: bild:
-        quelle: fuente: fonte: źródło: fot. autor: author: фото: источник: автор: πηγή: tags: tagi: теги: posted
-        published updated published: updated: contributed reporting editing vorbehalten. zastrzeżone""",
-    "discussion": """comment comments comments: reply says: wrote: share kommentar kommentare antworten teilen commentaire
-        commentaires partager comentarios compartir commenti condividi komentarze komentarzy odpowiedz
-        комментарии комментариев комментарий ответить поделиться σχόλια σχόλιο""",
+    "onward": """read: related: also: more: related read also next: watch: see: recommended lesen auch:
+        mehr weiterlesen lesetipp: lire aussi lee lea leer también también: leggi anche leia também
+        czytaj także też zobacz lees ook läs også читайте также теме διαβάστε επίσης περισσότερα baca
+        juga""",
+    "appeal": """subscribe subscribers subscription newsletter newsletters inbox sign follow donate click
+        download cookies javascript browser login register abonnieren abo anmelden folgen abonnez-vous
+        abonnés inscrivez-vous suscríbete suscriptores síguenos iscriviti assine zapisz zaloguj
+        подписывайтесь подпишитесь εγγραφείτε ακολουθήστε telegram whatsapp affiliate commission""",
+    "credit": """© copyright reserved. reserved photo: photo image: credit: source: sources: getty foto:
+        fotos: bild: quelle: fuente: fonte: źródło: fot. autor: author: фото: источник: автор: πηγή:
+        tags: tagi: теги: posted published updated published: updated: contributed reporting editing
+        vorbehalten. zastrzeżone""",
+    "discussion": """comment comments comments: reply says: wrote: share kommentar kommentare antworten
+        teilen commentaire commentaires partager comentarios compartir commenti condividi komentarze
+        komentarzy odpowiedz комментарии комментариев комментарий ответить поделиться σχόλια σχόλιο""",
 }
 
 # The same for scripts without spaces, matched anywhere in a block.
 UNSPACED_CUE_GROUPS = {
-    "onward": "相关阅读 相关新闻 相关文章 相关报道 推荐阅读 延伸阅读 延伸閱讀 相關新聞 上一篇 下一篇 関連記事 あわせて読みたい อ่านต่อ ข่าวที่เกี่ยวข้อง",
+    "onward": """相关阅读 相关新闻 相关文章 相关报道 推荐阅读 延伸阅读 延伸閱讀 相關新聞 上一篇 下一篇
+        関連記事 あわせて読みたい อ่านต่อ ข่าวที่เกี่ยวข้อง""",
     "appeal": "订阅 訂閱 点击 點擊 登录 注册 扫描二维码 会員登録 ログイン 購読 ติดตาม",
-    "credit": "责任编辑 責任編輯 编辑： 来源： 來源： 作者： 版权 版權 免责声明 声明： 转载 轉載 無断転載 ที่มา",
+    "credit": """责任编辑 責任編輯 编辑： 来源： 來源： 作者： 版权 版權 免责声明 声明： 转载 轉載
+        無断転載 ที่มา""",
     "discussion": "评论 評論 跟帖 网友 分享到 打印 コメント ความคิดเห็น",
 }
