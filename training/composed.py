@@ -144,7 +144,8 @@ class _Composer:
 
     def _unclosed(self, count: int) -> str:
         tag = self._chance.choice(("<div>", "<span>", "<font>"))
-        return "".join(tag + self._paragraph() for _ in range(count))
+        line = self._chance.choice((self._paragraph, lambda: f"{self._kept(self._prose())}<br><br>"))
+        return "".join(tag + line() for _ in range(count))
 
     def _live(self, count: int) -> str:
         tag, name = (
