@@ -1,0 +1,17 @@
+"""Builds the egg that `scrapyd-deploy` uploads. Installing uses pyproject.toml, and never this file."""
+
+from setuptools import Distribution, find_packages, setup
+
+
+class Egg(Distribution):
+    def parse_config_files(self, *args, **kwargs):
+        """pyproject.toml describes the wheel, and would displace the entry point that scrapyd needs."""
+
+
+setup(
+    distclass=Egg,
+    name="newsclip-egg",
+    packages=find_packages(include=["newsclip", "newsclip.*", "settings"]),
+    package_data={"": ["*.json"]},
+    entry_points={"scrapy": ["settings = settings"]},
+)
