@@ -38,10 +38,12 @@ KINDS = {"roomy": Roomy, "cramped": Cramped, "data": Data, "frozen": Frozen, "at
 
 class HostSpider(scrapy.Spider):
     name = "host"
+    proxy = None
 
     async def start(self):
+        meta = {"cookiejar": "reader", "proxy": self.proxy}
         for url in self.urls.split(","):
-            yield scrapy.Request(url, headers={"X-Token": "secret"}, meta={"cookiejar": "reader"})
+            yield scrapy.Request(url, headers={"X-Token": "secret"}, meta=meta)
 
     def parse(self, response):
         kind = KINDS.get(response.url.split("/")[3], dict)

@@ -1,16 +1,15 @@
 """The add-on in a real crawl by an unchanged spider."""
 
 import json
-from pathlib import Path
 
 import pytest
-from loopback import Reply, read_records, redirect, scrapy
+from hosting import ADDON, host_crawl
+from loopback import Reply, redirect
 from newsroom import canonical, hub, paged_story, story
 from scrapy.settings import Settings
 
 from newsclip.addon import Addon
 
-ADDON = {"ADDONS": '{"newsclip.addon.Addon": 500}'}
 BY_HAND = {
     "DOWNLOADER_MIDDLEWARES": json.dumps({"newsclip.middlewares.ContinuationMiddleware": 540}),
     "SPIDER_MIDDLEWARES": json.dumps({"newsclip.middlewares.ItemSourceMiddleware": 0}),
@@ -20,24 +19,9 @@ BY_HAND = {
 
 @pytest.fixture
 def crawl(tmp_path):
-    def run(site, paths, settings):
-        settings = {
-            "TELNETCONSOLE_ENABLED": 0,
-            "REMOTE_CONTROL_ENABLED": 0,
-            "LOG_LEVEL": "WARNING",
-            **settings,
-        }
-        result = scrapy(
-            *("runspider", Path(__file__).with_name("host_spider.py"), "-O", "items.jsonl"),
-            *("-a", f"urls={','.join(map(site.url, paths))}"),
-            *(part for name, value in settings.items() for part in ("-s", f"{name}={value}")),
-            cwd=tmp_path,
-        )
-        assert result.returncode == 0 and "Traceback" not in result.stderr, result.stderr
-        run.log = result.stderr
-        return {
-            item["url"].removeprefix(site.url("")): item for item in read_records(tmp_path / "items.jsonl")
-        }
+    def run(site, paths, settings, **arguments):
+        items, run.log = host_crawl("host_spider.py", site, paths, settings, tmp_path, **arguments)
+        return items
 
     return run
 
@@ -110,6 +94,15 @@ def test_further_pages_are_asked_for_as_the_first_was(serve, crawl):
     assert [(hit.headers["X-Token"], hit.headers["Cookie"]) for hit in site.hits[1:]] == [
         ("secret", "seat=12")
     ] * 2
+
+
+def test_further_pages_go_through_the_first_ones_proxy(serve, crawl):
+    site = serve()
+    proxy = serve({site.url(path): page for path, page in paged_story("long", "/news/read").items()})
+    items = crawl(site, ["/news/read"], ADDON, proxy=proxy.url("").replace("//", "//ann:key@"))
+    assert len(items["/news/read"]["article"]["pages"]) == 3
+    assert [hit.headers["Proxy-Authorization"] for hit in proxy.hits] == ["Basic YW5uOmtleQ=="] * 3
+    assert not site.hits
 
 
 def test_the_addon_changes_no_setting_but_the_three_component_lists():
