@@ -15,7 +15,7 @@ LEAST_SENTENCES = 12
 LONG_SHARE = 0.07
 
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n")
-_MENU = "Home World Politics Business Sport Culture Science Opinion Local Weather About Contact Privacy Terms".split()
+_MENU = "Home World Politics Business Sport Culture Science Opinion Local Weather About Contact Terms".split()
 _APPEALS = (
     "Sign up for our morning newsletter, and get the day's top stories in your inbox.",
     "Subscribe to keep reading. Already a subscriber? Log in.",
@@ -180,7 +180,8 @@ class _Composer:
         )
 
     def _paragraph(self) -> str:
-        return f"<p>{self._kept(self._prose() if self._chance.random() < 0.92 else self._phrase(3, 7) + '.')}</p>"
+        text = self._prose() if self._chance.random() < 0.92 else f"{self._phrase(3, 7)}."
+        return f"<p>{self._kept(text)}</p>"
 
     def _heading(self) -> str:
         return f"<h2>{self._kept(self._phrase(1, 7))}</h2>"
@@ -212,7 +213,8 @@ class _Composer:
                 f"Advertisement: {self._phrase(4, 12)}",
             )
         )
-        return f'<div class="{self._chance.choice(("ad", "advert", "ad-slot", "sponsored"))}">{text}</div>'
+        name = self._chance.choice(("ad", "advert", "ad-slot", "sponsored"))
+        return f'<div class="{name}">{text}</div>'
 
     def _appeal(self) -> str:
         return self._box(

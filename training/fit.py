@@ -12,7 +12,6 @@ from training.corpus import fold_of
 from training.examples import Example
 from training.trees import SEED, fit_trees
 
-
 FIRST_TREES, FIRST_RATE = 100, 0.18
 SECOND_TREES, SECOND_RATE = 200, 0.07
 INNER_FOLDS = 3

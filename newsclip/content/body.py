@@ -28,7 +28,7 @@ class Body:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(part.text for part in self.parts if part.text)
+        return "\n\n".join([part.text for part in self.parts if part.text])
 
     @property
     def html(self) -> str:

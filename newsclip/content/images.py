@@ -32,7 +32,7 @@ class ImageClass(Enum):
 def classify(image: Node, blocked_hosts: Collection[str]) -> ImageClass:
     """An image of unknown size is large if it is marked up as an illustration, and small otherwise."""
     source = image.attributes.get("src", "")
-    if any(host in source for host in blocked_hosts) and is_hosted_on(source, blocked_hosts):
+    if any(map(source.__contains__, blocked_hosts)) and is_hosted_on(source, blocked_hosts):
         return ImageClass.SKIPPED
     size = size_of(image)
     if size is None:

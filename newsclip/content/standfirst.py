@@ -31,10 +31,10 @@ def find_standfirst(
             continue
         names = _names(page, block)
         if block.index == body[0]:
-            found = len(body) > 1 and _SURE_NAME.search(names)
+            found = len(body) > 1 and bool(_SURE_NAME.search(names))
         else:
             described = len(opening) >= LENGTHS.start and block.text.startswith(opening)
-            found = described or _SURE_NAME.search(names) or _LIKELY_NAME.search(names)
+            found = described or bool(_SURE_NAME.search(names) or _LIKELY_NAME.search(names))
         if found and not is_caption(page, block.index):
             return block
     return None

@@ -76,7 +76,7 @@ class Columns:
         return np.searchsorted(np.sort(sums), sums)
 
     def has_tag(self, tags: Collection[str]) -> Flags:
-        return np.array([tag in tags for tag in self.tags])[self.node_tag]  # type: ignore[no-any-return]
+        return np.array([tag in tags for tag in self.tags])[self.node_tag]
 
     def per_block(self, run_values: NDArray[Any]) -> Floats:
         return np.add.reduceat(run_values, self.block_start, dtype=np.float64)

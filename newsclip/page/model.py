@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
-from lxml.etree import _Element as Element
+from lxml import etree
 
 from newsclip.options import compile_selector
 from newsclip.page.columns import Columns
 from newsclip.page.counts import Counts, count_runs
 from newsclip.page.text import clean_text
 from newsclip.urls import absolute_url
+
+Element: TypeAlias = etree._Element
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -30,8 +30,8 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
         raise LimitExceeded("max_page_bytes")
 
     # Scripts hold tags too, so this count is rough; it spares us the memory of a tree far past the limit.
-    tags = markup.count(b"<") - markup.count(b"</") if len(markup) > 3 * options.max_elements else 0
-    if tags > 2 * options.max_elements:
+    tags = markup.count(b"<") if len(markup) > 3 * options.max_elements else 0
+    if tags > 2 * options.max_elements and tags - markup.count(b"</") > 2 * options.max_elements:
         raise LimitExceeded("max_elements")
 
     # `huge_tree` raises the depth at which libxml2 silently stops from 256 to 2,048.
@@ -59,7 +59,7 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
         blocks=walk.blocks,
         links=walk.links,
         media=walk.media,
-        truncated=any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log),  # type: ignore[attr-defined]
+        truncated=any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log),
     )
 
 

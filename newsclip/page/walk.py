@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from newsclip.page.menus import MENU_TAGS, holds_story, is_menu
+from newsclip.page.menus import MENU_TAGS, is_menu, story_holders
 from newsclip.page.model import Block, Element, Node
 from newsclip.page.tags import BLOCK_LEVEL, HEADINGS, MEDIA, OPAQUE
 from newsclip.page.text import clean_text
@@ -26,43 +26,48 @@ class Walk:
         self.media: list[Node] = []
         self._dropped = dropped
         self._menu_tags = MENU_TAGS if skip_menus else frozenset()
+        self._story_holders = story_holders(root)
         self._block_start = 0
         self._breaks = 0  # <br> tags since the last block, or 0 after any other boundary
         self._walk(root)
 
     def _walk(self, root: Element) -> None:  # noqa: C901 (a call for each element would cost a third more)
         nodes, runs, run_nodes, dropped = self.nodes, self.runs, self.run_nodes, self._dropped
+        menu_tags, holders = self._menu_tags, self._story_holders
         node = owner = Node(root, "html", dict(root.items()), None, 0, False, False, 0)  # type: ignore[arg-type]
         nodes.append(node)
         # libxml2 puts whatever follows </html> beside the root.
         children: Iterator[Element] = iter([*root, *root.itersiblings()])
         stack: list[tuple[Iterator[Element], Node, Node]] = []
-        text = root.text
+        text, in_block = root.text, False
         while True:
-            if text and (len(runs) > self._block_start or not text.isspace()):
+            if text and (in_block or not text.isspace()):
                 runs.append(text)
                 run_nodes.append(node)
+                in_block = True
 
             element = next(children, None)
             if element is None:
-                if node is owner and len(runs) > self._block_start:
-                    self._end_block(owner)
+                if node is owner:
+                    if in_block:
+                        self._end_block(owner)
+                    in_block, self._breaks = False, 0
                 node.end, node.after = len(runs), len(nodes)
                 if not stack:
                     return
-                if node is owner:
-                    self._breaks = 0
                 text = node.element.tail
                 children, node, owner = stack.pop()
                 continue
 
             tag = element.tag
-            if (tag in _NOT_LAID_OUT and not _is_shown(element, owner)) or (dropped and element in dropped):
+            if (tag in _NOT_LAID_OUT and not self._is_shown(element, tag, owner)) or (
+                dropped and element in dropped
+            ):
                 text = element.tail
                 continue
             if tag == "br":
                 self._break_line(node, owner)
-                text = element.tail
+                text, in_block = element.tail, len(runs) > self._block_start
                 continue
 
             attributes: dict[str, str] = dict(element.items())  # type: ignore[arg-type]
@@ -77,10 +82,10 @@ class Walk:
                     continue
                 is_block = True
             if is_block:
-                if len(runs) > self._block_start:
+                if in_block:
                     self._end_block(owner)
-                self._breaks = 0
-                if tag in self._menu_tags and is_menu(element, tag, attributes):
+                in_block, self._breaks = False, 0
+                if tag in menu_tags and element not in holders and is_menu(element, tag, attributes):
                     text = element.tail
                     continue
 
@@ -114,12 +119,11 @@ class Walk:
         self.blocks.append(Block(len(self.blocks), owner, start, end, text, self._breaks == 1))
         self._block_start = end
 
-
-def _is_shown(element: Element, owner: Node) -> bool:
-    """A control shows text of the page when it is a heading that folds its section, or was left unclosed."""
-    if element.tag == "button" and owner.tag in HEADINGS:
-        return len("".join(map(str, element.itertext())).strip()) > _LONGEST_BUTTON_LABEL
-    return element.tag not in ("template", "noscript") and holds_story(element)
+    def _is_shown(self, element: Element, tag: str, owner: Node) -> bool:
+        """A control shows text of the page if it is a heading that folds its section, or is unclosed."""
+        if tag == "button" and owner.tag in HEADINGS:
+            return len("".join(map(str, element.itertext())).strip()) > _LONGEST_BUTTON_LABEL
+        return element in self._story_holders and tag not in ("template", "noscript")
 
 
 def _hides(attributes: dict[str, str]) -> bool:

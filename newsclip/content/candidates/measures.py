@@ -72,7 +72,7 @@ def list_candidates(page: Page, tally: Tally) -> Candidates:
 
 
 def _above(c: Candidates, before: Floats, reference: int) -> Floats:
-    """Text between the reference's start and each candidate, damped when it comes in many small candidates."""
+    """Text from the reference's start to each candidate, damped when it comes in many small candidates."""
     damping = np.maximum(2, np.ceil((c.closed_before - c.closed_before[reference]) / 2))
     return (before - before[reference]) * (1 + 1 / damping) / 2  # type: ignore[no-any-return]
 

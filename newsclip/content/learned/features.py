@@ -246,6 +246,6 @@ def _patent(scene: Scene, options: Options) -> Features:
     yield "patent scores around", share(around := layout.over_holders(scores), around.max())
 
 
-def _past(values: Floats | Integers, low: float, high: float) -> Floats:
+def _past(values: Floats | Integers, low: float, high: float) -> Floats | Integers:
     """How far each value lies outside the range, negative below it."""
-    return values - np.minimum(np.maximum(values, low), high)  # type: ignore[no-any-return]
+    return values - np.minimum(np.maximum(values, low), high)

@@ -1,7 +1,7 @@
 """Boosted trees as plain arrays, evaluated for all blocks at once.
 
-Each split knows, as bits, the leaves that are out of reach once its test fails. The lowest leaf that no failed
-test rules out is the one a walk from the root would end in (Lucchese and others, QuickScorer, SIGIR 2015).
+Each split knows, as bits, the leaves that are out of reach once its test fails. The lowest leaf that no
+failed test rules out is where a walk from the root would end (Lucchese and others, QuickScorer, SIGIR 2015).
 """
 
 from collections.abc import Mapping

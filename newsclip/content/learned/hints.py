@@ -69,4 +69,4 @@ def cues_in(text: str, unspaced: bool) -> int:
 
 def unpack(bits: list[int] | Integers, groups: dict[str, str]) -> Integers:
     """One row of ones and zeros for each group."""
-    return (np.asarray(bits) >> np.arange(len(groups))[:, None]) & 1
+    return (np.asarray(bits, np.int64) >> np.arange(len(groups))[:, None]) & 1

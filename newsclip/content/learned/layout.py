@@ -114,8 +114,8 @@ def window_totals(rows: list[Floats], windows: tuple[tuple[int, int], ...]) -> F
     """For each window, row and block: the sum over the blocks from the window's start up to its stop."""
     totals = np.array([running_total(row) for row in rows])
     ends = totals.take(np.add.outer(windows, np.arange(len(rows[0]))), axis=1, mode="clip")
-    return (ends[:, :, 1] - ends[:, :, 0]).swapaxes(0, 1)  # type: ignore[no-any-return]
+    return (ends[:, :, 1] - ends[:, :, 0]).swapaxes(0, 1)
 
 
-def share(part: Floats | Flags, whole: Floats | float) -> Floats:
+def share(part: Floats | Flags | Integers, whole: Floats | Integers | float) -> Floats:
     return part / (whole + 1e-9)

@@ -38,10 +38,11 @@ NAME_GROUPS = {
 
 # Stems that count inside longer words, each with the word that it counts as.
 NAME_STEMS = {
-    "commentary": "story", "comment": "comment", "coment": "comment", "koment": "comment", "komment": "comment",
-    "relat": "related", "recomm": "related", "share": "share", "social": "share", "newsletter": "newsletter",
-    "advert": "advert", "promo": "promo", "sidebar": "sidebar", "footer": "footer", "caption": "caption",
-    "image": "image", "img": "image", "bild": "image", "photo": "image", "author": "author", "popup": "popup",
+    "commentary": "story", "comment": "comment", "coment": "comment", "koment": "comment",
+    "komment": "comment", "relat": "related", "recomm": "related", "share": "share", "social": "share",
+    "newsletter": "newsletter", "advert": "advert", "promo": "promo", "sidebar": "sidebar",
+    "footer": "footer", "caption": "caption", "image": "image", "img": "image", "bild": "image",
+    "photo": "image", "author": "author", "popup": "popup",
 }  # fmt: skip
 
 # Words that the furniture around a story uses, and stories seldom do.

@@ -11,7 +11,7 @@ def path_ratios(paths: Integers, lengths: Integers, marks: Integers) -> tuple[Fl
     nodes_on_path = np.bincount(paths)[paths]
 
     def mean(values: Integers | Floats) -> Floats:
-        return np.bincount(paths, values)[paths] / nodes_on_path  # type: ignore[no-any-return]
+        return np.bincount(paths, values)[paths] / nodes_on_path
 
     tpr, ppr = mean(lengths), mean(marks)
     length_deviation = np.sqrt(mean((lengths - tpr) ** 2))
