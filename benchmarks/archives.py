@@ -1,11 +1,9 @@
 """Pages a second and peak memory of `newsclip extract` on WARC files made from the `publishers` set.
 
-python benchmarks/archives.py CORPUS [--pages 500,5000] [--workers 2]
+python -m benchmarks.archives CORPUS [--pages 500,5000] [--workers 2]
 """
 
 import argparse
-import json
-import lzma
 import os
 import subprocess
 import sys
@@ -18,10 +16,11 @@ from pathlib import Path
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
+from training.corpus import read_set
+
 
 def write_archive(corpus: Path, count: int, path: Path) -> None:
-    with lzma.open(corpus / "publishers.jsonl.xz", "rt", encoding="utf-8", newline="\n") as lines:
-        pages = [json.loads(line) for line in lines]
+    pages = read_set(corpus, "publishers")
     with path.open("wb") as file:
         writer = WARCWriter(file, gzip=True)
         for number, page in enumerate(islice(cycle(pages), count)):

@@ -1,91 +1,30 @@
 """Scheduled harvesting at size: memory over many outlets, the cost of a quiet rerun, and start-up.
 
-    python benchmarks/harvest.py [--outlets 200] [--stories 100] [--known 1000000]
-
-Linux only, since memory is read from /proc.
+python -m benchmarks.harvest [--outlets 200] [--stories 100] [--known 1000000]
 """
 
 import argparse
-import asyncio
-import os
-import subprocess
-import sys
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import monotonic, sleep, time
+from time import time
 
+from benchmarks.rig import Outlets, count_lines, measure
 from newsclip.harvest.revisions import story_of
 from newsclip.harvest.stores import Address
 from newsclip.harvest.stores.opening import default_state_path
 from newsclip.harvest.stores.sqlite import SqliteState
 from newsclip.identity import address_key, digest
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from loopback import UNTHROTTLED, command
-from newsroom import hub, paragraphs, sitemap, story
-
-MENU = hub(f"https://elsewhere.example/section/{n}" for n in range(100)).partition("<body>")[2][:-14]
-
-
-class Outlets:
-    """Each outlet has its own port, a robots.txt, a front page, a sitemap with an ETag, and its stories."""
-
-    def __init__(self, count, stories):
-        self.requests, self.first_request, self.urls = 0, None, []
-        self._paths = [f"/news/harbour-report-{n}" for n in range(stories)]
-        loop = asyncio.new_event_loop()
-        for _ in range(count):
-            server = loop.run_until_complete(asyncio.start_server(self._serve, "127.0.0.1", 0))
-            self.urls.append(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
-        threading.Thread(target=loop.run_forever, daemon=True).start()
-
-    async def _serve(self, reader, writer):
-        site = f"http://127.0.0.1:{writer.get_extra_info('sockname')[1]}"
-        with closing(writer), suppress(asyncio.IncompleteReadError, ConnectionError):
-            while request := await reader.readuntil(b"\r\n\r\n"):
-                self.requests += 1
-                self.first_request = self.first_request or monotonic()
-                is_unchanged = b'If-None-Match: "1"' in request
-                body = b"" if is_unchanged else self._page(site, request.split()[1].decode()).encode()
-                head = f'HTTP/1.1 {304 if is_unchanged else 200} \r\nContent-Type: text/html\r\nETag: "1"\r\n'
-                writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-
-    def _page(self, site, path):
-        if path == "/robots.txt":
-            return f"Sitemap: {site}/sitemap.xml"
-        if path == "/sitemap.xml":
-            return sitemap({site + one: "2025-01-01" for one in self._paths})
-        if path == "/":
-            return hub(self._paths[:20])
-        return story(path.rpartition("-")[2], text=paragraphs(site + path, 15), aside=MENU)
-
-
-def resident_megabytes(pid):
-    """Of a process and its workers, with shared pages counted in each."""
-    with suppress(OSError):
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        lists = Path(f"/proc/{pid}/task").glob("*/children")
-        workers = (int(child) for path in lists for child in path.read_text().split())
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(resident_megabytes, workers))
-    return 0
+from tests.newsroom import paragraphs
 
 
 def harvest(label, outlets, output):
     outlets.requests, outlets.first_request = 0, None
-    started, peak = monotonic(), 0
-    line = command("harvest", *outlets.urls, "-o", output, *UNTHROTTLED)
-    with subprocess.Popen(line, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, resident_megabytes(process.pid))
-            sleep(0.1)
-    with output.open("rb") as file:
-        records = sum(1 for _ in file)
+    run = measure(outlets.harvest_command(output))
     print(
-        f"{label}: exit {process.returncode}, {records:,} records, {outlets.requests:,} requests, "
-        f"first after {outlets.first_request - started:.2f} s, "
-        f"{monotonic() - started:.1f} s in all, {peak:.0f} MB",
+        f"{label}: {count_lines(output):,} records, {outlets.requests:,} requests, "
+        f"first after {outlets.first_request - run.started:.2f} s, "
+        f"{run.seconds:.1f} s in all, {run.megabytes:.0f} MB",
         flush=True,
     )
     return outlets.requests

@@ -1,7 +1,6 @@
 """Workers that share a harvest through a real Redis server."""
 
 import shutil
-import socket
 import subprocess
 import threading
 from importlib.util import find_spec
@@ -10,6 +9,7 @@ from time import monotonic, sleep
 import pytest
 from loopback import UNTHROTTLED, command, newsclip, read_records
 from newsroom import paragraphs, stock, stories, story, urls_of
+from redis_server import RedisServer
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("redis-server") and find_spec("scrapy_redis")),
@@ -17,29 +17,12 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-class RedisServer:
-    def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            self.port = spare.getsockname()[1]
-        self.url = f"redis://:hunter2@127.0.0.1:{self.port}/0"
-        self._folder = folder
-
-    def start(self):
-        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--requirepass", "hunter2", "--save", ""]
-        self._process = subprocess.Popen(["redis-server", *options], cwd=self._folder, stdout=subprocess.PIPE)
-        assert any(b"Ready to accept" in line for line in self._process.stdout)
-
-    def stop(self):
-        self._process.kill()
-        self._process.communicate()
-
-
 @pytest.fixture
 def redis(tmp_path):
     server = RedisServer(tmp_path)
     server.start()
     yield server
-    server.stop()
+    server.close()
 
 
 @pytest.fixture
@@ -118,7 +101,7 @@ def test_a_lost_redis_is_a_clear_failure_that_loses_nothing(serve, worker, redis
     site = serve()
     urls = stock(site, range(30))
     page = site.pages["/news/harbour-report-20"]
-    site.pages["/news/harbour-report-20"] = lambda _: redis.stop() or page
+    site.pages["/news/harbour-report-20"] = lambda _: redis.close() or page
     for _ in ("midway", "from the start"):
         failing = worker("one", site.url())
         log = failing.communicate()[1]
