@@ -22,6 +22,10 @@ class Portion:
     html: str
     element: Element
 
+    @property
+    def pictures(self) -> list[str | None]:
+        return [image.get("src") for image in self.element.iter("img")]
+
 
 def clip(article: Article, blocks: str | Iterable[int]) -> Article:
     """The article with only some blocks of its body, given as "2-5,8" or as numbers counted from 1.
@@ -41,7 +45,7 @@ def clip(article: Article, blocks: str | Iterable[int]) -> Article:
         previous = part.number or previous
         if previous in wanted and (part.number or previous + 1 in wanted):
             kept.append(part)
-    shown = {image.get("src") for part in kept for image in part.element.iter("img")}
+    shown = {url for part in kept for url in part.pictures}
     return replace(
         article,
         text="\n\n".join(part.text for part in kept if part.number),

@@ -21,12 +21,24 @@ _URL_ESCAPES = str.maketrans({char: f"%{ord(char):02X}" for char in '()<>"|\\`'}
 
 def to_markdown(article: Article | Mapping[str, Any]) -> str:
     """The headline, the standfirst and the body of an article or of a stored record."""
-    title, summary, html = (
-        getattr(article, name) if isinstance(article, Article) else article.get(name)
-        for name in ("title", "summary", "html")
-    )
-    parts = [title and f"# {_escape(title)}", summary and f"*{_escape(summary)}*"]
-    return "\n\n".join(filter(None, [*parts, *map(element_to_markdown, body_elements(html or ""))]))
+    body = map(element_to_markdown, body_elements(_field(article, "html")))
+    return "\n\n".join(filter(None, [opening_markdown(article), *body]))
+
+
+def opening_markdown(article: Article | Mapping[str, Any]) -> str:
+    title, summary = _field(article, "title"), _field(article, "summary")
+    return "\n\n".join(filter(None, [title and f"# {_escape(title)}", summary and f"*{_escape(summary)}*"]))
+
+
+def source_markdown(article: Article) -> str:
+    """The line that says where a clip is from; empty if neither the address nor the date is known."""
+    url = _url(article.url or article.canonical_url)
+    facts = ", ".join(filter(None, [url and f"<{url}>", article.published]))
+    return facts and f"Source: {facts}"
+
+
+def _field(article: Article | Mapping[str, Any], name: str) -> str:
+    return (getattr(article, name) if isinstance(article, Article) else article.get(name)) or ""
 
 
 def body_elements(html: str) -> list[Element]:

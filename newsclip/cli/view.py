@@ -1,0 +1,158 @@
+"""Write one self-contained page: a story with the reasons for its extraction, or the report of a harvest."""
+
+import argparse
+import gzip
+import io
+import json
+import os
+import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, kind_of
+from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
+from newsclip.config import Config, read_config
+from newsclip.extraction import extract
+from newsclip.harvest.stores import StorageError
+from newsclip.harvest.stores.opening import default_state_path, open_for_reading
+from newsclip.options import METHODS
+from newsclip.urls import absolute_url
+from newsclip.view import read_harvest, report_page, story_page
+
+_RECORD_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
+_REFUSALS = {
+    "empty": "it is empty",
+    "binary": "it is neither a web page nor a JSONL file",
+    "archive": "it is an archive; view the JSONL that `newsclip extract` makes of it",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", help="a page, a URL or a JSONL file; - is standard input")
+    parser.add_argument(
+        "-o", "--output", default="view.html", metavar="FILE", help="default: view.html; - is standard output"
+    )
+    parser.add_argument("--url", help="the address of the saved page")
+    parser.add_argument("--method", type=str.lower, help=f"one of {', '.join(METHODS)} (default: auto)")
+    parser.add_argument("--remote", action="store_true", help="let the page load pictures and videos")
+    parser.add_argument("--state", metavar="FILE", help="the state, if the harvest was given one")
+    parser.add_argument("--redis", metavar="URL", help="the Redis server, if the harvest was given one")
+
+
+def run(args: argparse.Namespace) -> int:
+    flags = {"NEWSCLIP_METHOD": args.method, "NEWSCLIP_STATE": args.state, "NEWSCLIP_REDIS_URL": args.redis}
+    settings = args.settings | {name: value for name, value in flags.items() if value}
+    config = read_config(settings)
+    if args.url is not None and absolute_url(args.url, None) is None:
+        raise CommandError(f"--url: {args.url!r} is not an http or https address", USAGE)
+    _check_output(args.output, args.input, config)
+    page = _view_address(args, settings, config) if "://" in args.input else _view_file(args, config)
+    if args.output == "-":
+        sys.stdout.buffer.write(page)
+        return SUCCESS
+    try:
+        Path(args.output).write_bytes(page)
+    except OSError as error:
+        raise CommandError(f"cannot write to {args.output}: {_cause(error)}") from None
+    print(f"Open {Path(args.output).absolute().as_uri()}")
+    return SUCCESS
+
+
+def _check_output(output: str, typed: str, config: Config) -> None:
+    if _holds_records(output):
+        raise CommandError(f"-o {output}: the output is a web page, so give it a name like view.html", USAGE)
+    for source in (sys.stdin.fileno() if typed == "-" else typed, _state_path(typed, config)):
+        with suppress(OSError):
+            if output != "-" and os.path.samestat(os.stat(source), os.stat(output)):  # noqa: PTH116
+                raise CommandError(f"-o {output}: that would overwrite the input; name another file", USAGE)
+
+
+def _view_address(args: argparse.Namespace, settings: Mapping[str, str], config: Config) -> bytes:
+    if absolute_url(args.input, None) is None:
+        raise CommandError(f"{args.input}: it is not an http or https address")
+    from newsclip.fetching import fetch_stories  # only addresses need Scrapy
+
+    [fetched] = fetch_stories([args.input.strip()], settings, keep_html=True)
+    article = fetched.article
+    if article is None:
+        raise CommandError(f"{fetched.url}: {fetched.error}")
+    if article.page_kind == "too_large":
+        raise _past_limit(fetched.url, article.stop_reason)
+    return story_page(article, [(url, fetched.html[url]) for url in article.pages], config, args.remote)
+
+
+def _view_file(args: argparse.Namespace, config: Config) -> bytes:
+    name = "standard input" if args.input == "-" else args.input
+    try:
+        with _opened(args.input) as file:
+            opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
+            encoding = json.detect_encoding(opening)
+            if _holds_records(name) or opening.decode(encoding, "ignore").lstrip().startswith("{"):
+                return _view_harvest(io.TextIOWrapper(file, encoding, "replace"), name, args, config)
+            if refusal := _REFUSALS.get(kind_of(opening, name)):
+                raise CommandError(f"{name}: {refusal}")
+            html = file.read(config.options.max_page_bytes + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise CommandError(f"{name}: {_cause(error)}") from None
+    url = absolute_url(args.url, None)
+    article = extract(html, url, method=config.method, options=config.options)
+    if article.page_kind == "too_large":
+        raise _past_limit(name, article.stop_reason)
+    return story_page(article, [(url, html)], config, args.remote)
+
+
+@contextmanager
+def _opened(typed: str) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+    stdin: Any = sys.stdin.buffer
+    with nullcontext(stdin) if typed == "-" else Path(typed).open("rb") as file:
+        yield gzip.GzipFile(fileobj=file) if file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC) else file
+
+
+def _view_harvest(lines: io.TextIOWrapper, name: str, args: argparse.Namespace, config: Config) -> bytes:
+    harvest = read_harvest(lines, config.field)
+    if harvest.skipped:
+        counts = ", ".join(f"{count} {reason}" for reason, count in harvest.skipped.most_common())
+        passed_over = f"lines passed over: {counts}; the first is line {harvest.first_skipped}"
+        if not harvest.stories:
+            raise CommandError(f"{name}: it holds no newsclip record, one to a line; {passed_over}")
+        complain(f"{name}: {passed_over}")
+    return report_page(Path(name).name, harvest, _last_run(args.input, config), config.options, args.remote)
+
+
+def _last_run(typed: str, config: Config) -> Any:
+    """The records can be shown without it, so a fault is only mentioned."""
+    path = _state_path(typed, config)
+    if not (config.redis_url or path.is_file()):
+        if config.state:
+            complain(f"there is no state at {path}, so the last harvest's warnings are left out")
+        return None
+    try:
+        with closing(open_for_reading(path, config)) as state:
+            return state.note("reports", "last")
+    except StorageError as error:
+        complain(f"{error}; the last harvest's warnings are left out")
+        return None
+
+
+def _state_path(typed: str, config: Config) -> Path:
+    path = Path(typed)
+    return (
+        Path(config.state).expanduser()
+        if config.state
+        else default_state_path(path if path.name else path / "-")
+    )
+
+
+def _holds_records(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(_RECORD_SUFFIXES)
+
+
+def _past_limit(name: str, limit: str | None) -> CommandError:
+    return CommandError(f"{name}: the page is past NEWSCLIP_{str(limit).upper()}")
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

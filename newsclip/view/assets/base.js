@@ -1,0 +1,46 @@
+// What both views share. A view's scripts are joined into one module, this one first.
+const one = (selector, scope = document) => scope.querySelector(selector);
+const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
+const counted = (count, noun, nouns = `${noun}s`) => `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
+
+let toastTimer;
+function toast(message) {
+  one("#toast").textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => one("#toast").replaceChildren(), 2500);
+}
+
+async function copy(text, html) {
+  const forms = { "text/plain": text, ...(html && { "text/html": html }) };
+  try {
+    const blobs = Object.entries(forms).map(([type, value]) => [type, new Blob([value], { type })]);
+    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
+    toast("Copied");
+  } catch {
+    toast("The browser does not let this page use the clipboard");
+  }
+}
+
+// Single keys, which never get in the way of typing or of the browser's own shortcuts.
+function onKeys(actions, isActive = () => true) {
+  document.addEventListener("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()];
+    const isTyping = event.target.matches("input[type=search], select");
+    if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey || !isActive()) return;
+    event.preventDefault();
+    action(event);
+  });
+}
+
+// With nothing focused yet, start from what is on the screen.
+function moveFocus(targets, step) {
+  const current = targets.indexOf(document.activeElement);
+  const inSight = () => targets.find((target) => target.getBoundingClientRect().top > one(".bar").offsetHeight);
+  (current < 0 ? (inSight() ?? targets.at(-1)) : targets[current + step])?.focus();
+}
+
+one("#theme").addEventListener("click", () => {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
+});

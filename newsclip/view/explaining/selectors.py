@@ -1,0 +1,101 @@
+"""CSS selectors for the elements of a page, with what each matches.
+
+Only three shapes are written, so their matches come from an index; running each would take minutes on a
+large page.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from newsclip.page import Node, Page
+from newsclip.page.model import Element
+
+MOST_STEPS = 40  # from an element up to the root; deeper ones are named by a box around them
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,60}")
+_OF_ONE_STORY = re.compile(r"\d{3}|[0-9][a-f]+[0-9]|^(?:tag|category|author)-[a-z]+-")  # ids, hashes, topics
+_SPEAKING_TAGS = frozenset({"article", "aside", "blockquote", "footer", "form", "header", "main", "nav"})
+
+
+@dataclass(frozen=True, slots=True)
+class Selector:
+    css: str
+    nodes: tuple[Node, ...]
+    is_positional: bool = False  # it may match something else on the site's other pages
+
+
+class Selectors:
+    def __init__(self, page: Page) -> None:
+        named: dict[str, list[Node]] = defaultdict(list)
+        self._children: dict[Node | None, list[Node]] = defaultdict(list)
+        # Selectors run from the root, so they miss whatever follows </html>.
+        self._reachable = set(page.root.iter())
+        for node in page.nodes:
+            if node.element in self._reachable:
+                self._children[node.parent].append(node)
+                for name in _names(node):
+                    named[name].append(node)
+        self._known = {name: Selector(name, tuple(nodes)) for name, nodes in named.items()}
+        self._steps: dict[Element, str] = {}
+
+    def name_of(self, node: Node) -> str | None:
+        """Its most telling name."""
+        names = _names(node) if node.element in self._reachable else ()
+        return min(names, key=lambda name: len(self._known[name].nodes), default=None)
+
+    def around(self, node: Node) -> Iterator[Selector]:
+        """By name: the node, it and its like, then each box around it."""
+        for _, one in zip(range(MOST_STEPS), node.lineage(), strict=False):
+            if name := self.name_of(one):
+                yield self._known[name]
+            elif one is node and one.parent and (outer := self.name_of(one.parent)) and _is_plain(one.tag):
+                yield self._children_of(outer, one.tag)
+
+    def exactly(self, node: Node) -> Selector | None:
+        """One that matches nothing else: by name, or by position under a name."""
+        if node.element not in self._reachable:
+            return None
+        steps: list[str] = []
+        for _, one in zip(range(MOST_STEPS), node.lineage(), strict=False):
+            name = self.name_of(one)
+            if one.parent is None or (name and len(self._known[name].nodes) == 1):
+                anchor = "html" if one.parent is None else name
+                return Selector(" > ".join([str(anchor), *reversed(steps)]), (node,), bool(steps))
+            steps.append(self._step_to(one.element, one.parent.element))
+        return None
+
+    def _children_of(self, outer: str, tag: str) -> Selector:
+        css = f"{outer} > {tag}"
+        if css not in self._known:
+            children = (child for parent in self._known[outer].nodes for child in self._children[parent])
+            self._known[css] = Selector(css, tuple(child for child in children if child.tag == tag))
+        return self._known[css]
+
+    def _step_to(self, element: Element, parent: Element) -> str:
+        if element not in self._steps:
+            totals = Counter(child.tag for child in parent)
+            seen: Counter[str] = Counter()
+            for position, child in enumerate(parent, 1):
+                seen[child.tag] += 1
+                nth = f":nth-of-type({seen[child.tag]})" if totals[child.tag] > 1 else ""
+                self._steps[child] = child.tag + nth if _is_plain(child.tag) else f":nth-child({position})"
+        return self._steps[element]
+
+
+def _names(node: Node) -> list[str]:
+    if node.tag in ("html", "body") or not _is_plain(node.tag):
+        return []
+    names = [("#", node.attributes.get("id", ""))]
+    names += [(".", name) for name in re.split(r"[ \t\r\n]+", node.attributes.get("class", ""))]
+    lasting = (
+        f"{node.tag}{mark}{name}"
+        for mark, name in names
+        if _is_plain(name) and not _OF_ONE_STORY.search(name)
+    )
+    return [*dict.fromkeys(lasting), *[node.tag] * (node.tag in _SPEAKING_TAGS)]
+
+
+def _is_plain(name: str) -> bool:
+    """It needs no escaping in a selector, in TOML or in a shell."""
+    return _IDENTIFIER.fullmatch(name) is not None
