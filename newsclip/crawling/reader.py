@@ -11,6 +11,7 @@ from scrapy.utils.asyncio import is_asyncio_available
 from twisted.internet.defer import Deferred
 
 from newsclip.config import Config
+from newsclip.crawling.decoding import call_with_markup
 from newsclip.options import Options
 from newsclip.reading import Reading
 from newsclip.scanning import Scan, read_page, scan_page
@@ -38,11 +39,10 @@ class Reader:
         self._pool.submit(os.getpid)
 
     def read(self, response: Response, options: Options) -> Awaitable[Reading]:
-        return self.call(read_page, markup_of(response), address_of(response), self._method, options)
+        return self._call_on_page(read_page, response, options)
 
     def scan(self, response: Response, options: Options, *, article_links: bool) -> Awaitable[Scan]:
-        html, url = markup_of(response), address_of(response)
-        return self.call(scan_page, html, url, self._method, options, article_links)
+        return self._call_on_page(scan_page, response, options, article_links)
 
     def call(self, function: Callable[..., R], *arguments: Any) -> Awaitable[R]:
         future = self._pool.submit(function, *arguments)
@@ -50,6 +50,10 @@ class Reader:
 
     def close(self) -> None:
         self._pool.close()
+
+    def _call_on_page(self, function: Callable[..., R], response: Response, *arguments: Any) -> Awaitable[R]:
+        page = response.body, _as_text(response).encoding, address_of(response)
+        return self.call(call_with_markup, function, *page, self._method, *arguments)
 
 
 def is_page(response: Response) -> bool:
@@ -65,12 +69,16 @@ def is_page(response: Response) -> bool:
 
 
 def markup_of(response: Response) -> str:
-    return (response if isinstance(response, TextResponse) else response.replace(cls=TextResponse)).text
+    return _as_text(response).text
 
 
 def address_of(response: Response) -> str:
     """Without credentials or a fragment."""
     return (absolute_url(response.url, None) or response.url).partition("#")[0]
+
+
+def _as_text(response: Response) -> TextResponse:
+    return response if isinstance(response, TextResponse) else response.replace(cls=TextResponse)
 
 
 def _as_deferred(future: Future[R]) -> Deferred[R]:
