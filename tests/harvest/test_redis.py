@@ -97,6 +97,33 @@ def test_what_a_killed_worker_had_taken_comes_back_in_the_same_run(serve, worker
     assert urls_of(all_records(tmp_path)) == sorted(urls)
 
 
+@pytest.mark.parametrize("mishap", ["CLIENT KILL TYPE pubsub", "FLUSHALL"])
+def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker, redis, tmp_path, mishap):
+    from redis import Redis
+
+    def suffer_once(handler):
+        site.pages[handler.path] = page
+        with Redis.from_url(redis.url) as client:
+            client.execute_command(*mishap.split())
+        return page
+
+    site = serve()
+    urls = stock(site, range(30))
+    page, site.pages["/news/harbour-report-10"] = site.pages["/news/harbour-report-10"], suffer_once
+    failing = worker("one", site.url())
+    assert "has dropped this worker's connection or lost its run" in failing.communicate()[1]
+    assert failing.returncode == 1
+    finish(worker("one", site.url()))
+    assert urls_of(all_records(tmp_path)) == sorted(urls)
+
+
+@pytest.mark.parametrize("address", ["http://127.0.0.1:{}", "redis://127.0.0.1:{}/0?colour=red"])
+def test_a_mistyped_address_gets_one_line(redis, address):
+    result = newsclip("status", "--redis", address.format(redis.port))
+    [line] = result.stderr.splitlines()
+    assert "the Redis address must look like" in line and result.returncode == 1
+
+
 def test_a_lost_redis_is_a_clear_failure_that_loses_nothing(serve, worker, redis, tmp_path):
     site = serve()
     urls = stock(site, range(30))

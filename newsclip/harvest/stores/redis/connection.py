@@ -35,7 +35,8 @@ class Connection:
             self.server: Any = Redis.from_url(
                 url, decode_responses=True, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT
             )
-        except ValueError:
+            self.server.connection_pool.connection_class(**self.server.connection_pool.connection_kwargs)
+        except (ValueError, TypeError):  # an unknown option shows only when a connection is made
             raise StorageError("the Redis address must look like redis://[:password@]host:6379/0") from None
         with self.explained():
             self.server.set(f"{prefix}:version", VERSION, nx=True)
@@ -63,6 +64,14 @@ class Connection:
         if not (channels := [f"newsclip-worker:{worker}" for worker in workers]):
             return set()
         return {channel.partition(":")[2] for channel, count in self.server.pubsub_numsub(*channels) if count}
+
+    def confirm_member(self, group: str) -> None:
+        """The client reconnects in silence, though by then the others take this worker for dead."""
+        if not (self.living([self.worker]) and self.server.sismember(group, self.worker)):
+            raise StorageError(f"{self._label} has dropped this worker's connection or lost its run")
+        self._presence.ping()  # or a proxy would close it as idle
+        while self._presence.get_message():
+            pass
 
     @contextmanager
     def locked(self, name: str) -> Iterator[bool]:

@@ -106,6 +106,7 @@ class RedisFrontier:
             for outlet in outlets:
                 pipeline.zcard(self._key("queue", outlet)).hlen(self._key("open", outlet))
             sizes = pipeline.execute()
+            self._connection.confirm_member(f"{self._run}:workers")  # lost queues look like finished ones
             unfinished = []
             for outlet, queued, opened in zip(outlets, sizes[::2], sizes[1::2], strict=True):
                 if opened and not queued:
