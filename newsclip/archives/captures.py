@@ -19,6 +19,7 @@ class Capture:
     content_encoding: str | None = None
     fetched_at: str | None = None
     is_truncated: bool = False  # the archive says that it holds only a part
+    aliases: tuple[str, ...] = ()  # other addresses that links to it may use
 
 
 @dataclass(frozen=True, slots=True)

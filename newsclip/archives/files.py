@@ -1,4 +1,4 @@
-"""What a file holds, judged by how it opens and not by its name, and which files a folder holds."""
+"""What a file holds, judged by how it opens; which files a folder holds, and at what addresses."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote, urljoin
 
 Kind = Literal["archive", "page", "text", "binary", "empty"]
 
@@ -15,6 +16,8 @@ GZIP_MAGIC = b"\x1f\x8b\x08"
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz")
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")  # UTF-16, in which a NUL is no sign of a binary file
+# wget saves `story/` as `story/index.html` and, with --adjust-extension, `?page=2` as `?page=2.html`.
+_ADDED_BY_WGET = re.compile(r"(?<=/)index\.html(?=\?|$)|(\?.*)\.html$")
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 
 
@@ -46,3 +49,10 @@ def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in saved)
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from (path for path in paths if path.is_file())
+
+
+def addresses_in_mirror(top: str, relative: Path) -> list[str]:
+    """The addresses that `wget --mirror` may save under this name, the likeliest first."""
+    path = quote(os.fsencode(relative.as_posix()), safe="/?=&,;+@!~%")
+    literal = urljoin(top.rstrip("/") + "/", f"./{path}")
+    return list(dict.fromkeys([_ADDED_BY_WGET.sub(r"\1", literal), literal, literal.removesuffix(".html")]))

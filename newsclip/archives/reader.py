@@ -7,14 +7,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import IO
-from urllib.parse import quote, urljoin
 
 from newsclip.archives.captures import Capture, Detour, Skipped, read_capture
-from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, files_in, kind_of
+from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, addresses_in_mirror, files_in, kind_of
 from newsclip.archives.progress import with_progress
 from newsclip.archives.shelf import Shelf
 from newsclip.article import Article
@@ -103,8 +103,9 @@ class LocalReader:
                 elif kind not in ("page", None):
                     yield Skipped("empty" if kind == "empty" else "not_a_page")
                 else:
-                    address = _address_in_mirror(url, path.relative_to(folder)) if url else None
-                    yield self._capture(path, address) or Skipped("unreadable")
+                    addresses = addresses_in_mirror(url, path.relative_to(folder)) if url else []
+                    capture = self._capture(path, next(iter(addresses), None))
+                    yield replace(capture, aliases=tuple(addresses[1:])) if capture else Skipped("unreadable")
 
         yield from self._read_collection(entries(), str(folder), may_be_empty=lambda: bool(archives))
         for path in archives:
@@ -122,7 +123,7 @@ class LocalReader:
             for article in self._stitched(entries, shelf, skipped):
                 written += 1
                 yield article
-            skipped += Counter(repeated=shelf.repeats)
+            skipped += shelf.passed_over
         counts = ", ".join(f"{count} {reason}" for reason, count in skipped.most_common())
         passed_over = f"; passed over: {counts}" if counts else ""
         if written:
@@ -148,6 +149,8 @@ class LocalReader:
             elif outcome.metadata.page_kind == "too_large":
                 skipped[str(outcome.flaw)] += 1
             else:
+                for alias in capture.aliases:
+                    shelf.note(Detour(alias, "not_in_archive", capture.url))
                 yield from shelf.put(outcome, capture.fetched_at)
         yield from shelf.stitch()
 
@@ -180,9 +183,3 @@ def _kind_of_file(path: Path) -> str | None:
 def _is_page_file(path: Path) -> bool:
     # A pipe cannot be opened twice.
     return os.path.isfile(path) and _kind_of_file(path) in ("page", "text")  # noqa: PTH113 (it never raises)
-
-
-def _address_in_mirror(top: str, relative: Path) -> str:
-    """The address that `wget --mirror` saves under this name."""
-    path = quote(os.fsencode(relative.as_posix()), safe="/?=&,;+@!~%")
-    return urljoin(top.rstrip("/") + "/", f"./{path}")

@@ -4,6 +4,7 @@ import math
 import pickle
 import sqlite3
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -32,7 +33,7 @@ class Shelf:
             CREATE INDEX by_rank ON waiting (rank);
             CREATE TABLE written (key TEXT PRIMARY KEY) WITHOUT ROWID;
         """)
-        self.repeats = 0
+        self.passed_over: Counter[str] = Counter()
 
     def close(self) -> None:
         self._database.close()
@@ -55,7 +56,7 @@ class Shelf:
             rank = pager.number if pager.next_url else math.inf
             self._database.execute("INSERT INTO waiting VALUES (?, ?)", (address_key(url), rank))
         else:
-            self.repeats += 1
+            self.passed_over["repeated"] += 1
 
     def stitch(self) -> Iterator[Article]:
         while row := self._database.execute("SELECT address FROM waiting ORDER BY rank LIMIT 1").fetchone():
@@ -76,7 +77,8 @@ class Shelf:
         if is_new or (has_changed and not is_paged):
             yield replace(article, fetched_at=fetched_at)
         else:
-            self.repeats += 1
+            # A later page that its story's record did not reach is no repeat: its text is in no record.
+            self.passed_over["after_a_gap" if is_paged and not article.complete else "repeated"] += 1
 
     def _is_first(self, key: str) -> bool:
         return self._database.execute("INSERT OR IGNORE INTO written VALUES (?)", (key,)).rowcount > 0

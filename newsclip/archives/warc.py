@@ -55,7 +55,9 @@ def read_warc(file: IO[bytes], max_page_bytes: int) -> Iterator[Entry]:
 
 def _read_until_damage(file: IO[bytes], start: int, max_page_bytes: int) -> Generator[Entry, None, int]:
     """Returns the offset at which the sound records end."""
-    records = ArchiveIterator(file)
+    is_plain = file.read(len(GZIP_MAGIC)) != GZIP_MAGIC  # gzip has a checksum of its own
+    file.seek(start)
+    records = ArchiveIterator(file, check_digests=is_plain)
     while True:
         try:
             with redirect_stderr(cast(IO[str], _Alarm())):
@@ -72,7 +74,10 @@ def _read_until_damage(file: IO[bytes], start: int, max_page_bytes: int) -> Gene
 
 
 def _is_sound(record: Any) -> bool:
-    """It was as long as it said, and its header was not cut off and run into the next record's."""
+    """Its length and digest are as it said, and its header was not cut off and run into the next record's."""
+    # The payload's digest is no test: archivers differ on whether it covers the chunk marks.
+    if any(problem.startswith("block digest failed") for problem in record.digest_checker.problems):
+        return False
     types = [name for name, _ in record.rec_headers.headers if name.lower() == "warc-type"]
     return record.format == "warc" and len(types) == 1 and not record.raw_stream.limit
 

@@ -77,8 +77,9 @@ def test_a_last_page_with_no_pager_is_claimed_by_its_story():
 def test_a_gap_is_named_and_redirects_are_followed():
     one, two, three = PAGED.items()
     assert read(response(*one))[0][0].stop_reason == "not_in_archive"
-    [article], _ = read(response(*one), response(two[0], "", "404 Not Found"), response(*three))
+    [article], said = read(response(*one), response(two[0], "", "404 Not Found"), response(*three))
     assert article.stop_reason == "http_404"
+    assert said == ["a.warc: 1 record; passed over: 1 http_404, 1 after_a_gap"]
     moved = response(two[0], "", "301 Moved", "Location: /news/vote?page=2&v=b\r\n")
     [article], _ = read(response(*one), moved, response(f"{two[0]}&v=b", two[1]), response(*three))
     assert (len(article.pages), article.complete) == (3, True)
