@@ -28,7 +28,7 @@ class Outlet:
 
 
 def list_outlets(stories: Sequence[Shown], last_runs: Sequence[Summary]) -> list[Outlet]:
-    """Those that the harvest warned of come first, then the least confident."""
+    """Those with warnings come first, and within each group the least confident."""
     by_site: dict[str, list[Shown]] = defaultdict(list)
     for story in stories:
         by_site[story.site].append(story)
@@ -72,8 +72,7 @@ def _outlet(name: str, stories: Sequence[Shown], run: Summary | None) -> Outlet:
 
 
 def _urgency(outlet: Outlet) -> tuple[bool, float, str]:
-    is_flagged = outlet.last_run and outlet.last_run["flags"]
-    return not is_flagged, 1 if outlet.confidence is None else outlet.confidence, outlet.name
+    return not outlet.warnings, outlet.confidence or 0, outlet.name
 
 
 def _domain(name: str) -> str:

@@ -114,7 +114,9 @@ def as_shown(record: Mapping[str, Any]) -> Shown:
         html=field("html") or "".join(f"<p>{escape(one)}</p>" for one in text.split("\n\n") if one),
         length=len(text),
         pages=len(_texts(record.get("pages"))),
-        confidence=confidence if isinstance(confidence, int | float) and 0 <= confidence <= 1 else None,
+        confidence=float(confidence)
+        if isinstance(confidence, int | float) and 0 <= confidence <= 1
+        else None,
         method=field("method"),
         revision=revision if isinstance(revision, int) else 1,
         stop_reason=(field("stop_reason") or "unknown") if record.get("complete") is False else "",
@@ -124,7 +126,7 @@ def as_shown(record: Mapping[str, Any]) -> Shown:
 
 
 def _text(value: object) -> str:
-    return printable(value) if isinstance(value, str) else ""
+    return printable(value.replace("\r", "")) if isinstance(value, str) else ""
 
 
 def _texts(values: object) -> list[str]:

@@ -25,14 +25,14 @@ _ATTRIBUTES = {
 _FIXED_ATTRIBUTES = {"img": {"loading": "lazy"}, "iframe": {"sandbox": "allow-scripts allow-same-origin"}}
 
 # These read only what nh3 has written, and nh3 reads the result again.
-_MEDIA = re.compile(r'<(img|iframe)((?: [a-z]+="[^"]*")*)>(?:</iframe>)?')
+_MEDIA = re.compile(r'<(?:img|(iframe))((?: [a-z]+="[^"]*")*)>(?(1).*?</iframe>)', re.DOTALL)
 _ATTRIBUTE = re.compile(r'([a-z]+)="([^"]*)"')
 
 
 def _cleaner(tags: set[str]) -> nh3.Cleaner:
     return nh3.Cleaner(
         tags=tags,
-        clean_content_tags={"script", "style", "template", "noscript", "iframe"} - tags,
+        clean_content_tags={"script", "style", "template", "noscript"},
         attributes=_ATTRIBUTES,
         set_tag_attribute_values=_FIXED_ATTRIBUTES,
         allowed_classes={"a": {"media"}},
@@ -61,11 +61,12 @@ class Sanitiser:
     def _media(self, match: re.Match[str]) -> str:
         attributes = {name: unescape(value) for name, value in _ATTRIBUTE.findall(match[2])}
         url, alt = absolute_url(attributes.get("src"), None), attributes.get("alt", "")
+        is_video = bool(match[1])
         if url is None:
             return ""
-        if self._remote and match[1] == "img":
+        if self._remote and not is_video:
             return Markup('<img src="{}" alt="{}">').format(url, alt)
         if self._remote and is_hosted_on(url, self._video_hosts):
             return Markup('<iframe src="{}"></iframe>').format(url)
-        label = f"{'Picture' if match[1] == 'img' else 'Video'} at {host_of(url)}"
+        label = f"{'Video' if is_video else 'Picture'} at {host_of(url)}"
         return Markup('<a class="media" href="{}"><strong>{}</strong> {}</a>').format(url, label, alt)

@@ -68,6 +68,7 @@ function setUpFixes(panel) {
     if (target.matches(".fix")) {
       (menus.has(target) ? release : press)(target);
       show();
+      target.scrollIntoView({ block: "nearest" }); // clear of the overrides
     } else if (target.matches(".copy")) copy(target.previousElementSibling.textContent);
     else if (target.matches(".clear")) clear();
     else if (getSelection().isCollapsed) target.closest("[data-block]")?.classList.toggle("whole");

@@ -11,8 +11,9 @@ from newsclip.urls import host_of
 from newsclip.view.explaining.blocks import Row
 from newsclip.view.explaining.selectors import Selector, Selectors
 
-MOST_CHOICES = 4
+MOST_CHOICES = 5
 MODEST_SHARE = 0.35  # Ours: a name that changes more of the body than this is offered after the position.
+STRAY_COST = 4  # Ours: characters of the body that one character from outside it cancels.
 
 _NEVER_BODY = ("headline", "caption")
 
@@ -38,16 +39,23 @@ class Fixes:
         def excess(selector: Selector) -> int:
             return self._change(key, selector)[1] - len(row.block.text)
 
-        fitting = [
-            one for one in self._selectors.around(node) if key == "drop" or self._shows(one, row.block)
-        ]
-        named = {one.css: one for one in sorted(fitting, key=excess)}.values()
-        modest = [one for one in named if excess(one) <= MODEST_SHARE * self._body_length]
+        def rank(selector: Selector) -> tuple[bool, bool, int]:
+            return (
+                excess(selector) > MODEST_SHARE * self._body_length,
+                selector.is_positional,
+                excess(selector),
+            )
+
         # Dropping most of the body mends nothing, but the true body may be a large box elsewhere.
-        bold = [one for one in named if key == "body" and excess(one) > MODEST_SHARE * self._body_length]
-        exact = self._selectors.exactly(node)
-        choices = {one.css: one for one in (*modest[: MOST_CHOICES - 1], *filter(None, [exact]), *bold)}
-        return [self._offer(key, one) for one in list(choices.values())[:MOST_CHOICES]]
+        fitting = (
+            one
+            for one in (*self._selectors.around(node), *filter(None, [self._selectors.exactly(node)]))
+            if (2 * excess(one) <= self._body_length if key == "drop" else self._shows(one, row.block))
+        )
+        by_effect: dict[tuple[int, bool], Selector] = {}
+        for one in sorted(fitting, key=rank):
+            by_effect.setdefault((excess(one), one.is_positional), one)
+        return [self._offer(key, one) for one in list(by_effect.values())[:MOST_CHOICES]]
 
     def for_link(self, node: Node | None) -> list[int]:
         if node is None:
@@ -85,15 +93,16 @@ class Fixes:
             if index in covered:
                 continue
             node = self._holder(block := self._page.blocks[index])
-            clean = [
-                one
-                for one in self._selectors.around(node)
-                if self._shows(one, block) and not self._change("body", one)[0]
-            ]
-            if selector := clean[-1] if clean else self._selectors.exactly(node):
+            named = (one for one in self._selectors.around(node) if self._shows(one, block))
+            best = max(named, key=self._fit, default=None)
+            if selector := best if best and self._fit(best) > 0 else self._selectors.exactly(node):
                 found.append(selector)
-                covered.update(one for node in selector.nodes for one in self._page.blocks_of(node))
+                covered |= self._reach("body", selector)
         return found
+
+    def _fit(self, selector: Selector) -> int:
+        """A name that holds for the whole site is worth a few stray blocks, which the user is shown."""
+        return self._change("drop", selector)[1] - STRAY_COST * self._change("body", selector)[1]
 
     def _holder(self, block: Block) -> Node:
         """The innermost element with all the block's text. A line between two <br> may have a span."""
@@ -109,17 +118,19 @@ class Fixes:
     def _change(self, key: str, selector: Selector) -> tuple[list[int], int]:
         """The blocks that would leave the body or join it, and their length."""
         if (key, selector.css) not in self._changes:
-            page = self._page
-            changed = {
-                index
-                for node in selector.nodes
-                for index in page.blocks_of(node)
-                if index in self._lengths
-                and (index in self._kept) == (key == "drop")
-                and (key == "drop" or node.hidden or not page.blocks[index].node.hidden)
-            }
+            reached = self._reach(key, selector)
+            changed = reached & self._kept if key == "drop" else reached - self._kept
             self._changes[key, selector.css] = sorted(changed), sum(self._lengths[one] for one in changed)
         return self._changes[key, selector.css]
+
+    def _reach(self, key: str, selector: Selector) -> set[int]:
+        page = self._page
+        return {
+            index
+            for node in selector.nodes
+            for index in page.blocks_of(node)
+            if index in self._lengths and (key == "drop" or node.hidden or not page.blocks[index].node.hidden)
+        }
 
     def _offer(self, key: str, selector: Selector) -> int:
         return self._offered.setdefault((key, selector.css), (len(self._offered), selector))[0]

@@ -1,6 +1,6 @@
 """CSS selectors for the elements of a page, with what each matches.
 
-Only three shapes are written, so their matches come from an index; running each would take minutes on a
+Only a few shapes are written, so their matches come from an index; running each would take minutes on a
 large page.
 """
 
@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from newsclip.page import Node, Page
 from newsclip.page.model import Element
@@ -37,6 +38,7 @@ class Selectors:
                 for name in _names(node):
                     named[name].append(node)
         self._known = {name: Selector(name, tuple(nodes)) for name, nodes in named.items()}
+        self._nodes = page.nodes
         self._steps: dict[Element, str] = {}
 
     def name_of(self, node: Node) -> str | None:
@@ -45,19 +47,19 @@ class Selectors:
         return min(names, key=lambda name: len(self._known[name].nodes), default=None)
 
     def around(self, node: Node) -> Iterator[Selector]:
-        """By name: the node, it and its like, then each box around it."""
-        for _, one in zip(range(MOST_STEPS), node.lineage(), strict=False):
+        """By name: the node, then its like in each box around it, and that box."""
+        for one in islice(node.lineage(), MOST_STEPS):
             if name := self.name_of(one):
+                if one is not node and _is_plain(node.tag):
+                    yield self._inside(name, node.tag, is_child=one is node.parent)
                 yield self._known[name]
-            elif one is node and one.parent and (outer := self.name_of(one.parent)) and _is_plain(one.tag):
-                yield self._children_of(outer, one.tag)
 
     def exactly(self, node: Node) -> Selector | None:
         """One that matches nothing else: by name, or by position under a name."""
         if node.element not in self._reachable:
             return None
         steps: list[str] = []
-        for _, one in zip(range(MOST_STEPS), node.lineage(), strict=False):
+        for one in islice(node.lineage(), MOST_STEPS):
             name = self.name_of(one)
             if one.parent is None or (name and len(self._known[name].nodes) == 1):
                 anchor = "html" if one.parent is None else name
@@ -65,11 +67,18 @@ class Selectors:
             steps.append(self._step_to(one.element, one.parent.element))
         return None
 
-    def _children_of(self, outer: str, tag: str) -> Selector:
-        css = f"{outer} > {tag}"
+    def _inside(self, box: str, tag: str, is_child: bool) -> Selector:
+        css = f"{box} > {tag}" if is_child else f"{box} {tag}"
         if css not in self._known:
-            children = (child for parent in self._known[outer].nodes for child in self._children[parent])
-            self._known[css] = Selector(css, tuple(child for child in children if child.tag == tag))
+            boxes = self._known[box].nodes
+            if is_child:
+                inner = [child for one in boxes for child in self._children[one]]
+            else:
+                inner, end = [], 0
+                for one in boxes:  # which may lie in one another
+                    inner += self._nodes[max(one.index + 1, end) : one.after]
+                    end = max(end, one.after)
+            self._known[css] = Selector(css, tuple(one for one in inner if one.tag == tag))
         return self._known[css]
 
     def _step_to(self, element: Element, parent: Element) -> str:
