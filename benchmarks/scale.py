@@ -1,9 +1,9 @@
 """Whole harvests of the corpus's `publishers` pages, served on loopback by this process.
 
-    python -m benchmarks.scale peers   CORPUS [--pages 3000]        against two plain Scrapy spiders
-    python -m benchmarks.scale workers CORPUS [--pages 3000]        with one worker and with two
+    python -m benchmarks.scale peers   CORPUS [--pages 2000]        against two plain Scrapy spiders
+    python -m benchmarks.scale workers CORPUS [--pages 2000]        with one worker and with two
     python -m benchmarks.scale memory  CORPUS [--pages 2000 20000]
-    python -m benchmarks.scale redis   CORPUS [--pages 3000]        two harvests, one killed midway
+    python -m benchmarks.scale redis   CORPUS [--pages 2000]        two harvests, one killed midway
 
 Times run from a command's start to its end. Every crawl has no delay and the same concurrency.
 """
@@ -15,6 +15,7 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import closing
+from itertools import compress, cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import sleep
@@ -39,8 +40,11 @@ class Copies:
     def __init__(self, rows):
         self._pages = [re.split(rb"(?i)(?=<meta\b)", row["html"].encode(), maxsplit=1) for row in rows]
 
+    def __len__(self):
+        return len(self._pages)
+
     def __call__(self, url):
-        opening, *rest = self._pages[int(url.rpartition("-")[2]) % len(self._pages)]
+        opening, *rest = self._pages[int(url.rpartition("-")[2]) % len(self)]
         return b"".join([opening, f'<link rel="canonical" href="{url}">'.encode(), *rest])
 
 
@@ -89,7 +93,8 @@ def watch_memory(outlets, _):
 def kill_a_redis_worker(outlets, copies):
     """The next run is the killed harvest, started again."""
     urls = [url for stories in outlets.stories.values() for url in stories]
-    expected = {url for url in urls if newsclip.extract(copies(url), url).is_article}
+    are_articles = [newsclip.extract(copies(url), url).is_article for url in urls[: len(copies)]]
+    expected = set(compress(urls, cycle(are_articles)))
     with TemporaryDirectory() as folder, closing(RedisServer(folder)) as redis:
         redis.start()
         outputs = [Path(folder, name) for name in ("killed.jsonl", "survivor.jsonl")]
@@ -122,10 +127,10 @@ def tally(outputs, expected):
 
 
 PARTS = {
-    "peers": (compare_with_peers, [3000]),
-    "workers": (compare_workers, [3000]),
+    "peers": (compare_with_peers, [2000]),
+    "workers": (compare_workers, [2000]),
     "memory": (watch_memory, [2000, 20_000]),
-    "redis": (kill_a_redis_worker, [3000]),
+    "redis": (kill_a_redis_worker, [2000]),
 }
 
 
