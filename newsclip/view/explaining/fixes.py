@@ -89,20 +89,24 @@ class Fixes:
     def _present_body(self) -> list[Selector]:
         """Few selectors that match what is kept now, since a `body` selector takes the method's place."""
         found, covered = [], set[int]()
-        for index in sorted(self._kept):
+        for index in sorted(self._kept, key=lambda index: -self._lengths.get(index, 0)):
             if index in covered:
                 continue
             node = self._holder(block := self._page.blocks[index])
             named = (one for one in self._selectors.around(node) if self._shows(one, block))
-            best = max(named, key=self._fit, default=None)
-            if selector := best if best and self._fit(best) > 0 else self._selectors.exactly(node):
+            best = max(named, key=lambda one: self._fit(one, covered), default=None)
+            is_worthwhile = best and self._fit(best, covered)[1] > 0
+            if selector := best if is_worthwhile else self._selectors.exactly(node):
                 found.append(selector)
                 covered |= self._reach("body", selector)
         return found
 
-    def _fit(self, selector: Selector) -> int:
-        """A name that holds for the whole site is worth a few stray blocks, which the user is shown."""
-        return self._change("drop", selector)[1] - STRAY_COST * self._change("body", selector)[1]
+    def _fit(self, selector: Selector, covered: set[int]) -> tuple[bool, int]:
+        """Best is most of the body and nothing else; failing that, a name is worth a few stray blocks."""
+        (kept, gain), cost = self._change("drop", selector), STRAY_COST * self._change("body", selector)[1]
+        if gain > cost:
+            gain = sum(self._lengths[index] for index in kept if index not in covered)
+        return not cost and 2 * gain > self._body_length, gain - cost
 
     def _holder(self, block: Block) -> Node:
         """The innermost element with all the block's text. A line between two <br> may have a span."""
