@@ -2,12 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from time import time
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin
 
 from newsclip.harvest import priorities
-from newsclip.harvest.hints import is_front_page, is_media, is_on_site, period_end_in
+from newsclip.harvest.hints import (
+    is_front_page,
+    is_media,
+    is_on_site,
+    is_site_page,
+    lists_no_stories,
+    period_end_in,
+    section_of,
+)
 from newsclip.harvest.listing import Entry, Listing
 from newsclip.harvest.outlet import Outlet, Visit
 from newsclip.harvest.schedule import DAY, timestamp
@@ -24,6 +32,11 @@ _REMEMBERED_OLD = 200
 # An index's `lastmod` may be stale or coarse, so its newest sitemaps are always asked, and all are weekly.
 _ALWAYS_ASKED = 3
 _LASTMOD_TRUST = 7 * DAY
+# Some sitemaps stamp every entry with the time of asking. One that moves this share of its known stories'
+# dates, so many times running, is no longer believed, and its stories are left to the recheck schedule.
+_RESTAMPED_SHARE = 0.9
+_RESTAMPED_AT_LEAST = 10
+_RESTAMPINGS_BELIEVED = 2
 
 
 def seek_listings(visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequence[str]) -> None:
@@ -31,11 +44,11 @@ def seek_listings(visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequen
     outlet, home = visit.outlet, site_key(url)
     guesses: tuple[str, ...] = ()
     if not is_front_page(visit.task.url):
-        section = urlsplit(url).path.rstrip("/").rpartition("/")[2].partition(".")[0]
-        feeds, sitemaps = [feed for feed in feeds if section in feed], ()
+        feeds, sitemaps = [feed for feed in feeds if section_of(url) in unquote(feed).lower()], ()
     elif not sitemaps:
         guesses = _USUAL_SITEMAPS if feeds else _USUAL_SITEMAPS + _USUAL_FEEDS
     # Feeds and news sitemaps come first, because they know when a story was published.
+    sitemaps = _with_stories(outlet, sitemaps)
     named = [*feeds[:_MAX_FEEDS], *sorted(sitemaps, key=lambda one: "news" not in one)]
     outlet.push(Task("listing", one, priorities.LISTING, 0, home) for one in named)
     probes = (outlet.address(urljoin(url, path)) for path in guesses)
@@ -52,7 +65,9 @@ def follow_links(visit: Visit, url: str, links: Iterable[str], *, from_article: 
     fit = (
         link
         for link in links
-        if len(link) <= _MAX_URL_LENGTH and is_on_site(link, home) and not is_media(link)
+        if len(link) <= _MAX_URL_LENGTH
+        and is_on_site(link, home)
+        and not (is_media(link) or is_site_page(link))
     )
     addresses = _addresses(outlet, fit)
     # Stories that a feed or sitemap names are counted there.
@@ -81,7 +96,8 @@ def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     entries = _fit_entries(listing.entries, task.home, dropped)
     listed = len(entries)
     addresses = _addresses(outlet, entries)
-    changed = {one.key for one in addresses if _note_entry(one, entries[one.url], visit)}
+    is_believed = _are_dates_believed(visit, addresses, entries)
+    changed = {one.key for one in addresses if _note_entry(one, entries[one.url], visit, is_believed)}
     in_scope, old = [], []
     for address in sorted(addresses, key=priorities.priority_of, reverse=True):
         if not outlet.site.wants(address.url):
@@ -130,6 +146,8 @@ def _take_sitemaps(visit: Visit, sitemaps: Sequence[Entry]) -> None:
     if sitemaps and depth > outlet.config.max_sitemap_depth:
         outlet.count("dropped/max_sitemap_depth", len(sitemaps))
         return
+    wanted = set(_with_stories(outlet, [one.url for one in sitemaps]))
+    sitemaps = [one for one in sitemaps if one.url in wanted]
     stored = outlet.state.addresses([address_key(one.url) for one in sitemaps])
     tasks, counts = [], Counter[str]()
     for rank, (newest, sitemap) in enumerate(_by_newest_story(sitemaps)):
@@ -142,6 +160,14 @@ def _take_sitemaps(visit: Visit, sitemaps: Sequence[Entry]) -> None:
             tasks.append(Task("listing", sitemap.url, int(newest), depth, visit.task.home))
     outlet.push(tasks)
     outlet.frontier.count(outlet.name, counts)
+
+
+def _with_stories(outlet: Outlet, sitemaps: Sequence[str]) -> Sequence[str]:
+    """Where no other is on offer, the names must mean something else."""
+    kept = [url for url in sitemaps if not lists_no_stories(url)] or sitemaps
+    if len(kept) < len(sitemaps):
+        outlet.count("dropped/index_sitemap", len(sitemaps) - len(kept))
+    return kept
 
 
 def _by_newest_story(sitemaps: Sequence[Entry]) -> list[tuple[float, Entry]]:
@@ -170,21 +196,40 @@ def _fit_entries(entries: Iterable[Entry], home: str | None, dropped: Counter[st
             dropped["bad_address"] += 1
         elif home and not is_on_site(entry.url, home):
             dropped["off_site"] += 1
+        elif is_site_page(entry.url):
+            dropped["site_page"] += 1
         else:
             fit[without_trackers(entry.url)] = entry
     return fit
 
 
-def _note_entry(address: Address, entry: Entry, visit: Visit) -> bool:
+def _are_dates_believed(visit: Visit, addresses: Sequence[Address], entries: Mapping[str, Entry]) -> bool:
+    state, key = visit.outlet.state, visit.address.key
+    known = [one for one in addresses if one.story and one.lastmod]
+    moved = sum(_has_advanced(one, entries[one.url]) for one in known)
+    if not moved:
+        return True
+    is_restamped = moved >= max(_RESTAMPED_AT_LEAST, _RESTAMPED_SHARE * len(known))
+    times = (state.note("restamped", key) or 0) + 1 if is_restamped else 0
+    state.save_note("restamped", key, times or None)
+    return times <= _RESTAMPINGS_BELIEVED
+
+
+def _has_advanced(address: Address, entry: Entry) -> bool:
+    # RSS has no other way to mark a correction than its date of publication.
+    return (timestamp(entry.lastmod or entry.published) or 0) > (timestamp(address.lastmod) or 0)
+
+
+def _note_entry(address: Address, entry: Entry, visit: Visit, is_believed: bool) -> bool:
     """Copy what the entry says into the address, and tell whether any of it is new."""
     before = address.listed, address.published, address.lastmod
     address.listed, address.home = True, visit.task.home
     address.depth = 1 if address.home else None
     address.published = address.published or entry.published
-    stamp = entry.lastmod or entry.published  # RSS has no other way to mark a correction
-    if (modified := timestamp(stamp)) and modified > (timestamp(address.lastmod) or 0):
-        checked = address.checked or math.inf
-        if checked < visit.outlet.frontier.started and (address.lastmod or modified > checked):
+    if _has_advanced(address, entry):
+        stamp, checked = entry.lastmod or entry.published, address.checked or math.inf
+        is_news = address.lastmod or (timestamp(stamp) or 0) > checked
+        if is_believed and is_news and checked < visit.outlet.frontier.started:
             address.due, address.attempts = time(), 0
         address.lastmod = stamp
     return before != (address.listed, address.published, address.lastmod)

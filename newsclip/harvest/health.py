@@ -14,7 +14,7 @@ FLAGS = {
     "unreachable": "nothing could be fetched",
     "paused": "it has asked for a long pause",
     "start_failed": "a start URL could not be harvested",
-    "failing": "most of its new addresses failed",
+    "failing": "most of its new addresses failed, or may not be fetched",
     "nothing_found": "no story was found",
     "no_articles": "its new pages are not read as articles",
     "yield_collapsed": "it offers far fewer stories than it used to",
@@ -81,12 +81,19 @@ def _faults(tally: Counter[str]) -> Iterator[str]:
     elif tally["start_failures"]:
         yield "start_failed"
     successes = tally["new"] + tally["updated"] + tally["unchanged"]
-    if tally["deferred/unresponsive"] or tally["fresh_failures"] > max(successes, _ENOUGH - 1):
+    has_lost_all = not successes and tally["entry_failures"] >= tally["found"] > 0
+    if (
+        has_lost_all
+        or tally["deferred/unresponsive"]
+        or tally["fresh_failures"] > max(successes, _ENOUGH - 1)
+    ):
         yield "failing"
 
 
 def _declines(now: Measures, tally: Counter[str], history: Sequence[Measures]) -> Iterator[str]:
-    has_never_yielded = now["last_new"] is None and tally["fresh_misses"] and not tally["fresh_stories"]
+    # A state that was rebuilt has no history either, but then most of what is found is known.
+    has_never_yielded = now["last_new"] is None and not tally["fresh_stories"]
+    has_never_yielded = has_never_yielded and 2 * tally["fresh_misses"] >= max(tally["found"], 1)
     if has_never_yielded or _has_collapsed("article_share", "no_articles", now, history):
         yield "no_articles"
     alike = [run for run in history if run["scope"] == now["scope"] and (run["offered"] or 0) >= _USUAL_OFFER]
@@ -103,7 +110,7 @@ def _declines(now: Measures, tally: Counter[str], history: Sequence[Measures]) -
 def _lingering(tally: Counter[str], history: Sequence[Measures]) -> Iterator[str]:
     """A flag stays up through runs that give no evidence either way, or a quiet hour would clear it."""
     if history and not tally["new"] + tally["updated"]:
-        still_fails = any(name.startswith("failed/") for name in tally)
+        still_fails = not tally["unchanged"] or any(name.startswith("failed/") for name in tally)
         lasting = ("no_articles", "confidence_collapsed", "text_collapsed", *["failing"] * still_fails)
         yield from (flag for flag in history[-1]["flags"] if flag in lasting)
 

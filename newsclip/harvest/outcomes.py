@@ -16,7 +16,7 @@ from newsclip.identity import address_key
 logger = logging.getLogger(__name__)
 
 _SILENT = ("timeout", "unknown_host", "connection_refused", "download_failed", "http_429")
-_GONE = ("http_404", "http_410")
+_GONE = ("http_404", "http_410", "diverted")
 _SECOND_LOOK = 6 * HOUR  # a listed page that is no article may have been a passing notice
 
 
@@ -45,8 +45,8 @@ def failed(visit: Visit, fault: Fault) -> None:
     counts = {f"{'failed' if is_failure else 'dropped'}/{fault.reason}": 1}
     if is_failure and not visit.address.attempts and role != "listing":
         counts["fresh_failures"] = 1
-    if role == "start":
-        counts["start_failures"] = 1
+    if role == "start" or (role == "entry" and not visit.address.attempts and not address.story):
+        counts[f"{role}_failures"] = 1
     if is_failure:
         outlet.last_fault = f"{visit.task.url}: {fault.message}"
     level = logging.WARNING if role == "start" else logging.INFO if is_failure else logging.DEBUG

@@ -8,7 +8,7 @@ from time import time
 
 from newsclip.config import Config
 from newsclip.harvest import priorities
-from newsclip.harvest.hints import day_in, is_front_page, looks_like_story
+from newsclip.harvest.hints import day_in, is_front_page, is_in_section, looks_like_story, section_of
 from newsclip.harvest.listing import Entry, iso_date
 from newsclip.harvest.site import Site
 from newsclip.harvest.stores import Address, Frontier, State, Task
@@ -57,6 +57,7 @@ class Outlet:
         self.barren = 0  # linked pages in a row that gave no story
         self.last_fault: str | None = None
         self._width = width
+        self._sections = {section_of(url) for url in site.urls}
 
     def begin(self) -> None:
         self.push(Task("start", url, priorities.START, 0) for url in self.site.urls)
@@ -88,12 +89,15 @@ class Outlet:
         published = iso_date(address.published) or day_in(address.url)
         return Entry(address.url, published, address.lastmod).is_before(self.since)
 
-    def follows_links_at(self, depth: int | None) -> bool:
-        """Beyond the start page, links are followed only where feeds and sitemaps give too little."""
+    def follows_links_at(self, url: str, depth: int | None) -> bool:
+        """Beyond the start page, only in its section, and only where feeds and sitemaps give too little."""
         if depth is None or depth >= self.max_depth:
             return False
+        return depth == 0 or (self._needs_links() and any(is_in_section(url, one) for one in self._sections))
+
+    def _needs_links(self) -> bool:
         tally = self.frontier.tally(self.name)
-        return depth == 0 or tally["listed"] < _ENOUGH_LISTED or tally["unlisted"] >= _MANY_UNLISTED
+        return tally["listed"] < _ENOUGH_LISTED or tally["unlisted"] >= _MANY_UNLISTED
 
     @property
     def has_room(self) -> bool:
@@ -142,6 +146,8 @@ class Outlet:
         if task.role in ("entry", "link"):
             if not self.wants_visit(address, task.depth, is_link=task.role == "link"):
                 return False
+            if self._is_needless(task, address):
+                return False
             if reason := self._reason_to_drop(task, address):
                 self.count(f"dropped/{reason}")
                 address.due = None
@@ -159,11 +165,18 @@ class Outlet:
             return True
         if address.kind == "unwanted":
             return self.site.wants(address.url)
-        if address.kind in HUB_KINDS and is_link and self.follows_links_at(depth):
+        if address.kind in HUB_KINDS and is_link and self.follows_links_at(address.url, depth):
             return True
         return (address.kind is None and not address.attempts) or (
             self.config.recheck and address.kind != "alias"
         )
+
+    def _is_needless(self, task: Task, address: Address) -> bool:
+        """A section page or a dead link in a menu, queued before the listings proved to give enough."""
+        if task.role != "link" or self.config.recheck or self._needs_links():
+            return False
+        has_failed = bool(address.attempts) and not address.story and not looks_like_story(task.url)
+        return has_failed or address.kind in HUB_KINDS
 
     def _reason_to_drop(self, task: Task, address: Address) -> str | None:
         if self.is_too_old(address):
@@ -172,7 +185,7 @@ class Outlet:
             # A section page need not match what stories must, as long as its links will be followed.
             may_lead_on = task.role == "link" and not address.story and not looks_like_story(task.url)
             is_denied = any(pattern.search(task.url) for pattern in self.site.deny)
-            if is_denied or not (may_lead_on and self.follows_links_at(task.depth)):
+            if is_denied or not (may_lead_on and self.follows_links_at(task.url, task.depth)):
                 return "pattern"
         is_guess = task.role == "link" and not address.story and not address.attempts
         return "max_barren_pages" if is_guess and self.barren >= self.config.max_barren_pages > 0 else None

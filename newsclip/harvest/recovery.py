@@ -3,7 +3,7 @@
 import logging
 import socket
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from time import time
 from typing import Any
@@ -20,6 +20,7 @@ from newsclip.identity import address_key
 logger = logging.getLogger(__name__)
 
 _LINES_AT_A_TIME = 2_000
+_FILES_SEARCHED = 20_000
 
 
 class Recovery:
@@ -55,6 +56,7 @@ class Recovery:
             if host != socket.gethostname() or (self._journal and name == self._journal.name):
                 continue
             if not Path(path).is_file():
+                self._absorb_moved(Path(path), note)
                 self._state.save_note("journals", name, None)
             elif note["open"]:
                 with suppress(StorageError), closing(Journal(Path(path), patience=0)) as journal:
@@ -63,6 +65,8 @@ class Recovery:
     def _absorb(self, journal: Journal) -> str:
         note = self._state.note("journals", journal.name) or self._note_from_elsewhere(journal)
         is_same_file = bool(note and journal.head and _begins_alike(note, journal))
+        if note and note.get("inode") != journal.inode:
+            self._absorb_moved(journal.path, note)
         was_torn = journal.mend()
         tag, start = (note["tag"], note["end"]) if is_same_file else (uuid4().hex[:12], 0)
         if start > journal.size:
@@ -72,6 +76,20 @@ class Recovery:
             start = 0
         self._replay(journal, tag, start if journal.starts_line_at(start) else 0)
         return str(tag)
+
+    def _absorb_moved(self, path: Path, note: dict[str, Any]) -> None:
+        """A killed run's last line may be unknown to the state. Its file is sought near its old place."""
+        if not note["open"]:
+            return
+        folder = path.absolute().parent
+        nearby = chain(folder.glob("*"), folder.glob("*/*"), folder.parent.glob("*/*"))
+        for other in islice(nearby, _FILES_SEARCHED):
+            with suppress(OSError, StorageError):
+                if other.is_file() and other.stat().st_ino == note.get("inode"):
+                    with closing(Journal(other, patience=0)) as moved:
+                        if _begins_alike(note, moved):
+                            self._replay(moved, note["tag"], note["end"])
+                            return
 
     def _note_from_elsewhere(self, journal: Journal) -> Any:
         """The folder may have moved, or the machine's name changed, as a container's does at each run."""
@@ -136,7 +154,7 @@ class Recovery:
 
     def _save_note(self, journal: Journal, tag: str, is_open: bool) -> None:
         note = {"tag": tag, "head": journal.head.decode("latin-1"), "end": journal.size, "open": is_open}
-        self._state.save_note("journals", journal.name, note)
+        self._state.save_note("journals", journal.name, note | {"inode": journal.inode})
 
 
 def _begins_alike(note: dict[str, Any], journal: Journal) -> bool:

@@ -31,6 +31,7 @@ def story_of(record: Mapping[str, Any]) -> Story:
         paywalled=record.get("paywalled", False),
         modified=record.get("modified"),
         written=timestamp(record.get("fetched_at")) or time(),
+        attributed=bool(record.get("published") or record.get("authors")),
     )
 
 
@@ -41,14 +42,22 @@ def twin_key(record: Mapping[str, Any]) -> str:
 
 
 def is_edition_of(fetched: Story, known: Story) -> bool:
-    """For a page that only names the story as its canonical: the headline and some text must agree."""
-    shares_text = not set(fetched.marks).isdisjoint(known.marks) or len(known.marks) == 1
+    """For a page that only names the story as its canonical: the headline and half the text must agree."""
+    # A daily column has one headline and one closing line, and is a new story each day.
+    shared, fewest = len(set(fetched.marks) & set(known.marks)), min(len(fetched.marks), len(known.marks))
+    shares_text = 2 * shared >= fewest or len(known.marks) == 1
     return fetched.marks == known.marks or (fetched.title == known.title and shares_text)
 
 
 def is_successor_of(fetched: Story, known: Story) -> bool:
     """For a page that one of the story's addresses led to: the headline or most of the text will do."""
     return fetched.title == known.title or 2 * len(set(fetched.marks) & set(known.marks)) > len(known.marks)
+
+
+def is_stand_in(fetched: Story, known: Story) -> bool:
+    """A notice in a story's place has nothing of it: no date or author, not its headline, no paragraph."""
+    has_lost_credits = known.attributed and not fetched.attributed
+    return has_lost_credits and fetched.title != known.title and set(fetched.marks).isdisjoint(known.marks)
 
 
 def is_worse(fetched: Story, known: Story) -> bool:

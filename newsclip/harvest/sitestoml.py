@@ -30,7 +30,7 @@ Mistake = tuple[int | None, str]  # a line number and a message
 
 
 def _texts(value: object) -> list[str]:
-    values = value if isinstance(value, list) else [value]
+    values: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(one, str) and one.strip() for one in values):
         raise ValueError("must be text in quotes, or a list of such, and not empty")
     return values

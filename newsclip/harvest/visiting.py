@@ -15,20 +15,23 @@ from scrapy.http.request import NO_CALLBACK
 from newsclip.crawling.failures import Fault, describe_status
 from newsclip.crawling.reader import address_of, is_page
 from newsclip.harvest import discovery, outcomes
-from newsclip.harvest.hints import is_front_page, is_on_site
+from newsclip.harvest.hints import is_front_page, is_on_site, is_wall, looks_like_story
 from newsclip.harvest.offloaded import listing_or_refusal
 from newsclip.harvest.outcomes import Validators
 from newsclip.harvest.outlet import Visit
 from newsclip.harvest.politeness import PolitenessMiddleware, Robots
+from newsclip.harvest.revisions import is_stand_in, story_of
 from newsclip.harvest.run import Harvest
 from newsclip.harvest.site import default_name
-from newsclip.identity import address_key
+from newsclip.identity import address_key, site_key
 from newsclip.middlewares import ContinuationMiddleware
 from newsclip.output import to_record, utc_time
 from newsclip.safety import Limits
 from newsclip.scanning import Scan
 
 Record = dict[str, Any]
+
+_LONE_STORY = 600  # characters; a shorter text at `/` is a welcome, or a notice
 
 
 def conditional_headers(visit: Visit) -> dict[str, str]:
@@ -77,6 +80,8 @@ class Visitor:
             await self.fail(
                 visit, Fault(reason, "it is no web page, feed or sitemap that can be read", False)
             )
+        elif is_wall(response.url, visit.task.url):
+            await self.fail(visit, Fault("diverted", f"it redirects to {address_of(response)}", True))
         elif visit.task.home and not is_on_site(response.url, visit.task.home):
             await self.fail(visit, Fault("off_site", "it redirects to another site", False))
         else:
@@ -91,7 +96,7 @@ class Visitor:
         if (
             visit.task.role == "start"
             and is_front_page(visit.task.url)
-            and fault.reason.startswith(("http_", "robots"))
+            and fault.reason.startswith(("http_", "robots", "diverted"))
         ):
             await self._seek_listings(visit, visit.task.url, ())
 
@@ -116,18 +121,23 @@ class Visitor:
 
     async def _take_as_page(self, visit: Visit, response: Response) -> Record | None:
         outlet, task, url = visit.outlet, visit.task, address_of(response)
-        follows_links = outlet.follows_links_at(task.depth)
-        scan = await self._reader.scan(
-            response, outlet.options, article_links=follows_links and task.role != "start"
-        )
-        metadata = scan.reading.metadata
-        if metadata.is_article:
-            return await self._take_story(visit, response, scan)
-        if follows_links:
-            discovery.follow_links(visit, url, scan.links, from_article=False)
-        if task.role == "start" and not visit.address.story:
-            await self._seek_listings(visit, url, scan.feeds)
-        outcomes.not_an_article(visit, metadata.page_kind)
+        is_start, follows_links = task.role == "start", outlet.follows_links_at(task.url, task.depth)
+        is_front = is_front_page(url) or is_front_page(task.url)
+        article_links = is_front or (follows_links and not is_start)
+        scan = await self._reader.scan(response, outlet.options, article_links=article_links)
+        kind = scan.reading.metadata.page_kind
+        if is_front and kind == "article" and not _is_lone_story(visit, scan):
+            kind = "listing"
+        # A story that was typed, and cannot be read, is no reason to crawl its site.
+        is_one_story = is_start and (visit.address.story or (kind != "listing" and looks_like_story(url)))
+        if is_front or not (kind == "article" or is_one_story):
+            if follows_links:
+                discovery.follow_links(visit, url, scan.links, from_article=False)
+            if is_start:
+                await self._seek_listings(visit, url, scan.feeds)
+        if kind == "article":
+            return await self._take_story(visit, response, scan if follows_links else replace(scan, links=()))
+        outcomes.not_an_article(visit, kind)
         return None
 
     async def _take_story(self, visit: Visit, response: Response, scan: Scan) -> Record | None:
@@ -146,6 +156,10 @@ class Visitor:
         article = chain.merge()
         if not article.complete and not self._crawler.engine.running:
             return None  # it stays due
+        known = outlet.state.story(visit.address.story) if visit.address.story else None
+        if known and is_stand_in(story_of(to_record(article)), known):
+            outcomes.not_an_article(visit, "notice")
+            return None
         article = replace(article, published=article.published or published, fetched_at=utc_time(time()))
         record = to_record(article, markdown=outlet.config.markdown)
         urls = [record["url"], *chain.urls]
@@ -173,6 +187,16 @@ class Visitor:
         return await self._crawler.engine.download_async(
             Request(url, NO_CALLBACK, dont_filter=True, **options)
         )
+
+
+def _is_lone_story(visit: Visit, scan: Scan) -> bool:
+    """Whether a front page that reads as an article is one, and not a blog's latest post or a welcome."""
+    if visit.task.role != "start" or visit.address.kind not in (None, "story"):
+        return False
+    leads_on = scan.feeds or any(
+        looks_like_story(link) and is_on_site(link, site_key(scan.reading.url or "")) for link in scan.links
+    )
+    return not leads_on and len(scan.reading.body.text) >= _LONE_STORY
 
 
 def _validators(response: Response) -> Validators:

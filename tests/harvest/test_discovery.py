@@ -43,9 +43,47 @@ def test_a_home_page_leads_to_sitemaps_feeds_and_sections(serve, harvest):
 def test_sections_are_left_alone_where_the_sitemap_gives_enough(serve, harvest):
     site = serve({"/sport": hub(["/sport/archive", "/sport/table"])})
     urls = stock(site, range(25))
-    site.pages["/"] = hub(["/sport", urls[0]])
+    site.pages["/"] = hub(["/sport", "/dead", urls[0]])
     assert len(harvest(site.url())) == 25
     assert "/sport/archive" not in site.paths
+    site.hits.clear()
+    harvest(site.url())
+    assert site.paths == ["/robots.txt", "/", "/map.xml"]
+
+
+def test_a_section_is_not_left_for_the_rest_of_the_site(serve, harvest):
+    site = serve(stories("abc") | {"/": hub(["/sport"]), "/sport": hub(stories("c"))})
+    site.pages |= {
+        "/town": hub(["/", "/sport", "/town?page=2", *stories("a")]),
+        "/town?page=2": hub(stories("b")),
+    }
+    assert urls_of(harvest(site.url("/town"))) == [site.url(path) for path in stories("ab")]
+
+
+def test_a_front_page_that_reads_as_an_article_still_leads_to_the_stories(serve, harvest):
+    blog, lone = serve(stories("ab")), serve({"/": story("lone")})
+    blog.pages |= {"/": story("a", head=feed_link("/rss")), "/rss": rss(dict.fromkeys(stories("ab")))}
+    assert urls_of(harvest(blog.url(), lone.url())) == sorted([*map(blog.url, stories("ab")), lone.url()])
+
+
+def test_standing_pages_and_tag_sitemaps_are_not_fetched(serve, harvest):
+    site = serve({"/about/": story("about"), "/terms-of-use": story("terms")})
+    [url] = stock(site, "a")
+    site.pages |= {
+        "/": hub(["/about/", url]),
+        "/map.xml": sitemap(dict.fromkeys(["/post-sitemap.xml", "/post_tag-sitemap.xml"]), index=True),
+        "/post-sitemap.xml": sitemap({url: None, "/terms-of-use": None}),
+    }
+    assert urls_of(harvest(site.url())) == [url]
+    assert harvest.outlets[0]["dropped"] == {"index_sitemap": 1, "site_page": 1}
+
+
+def test_an_outlet_whose_stories_are_all_forbidden_is_flagged(serve, harvest):
+    site = serve(
+        {"/robots.txt": "User-agent: *\nDisallow: /news/", "/rss": rss(dict.fromkeys(stories("ab")))}
+    )
+    harvest(site.url("/rss"), status=3)
+    assert harvest.outlets[0]["flags"] == ["failing"]
 
 
 def test_the_usual_places_are_tried_even_behind_a_closed_front_page(serve, harvest):

@@ -145,3 +145,26 @@ def test_lines_that_the_state_never_heard_of_are_not_written_again(serve, harves
     harvest.state.write_bytes(earlier_state)
     assert harvest(site.url()) == []
     assert urls_of(harvest.records) == urls
+
+
+def test_an_output_moved_right_after_a_kill_is_still_read(serve, harvest, tmp_path):
+    site, release = serve(), threading.Event()
+    urls = stock(site, "ab")
+    site.pages["/news/harbour-report-b"] = lambda _: release.wait(120) and story("b")
+    process = subprocess.Popen(harvest.command(site.url()))
+    wait_for(lambda: site.hits and harvest.output.stat().st_size, process)
+    process.kill()
+    process.wait()
+    release.set()
+    other = newsclip("harvest", urls[1], "-o", "-")
+    with harvest.output.open("a") as output:  # as if the kill had come just after this line
+        output.write(other.stdout)
+    (tmp_path / "archive").mkdir()
+    moved = harvest.output.rename(tmp_path / "archive" / "monday.jsonl")
+    assert (harvest(site.url()), urls_of(read_records(moved))) == ([], urls)
+
+
+def test_scrapy_crawl_tells_a_mistake_in_one_line():
+    result = scrapy("crawl", "news", "-a", "urls=ftp://tide.example", "-L", "ERROR")
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, "is not a web address" in line) == (2, True)

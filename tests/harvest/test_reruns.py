@@ -1,7 +1,7 @@
 """Sites that change between runs: only what is new or corrected is written."""
 
 from loopback import Reply, redirect
-from newsroom import canonical, hub, paged_story, paragraphs, rss, sitemap, stock, story, urls_of
+from newsroom import canonical, hub, paged_story, paragraphs, rss, sitemap, stock, stories, story, urls_of
 
 ALWAYS_DUE = ("-s", "NEWSCLIP_RECHECK_AFTER=0")
 
@@ -123,3 +123,34 @@ def test_a_page_that_changes_at_each_fetch_is_one_record_in_a_run(serve, harvest
         "a", text=[*paragraphs("a"), f"Read {len(site.hits)} times so far today."]
     )
     assert len(harvest(site.url("/rss"), "-s", "CONCURRENT_REQUESTS=1")) == 1
+
+
+def test_a_wall_neither_swallows_a_story_nor_replaces_it(serve, harvest):
+    dated = {path: story(path, published="2026-01-31T08:00:00+00:00") for path in stories("ab")}
+    notice = story("consent", title="Before you go on to read The Tide")
+    site = serve(dict.fromkeys(dated, redirect("/consent", 302)))
+    site.pages |= {"/consent": notice, "/rss": rss(dict.fromkeys(dated))}
+    assert harvest(site.url("/rss"), status=3) == []
+    site.pages |= dated
+    assert urls_of(harvest(site.url("/rss"))) == [site.url(path) for path in dated]
+    site.pages |= dict(zip(dated, [notice, redirect("/consent", 302)], strict=True))
+    assert harvest(site.url("/rss"), "--recheck") == []
+    assert harvest.outlets[0]["dropped"] == {"worse_fetch": 1, "diverted": 1}
+
+
+def test_a_daily_column_under_one_canonical_is_a_story_each_day(serve, harvest):
+    site = serve({"/rss": rss(dict.fromkeys(stories("ab")))})
+    head = canonical(site.url("/news/the-daily-briefing"))
+    for path in stories("ab"):
+        site.pages[path] = story("daily", head=head, text=[*paragraphs(path), *paragraphs("farewell", 1)])
+    assert len({record["id"] for record in harvest(site.url("/rss"))}) == 2
+
+
+def test_a_sitemap_that_always_says_now_loses_its_credit(serve, harvest):
+    site, fetched = serve(), []
+    for day in range(1, 5):
+        stock(site, range(10), lastmod=f"2025-01-0{day}")
+        site.hits.clear()
+        harvest(site.url("/map.xml"))
+        fetched.append(sum(path.startswith("/news/") for path in site.paths))
+    assert fetched == [10, 10, 10, 0]

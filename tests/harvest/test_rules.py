@@ -6,7 +6,15 @@ import pytest
 
 from newsclip.config import read_config
 from newsclip.harvest import health
-from newsclip.harvest.hints import period_end_in
+from newsclip.harvest.hints import (
+    day_in,
+    is_in_section,
+    is_site_page,
+    is_wall,
+    lists_no_stories,
+    period_end_in,
+    section_of,
+)
 from newsclip.harvest.schedule import DAY, HOUR, next_recheck, next_retry
 
 
@@ -35,6 +43,54 @@ def test_a_sitemaps_name_tells_its_period(path, end):
     assert period_end_in(f"https://tide.example:2001{path}") == end
 
 
+@pytest.mark.parametrize(
+    ("path", "day"),
+    [
+        ("/2024/05/17/vote", "2024-05-17"),
+        ("/2024/02/vote/", "2024-02-29"),
+        ("/town/20240517/vote", "2024-05-17"),
+        ("/2025/26/table", None),
+        ("/2024/05/", None),
+    ],
+)
+def test_a_storys_address_tells_its_latest_day(path, day):
+    assert day_in(f"https://tide.example{path}") == day
+
+
+def test_what_a_name_says_of_a_page():
+    site = "https://tide.example"
+    paths = [
+        "/about/",
+        "/de/impressum.html",
+        "/account/orders",
+        "/privacy/court-backs-new-rules",
+        "/about-face",
+        "/town/contact",
+    ]
+    assert [is_site_page(site + path) for path in paths] == [True] * 3 + [False] * 3
+    paths = [
+        "/consent",
+        "/gate?next=%2Fnews%2Fsea-wall-vote",
+        "/",
+        "/town/sea-wall-vote",
+        "/a/7",
+        "/news/sea-wall-vote/",
+    ]
+    assert [is_wall(site + path, f"{site}/news/sea-wall-vote") for path in paths] == [True] * 3 + [False] * 3
+    names = [
+        "post_tag-sitemap2",
+        "wp-sitemap-users-1",
+        "sitemap-authors",
+        "post-sitemap",
+        "sitemap-page-2",
+        "sitemap-category-town",
+    ]
+    assert [lists_no_stories(f"{site}/{name}.xml") for name in names] == [True] * 3 + [False] * 3
+    paths = ["/news/town/north", "/town_2.html", "/list?page=2", "/news/sport/", "/", "/downtown"]
+    section = section_of(f"{site}/news/town/index.html")
+    assert [is_in_section(site + path, section) for path in paths] == [True] * 3 + [False] * 3
+
+
 def run_of(new, confidence=900, length=3000):
     written = {"confidence_permille": new * confidence, "characters": new * length}
     return Counter(answered=1 + new, offered=40, found=40, new=new, fresh_stories=new, **written)
@@ -57,6 +113,11 @@ def flags_after(runs, hours_apart=1):
         ([run_of(40), run_of(1, confidence=300)], []),
         ([run_of(40), run_of(5, length=200)], ["text_collapsed"]),
         ([run_of(40), run_of(1) + Counter({"fresh_failures": 9, "failed/http_500": 9})], ["failing"]),
+        ([run_of(40), run_of(0) + Counter(fresh_failures=9), run_of(0)], ["failing"]),
+        ([run_of(40), run_of(0) + Counter(fresh_failures=9), run_of(1)], []),
+        ([run_of(0) + Counter(entry_failures=40)], ["failing"]),
+        ([run_of(0) + Counter(fresh_misses=40)], ["no_articles"]),
+        ([run_of(0) + Counter(fresh_misses=4)], []),
     ],
 )
 def test_an_outlet_is_judged_by_its_own_past(runs, flags):

@@ -69,6 +69,7 @@ class Story:
     written: float
     journal: str = ""
     end: int = 0  # the offset after its line
+    attributed: bool = False  # it has a date or an author
 
 
 Stored = TypeVar("Stored", Address, Story)

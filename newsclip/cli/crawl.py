@@ -1,0 +1,37 @@
+"""`scrapy crawl`, with a mistake told in one line and the exit statuses of `newsclip harvest`.
+
+A project takes it with `COMMANDS_MODULE = "newsclip.cli.crawl"`.
+"""
+
+import asyncio
+from argparse import Namespace
+
+from scrapy.commands import crawl
+
+from newsclip.cli.command import BUSY, FAILURE, USAGE, complain
+from newsclip.config import SettingError
+from newsclip.harvest.sites import SitesError
+from newsclip.harvest.stores import Busy, StorageError
+from newsclip.spiders.news import NewsSpider
+
+
+class Command(crawl.Command):
+    def run(self, args: list[str], opts: Namespace) -> None:
+        if args != [NewsSpider.name] or not (process := self.crawler_process):
+            super().run(args, opts)
+            return
+        crawler = process.create_crawler(args[0])
+        task = process.crawl(crawler, **opts.spargs)
+        process.start()
+        try:
+            if isinstance(task, asyncio.Task) and task.done() and not task.cancelled():
+                task.result()
+        except (SitesError, SettingError, StorageError) as error:
+            complain(error)
+            is_mistake = not isinstance(error, StorageError)
+            self.exitcode = USAGE if is_mistake else BUSY if isinstance(error, Busy) else FAILURE
+            return
+        if process.bootstrap_failed or (
+            isinstance(crawler.spider, NewsSpider) and crawler.spider.harvest.failure
+        ):
+            self.exitcode = FAILURE
