@@ -12,6 +12,7 @@ setup(
     distclass=Egg,
     name="newsclip-egg",
     packages=find_packages(include=["newsclip", "newsclip.*", "settings"]),
-    package_data={"": ["*.json"]},
+    package_data={"newsclip": ["**/*"]},
+    exclude_package_data={"newsclip": ["*.pyc"]},
     entry_points={"scrapy": ["settings = settings"]},
 )

@@ -9,8 +9,6 @@ from zipfile import ZipFile
 from loopback import ROOT, UNTHROTTLED, command, read_records
 from newsroom import paged_story
 
-NOT_CARRIED = ("py.typed", "demo/site/")
-
 
 def test_the_spider_and_its_workers_run_from_the_egg(serve, tmp_path):
     checkout, server = tmp_path / "checkout", tmp_path / "server"
@@ -23,8 +21,7 @@ def test_the_spider_and_its_workers_run_from_the_egg(serve, tmp_path):
     [egg] = server.glob("*.egg")
     with ZipFile(egg) as contents:
         assert b"[scrapy]\nsettings = settings" in contents.read("EGG-INFO/entry_points.txt")
-        left_out = sources - set(contents.namelist())
-    assert [name for name in left_out if not any(part in name for part in NOT_CARRIED)] == []
+        assert sources - set(contents.namelist()) == set()
 
     site = serve(paged_story("long", "/news/read"))
     arguments = ["-a", f"urls={site.url('/news/read')}", "-s", "NEWSCLIP_OUTPUT=out.jsonl", *UNTHROTTLED]
