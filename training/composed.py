@@ -153,11 +153,13 @@ class _Composer:
             self._chance.choice(("entry", "live-post", "update")),
         )
         titled = self._chance.choice((0, 1))
-        entries = "".join(
-            f'<{tag} class="{name}"><time>{self._kept(f"{23 - at % 24}:{self._chance.randint(10, 59)}")}</time>'
-            f"{self._maybe(titled, self._heading)}{self._paragraph()}</{tag}>"
-            for at in range(count + 2)
-        )
+
+        def entry(number: int) -> str:
+            time = self._kept(f"{23 - number % 24}:{self._chance.randint(10, 59)}")
+            text = self._maybe(titled, self._heading) + self._paragraph()
+            return f'<{tag} class="{name}"><time>{time}</time>{text}</{tag}>'
+
+        entries = "".join(map(entry, range(count + 2)))
         return self._maybe(0.5, self._paragraph) + self._box(
             "ol" if tag == "li" else "div", "liveblog", entries
         )
@@ -225,16 +227,12 @@ class _Composer:
 
     def _related(self) -> str:
         teased = self._chance.choice((0, 1))
-        links = self._several(
-            2,
-            6,
-            lambda: f'<li><a href="/s">{self._phrase(4, 10)}</a>{self._maybe(teased, self._aside_text)}</li>',
-        )
-        return self._box(
-            "div",
-            "related",
-            f"<h3>{self._chance.choice(('Related', 'More stories', 'Read also'))}</h3><ul>{links}</ul>",
-        )
+
+        def teaser() -> str:
+            return f'<li><a href="/s">{self._phrase(4, 10)}</a>{self._maybe(teased, self._aside_text)}</li>'
+
+        heading = self._chance.choice(("Related", "More stories", "Read also"))
+        return self._box("div", "related", f"<h3>{heading}</h3><ul>{self._several(2, 6, teaser)}</ul>")
 
     def _sidebar(self) -> str:
         return self._landmark(
@@ -248,7 +246,8 @@ class _Composer:
         )
 
         def signature() -> str:
-            return f"<div><b>{self._phrase(1, 2)}</b> {self._chance.choice(('', 'says:', '12.03.2024 10:15'))}</div>"
+            name, note = self._phrase(1, 2), self._chance.choice(("", "says:", "12.03.2024 10:15"))
+            return f"<div><b>{name}</b> {note}</div>"
 
         thread = self._several(
             2, 16, lambda: self._box(tag, "comment", self._maybe(signed, signature) + self._aside_text())
@@ -261,13 +260,12 @@ class _Composer:
 
     def _other_stories(self) -> str:
         tag = self._chance.choice(("h1", "h1", "h2"))
-        return self._several(
-            1,
-            3,
-            lambda: (
-                f"<article><{tag}>{self._phrase(5, 10)}</{tag}><div>{self._several(2, 8, self._aside_text)}</div></article>"
-            ),
-        )
+
+        def story() -> str:
+            text = self._several(2, 8, self._aside_text)
+            return f"<article><{tag}>{self._phrase(5, 10)}</{tag}><div>{text}</div></article>"
+
+        return self._several(1, 3, story)
 
     def _pager(self) -> str:
         links = self._chance.choice(

@@ -46,13 +46,14 @@ def compare(folder: Path) -> None:
 
 def ablate(folder: Path) -> None:
     """What the patent's scores and the paper's ratios add to the model."""
-    sets = {name: read_set(folder, name) for name in BODY_SETS}
+    sets = {name: read_set(folder, name) for name in BODY_SETS if name != "cleaneval"}
     examples = list(read_examples(folder))
     scores = {}
-    for families in (("patent",), ("paper",), ("patent", "paper")):
+    for families in ((), ("patent",), ("paper",), ("patent", "paper")):
         kept = np.array([not name.startswith(families) for name in examples[0].names])[:, None]
         blinded = [replace(example, matrix=example.matrix * kept) for example in examples]
-        scores[f"without {' and '.join(families)}"] = _body_scores(sets, cross_validate(blinded, sets))
+        label = f"without {' and '.join(families)}" if families else "all inputs"
+        scores[label] = _body_scores(sets, cross_validate(blinded, sets))
     print_table("Body F1", scores)
 
 
@@ -69,7 +70,8 @@ def cross_validate(examples: list[Example], sets: Sets) -> Answers:
 
 
 def _body_scores(sets: Sets, answers: Answers) -> dict[str, float]:
-    return {name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval") for name in BODY_SETS}
+    scored = [name for name in BODY_SETS if name in sets]
+    return {name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval") for name in scored}
 
 
 def _print_confidence(sets: Sets, answers: Answers) -> None:

@@ -6,6 +6,7 @@ import pytest
 from content_pages import FURNITURE, OTHER, STORY, TITLE, URL, news_page, paragraphs
 
 from newsclip import extract
+from newsclip.content.learned.formulaic import is_formulaic
 from newsclip.options import METHODS
 
 
@@ -205,3 +206,38 @@ def test_a_page_that_the_parser_cut_short_is_incomplete():
         False,
         "truncated",
     )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'READ MORE: <a href="/plums">Frost ruins the plum harvest</a> on the eastern slopes, growers say',
+        'Lesen Sie auch: <a href="/plums">Frost vernichtet die Ernte</a>',
+        "Follow the Gazette on Facebook and Instagram, and never be the last to hear.",
+    ],
+)
+def test_set_phrases_among_the_paragraphs(line):
+    assert blocks(news_page(paragraphs([*STORY[:3], line, *STORY[3:]]))) == STORY
+
+
+def test_a_request_for_consent_to_an_embed():
+    notice = (
+        "Here you would see external content from a video site. We need your consent before we can load it."
+    )
+    assert is_formulaic(notice)
+    body = f"{paragraphs(STORY[:3])}<div><p>{notice}</p></div>{paragraphs(STORY[3:])}"
+    assert blocks(news_page(body)) == STORY
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "“Follow us on Facebook,” the skipper told the crowd, and then he cast off.",
+        "Related repairs to the quay will take until June, the council said.",
+        "For more than a year, passengers had complained on Facebook about the bus.",
+        "Follow-up checks were announced on Twitter, an hour after the crossing.",
+    ],
+)
+def test_prose_that_opens_like_a_set_phrase(line):
+    assert line in blocks(news_page(paragraphs([*STORY[:3], line, *STORY[3:]])))
+    assert not is_formulaic(line)

@@ -18,12 +18,16 @@ def describe_context(layout: Layout, chances: Floats) -> Features:
     yield "chance", chances
     yield "best chance", chances.max()
     yield "body length", total
-    for by in (-2, -1, 1, 2):
+    for by in (-1, 1):
         yield f"chance {by:+}", shifted(chances, by)
     for (start, stop), (body, text) in zip(WINDOWS, window_totals([mass, length], WINDOWS), strict=True):
         yield f"chance {start:+} to {stop:+}", share(body, text)
 
-    for name, groups in (("tag path", layout.tag_path), ("class path", layout.class_path)):
+    for name, groups in (
+        ("tag path", layout.tag_path),
+        ("class path", layout.class_path),
+        ("style", layout.style),
+    ):
         others = group_total(groups, mass) - mass
         yield f"{name} chance", share(others, group_total(groups, length) - length)
         yield f"{name} body share", share(others, total)
@@ -32,7 +36,6 @@ def describe_context(layout: Layout, chances: Floats) -> Features:
         yield f"ancestor {level} chance", share(node_mass[node] - mass, node_length[node] - length)
         yield f"ancestor {level} body share", share(node_mass[node], total)
     holds_body = node_mass >= MOST_OF_BODY * total
-    yield "height of body's holder", holds_body.sum() - layout.over_holders(holds_body)
     yield "depth below body's holder", (depth := layout.over_holders(~holds_body))
     yield "depth below body's own", depth - share((depth * mass).sum(), total)
 
@@ -45,10 +48,8 @@ def describe_context(layout: Layout, chances: Floats) -> Features:
     opening = min(int(np.searchsorted(body_before[1:], min(total / 4, OPENING))), position[-1])
     yield "other text from body's opening", other_before[:-1] - other_before[opening]
     yield "in style of body's opening", layout.class_path == layout.class_path[opening]
-    yield (
-        "height of opening's holder",
-        (holders := layout.holders(opening)).sum() - layout.over_holders(holders),
-    )
+    holders = layout.holders(opening)
+    yield "height of opening's holder", holders.sum() - layout.over_holders(holders)
     sure = chances > SURE
     previous = np.maximum.accumulate(np.where(sure, position, -1))
     following = np.minimum.accumulate(np.where(sure, position, len(sure))[::-1])[::-1]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from newsclip.content.learned.formulaic import is_formulaic
 from newsclip.content.learned.layout import Layout
 from newsclip.page.columns import Flags, Floats
 from newsclip.page.counts import Integers
@@ -9,11 +10,12 @@ from newsclip.page.counts import Integers
 LEAST_HIDDEN_BLOCKS = 3
 LEAST_COPY = 60  # letters; shorter lines repeat by nature
 CONTENDER = 0.05  # the chance below which a block cannot be kept anyway
+BEYOND_DOUBT = 0.98  # the chance above which no wording counts against a block
 
 
 def decide(layout: Layout, chances: Floats, hidden: Flags) -> tuple[Integers, float]:
     """The choice with the highest expected F1 over the body's text, and that F1."""
-    chances = _without_copies(layout, _without_hidden(layout, chances, hidden))
+    chances = _without_copies(layout, _without_formulas(layout, _without_hidden(layout, chances, hidden)))
     order = np.argsort(-chances, kind="stable")
     length = layout.length[order]
     right = np.cumsum(length * chances[order])
@@ -30,6 +32,13 @@ def _without_hidden(layout: Layout, chances: Floats, hidden: Flags) -> Floats:
         and likely[hidden].sum() > likely[~hidden].sum()
     )
     return chances * (revealed | ~hidden)
+
+
+def _without_formulas(layout: Layout, chances: Floats) -> Floats:
+    doubted = np.flatnonzero((chances > CONTENDER) & (chances < BEYOND_DOUBT) & ~layout.in_table)
+    chances = chances.copy()
+    chances[[block for block in doubted.tolist() if is_formulaic(layout.texts[block])]] = 0
+    return chances
 
 
 def _without_copies(layout: Layout, chances: Floats) -> Floats:

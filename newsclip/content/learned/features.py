@@ -27,6 +27,7 @@ WINDOWS = ((-4, 0), (1, 5))  # of blocks
 OPENED = 300  # letters of prose after the headline
 STAMP_DIGITS = 5  # in a short line, they make a date or a time
 COMPARED_OPENING = 40  # characters
+MOST_FRAMED = 3  # blocks beside a picture: a caption, a credit and a button
 
 # Tags that behave alike have one number, and kindred ones neighbouring numbers.
 _KINDS = ("p", "blockquote", "pre", "td th", "dd dt", "li", "h4 h5 h6", "h3", "h2", "h1", "figcaption figure")
@@ -113,12 +114,8 @@ def _cues(scene: Scene, headline: Headline | None) -> Features:
         yield f"cue {group}", cue
         yield f"cues passed {group}", passed
     stamp = (page.columns.per_block(page.counts.digits) >= STAMP_DIGITS) & (layout.length < 2 * PROSE_LENGTH)
-    stamps = running_total(stamp)
     yield "stamps passed", (stamp & closing).cumsum()
-    yield (
-        "stamps in ancestor",
-        stamps[layout.last[layout.ancestors[0]]] - stamps[layout.first[layout.ancestors[0]]],
-    )
+    yield "stamps in ancestor", layout.per_node(stamp)[layout.ancestors[0]]
 
 
 def _neighbours(scene: Scene) -> Features:
@@ -127,6 +124,9 @@ def _neighbours(scene: Scene) -> Features:
     media = np.searchsorted([node.start for node in page.media], page.columns.block_start, side="right")
     opener = page.columns.run_node[page.columns.block_start]
     yield "media before", media - shifted(media, -1)
+    is_media = np.bincount([node.index for node in page.media], minlength=len(page.nodes))
+    frames = (page.columns.inside(is_media) > 0) & (layout.last - layout.first <= MOST_FRAMED)
+    yield "framed with media", layout.over_holders(frames)
     yield "elements before", opener - shifted(opener, -1)
     for by in (-1, 1):
         yield f"length {by:+}", shifted(layout.length, by)
@@ -163,7 +163,7 @@ def _names(scene: Scene) -> Features:
     yield "in local table", layout.over_holders((scene.kind == _KIND["table"]) & local)
     yield "in local list", layout.over_holders((scene.kind == _KIND["ul"]) & local)
     yield "depth below core's holder", layout.over_holders(local)
-    yield "height of core's holder", (~local).sum() - layout.over_holders(~local)
+    yield "height of core's holder", np.count_nonzero(~local) - layout.over_holders(~local)
 
 
 def _groups(scene: Scene) -> Features:
@@ -200,10 +200,10 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
     # The prose of the smallest node that holds both the block and the headline.
     common = layout.over_holders(holders).astype(int) - 1
     node_prose = layout.per_node(scene.prose)[holders]
-    linked, rivals = (
-        running_total(layout.link_length),
-        running_total(scene.kind[layout.node] == scene.kind[layout.node[at]]),
-    )
+    linked = running_total(layout.link_length)
+    rivals = running_total(scene.kind[layout.node] == scene.kind[layout.node[at]])
+    is_article = scene.kind == _KIND["article"]
+    own_articles = is_article & holders
     from_headline: dict[str, Floats | Integers] = {
         "blocks from headline": position - at,
         "prose from headline": before - prose[at],
@@ -211,9 +211,8 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
         "rival headlines between": rivals[1:] - rivals[at + 1],
         "prose around with headline": share(node_prose[common], total),
         "prose nearer to headline": share(np.append(node_prose, 0)[common + 1], total),
-        "in another article": layout.over_holders((scene.kind == _KIND["article"]) & ~holders),
-        "outside headline's article": (articles := (scene.kind == _KIND["article"]) & holders).sum()
-        - layout.over_holders(articles),
+        "in another article": layout.over_holders(is_article & ~holders),
+        "outside headline's article": own_articles.sum() - layout.over_holders(own_articles),
     }
     for name, values in from_headline.items():
         yield name, values if shown else np.nan

@@ -23,6 +23,7 @@ class Layout:
     in_table: Flags
     tag_path: Integers
     class_path: Integers
+    style: Integers  # the names of its element and of that one's parent, wherever they stand
     ancestors: list[Integers]  # each holds more blocks than the one before
     # For each node
     parent: Integers
@@ -66,6 +67,7 @@ def lay_out(page: Page) -> Layout:
     holding = np.flatnonzero(last > first)
     style, name_bits = np.zeros((2, len(page.nodes)), np.int64)
     style[holding], name_bits[holding] = read_names([page.nodes[index] for index in holding.tolist()])
+    own_style = (style * len(style) + style[columns.node_parent])[columns.block_node]
 
     return Layout(
         texts=[block.text for block in page.blocks],
@@ -75,6 +77,7 @@ def lay_out(page: Page) -> Layout:
         in_table=columns.has_tag(("td", "th"))[columns.block_node],
         tag_path=columns.node_path[columns.block_node],
         class_path=columns.number_paths(style)[columns.block_node],
+        style=np.searchsorted(np.sort(own_style), own_style),
         ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
         parent=columns.node_parent,
         first=first,

@@ -54,11 +54,12 @@ CUE_GROUPS = {
     "appeal": """subscribe subscribers subscription newsletter newsletters inbox sign follow donate click
         download cookies javascript browser login register abonnieren abo anmelden folgen abonnez-vous
         abonnés inscrivez-vous suscríbete suscriptores síguenos iscriviti assine zapisz zaloguj
-        подписывайтесь подпишитесь εγγραφείτε ακολουθήστε telegram whatsapp affiliate commission""",
+        подписывайтесь подпишитесь εγγραφείτε ακολουθήστε telegram whatsapp affiliate commission
+        consent einwilligung zustimmung datenschutzerklärung advertisement anzeige publicité publicidad""",
     "credit": """© copyright reserved. reserved photo: photo image: credit: source: sources: getty foto:
         fotos: bild: quelle: fuente: fonte: źródło: fot. autor: author: фото: источник: автор: πηγή:
         tags: tagi: теги: posted published updated published: updated: contributed reporting editing
-        vorbehalten. zastrzeżone""",
+        pictured vorbehalten. zastrzeżone""",
     "discussion": """comment comments comments: reply says: wrote: share kommentar kommentare antworten
         teilen commentaire commentaires partager comentarios compartir commenti condividi komentarze
         komentarzy odpowiedz комментарии комментариев комментарий ответить поделиться σχόλια σχόλιο""",
