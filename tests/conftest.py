@@ -1,5 +1,10 @@
+import os
+
 import pytest
 from loopback import Website
+
+# At its first cookie, a spider other than ours would download the list of public suffixes.
+os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 
 @pytest.fixture

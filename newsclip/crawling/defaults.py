@@ -1,5 +1,6 @@
 """The Scrapy settings of our own spiders. The add-on applies none of them."""
 
+import os
 from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
@@ -55,6 +56,8 @@ def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
                 settings.set(name, {**value, **settings.getdict(name)}, priority)
             else:
                 settings.set(name, {**settings.getdict(name), **value}, "addon")
+    # Otherwise the first cookie has Scrapy download the list of public suffixes, blocking and unguarded.
+    os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     if not settings.getbool("REMOTE_CONTROL_ENABLED"):
         # Even switched off, it imports a web framework, which is a fifth of our start-up.
         settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)

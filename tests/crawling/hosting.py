@@ -1,12 +1,8 @@
 """Running someone else's spider, with the add-on or without."""
 
-import os
 from pathlib import Path
 
 from loopback import read_records, scrapy
-
-# At its first cookie, Scrapy would download the list of public suffixes.
-os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
 
 ADDON = {"ADDONS": '{"newsclip.addon.Addon": 500}'}
 QUIET = {"TELNETCONSOLE_ENABLED": 0, "REMOTE_CONTROL_ENABLED": 0, "LOG_LEVEL": "WARNING"}

@@ -4,7 +4,8 @@ import ssl
 
 import pytest
 import trustme
-from wire import Server, probe, redirect, reply
+from loopback import newsclip
+from wire import Server, clean_environment, probe, redirect, reply
 
 
 @pytest.fixture
@@ -119,3 +120,15 @@ def test_logins_and_cookies_stay_with_their_site(site, inside):
     assert (own["Authorization"], own["Cookie"]) == ("Basic YW5uOnNAY3JldA==", "session=crumb")
     assert (foreign["Authorization"], foreign["Cookie"]) == (None, None)
     assert not any(secret in run.log for secret in ("cret@", "s@cret", "YW5uOn", "crumb"))
+
+
+def test_a_cookie_starts_no_download_of_public_suffixes(site, inside, tmp_path):
+    """Scrapy's cookie middleware would fetch that list over https, past every guard."""
+    site.routes["/story"] = reply(Set_Cookie="session=crumb")
+    environment = clean_environment() | {"https_proxy": inside.url, "TLDEXTRACT_CACHE": str(tmp_path)}
+    environment.pop("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", None)
+
+    newsclip("extract", f"{site.url}/story", env=environment)
+
+    assert site.headers_of("/story")
+    assert inside.connections == 0
