@@ -28,7 +28,7 @@ FOLDS = 5
 PENALTY = 2.0
 STEPS, STEP_SIZE = 6000, 0.5
 AGAINST = """address_is_index declares_other declares_listing
-    class_of_listing teasers linked_headlines prices repeated_lines"""
+    class_of_listing teasers linked_headlines subheadings prices repeated_lines"""
 
 
 @dataclass(frozen=True)
@@ -55,16 +55,19 @@ def examples_of(source: str, row: Row) -> Iterator[Example]:
     """The page itself, and variants for what the sets lack: news briefs, and pages that declare nothing."""
     analysis = analyse(row["html"], row["url"], "auto", Options())
     page, found = analysis.page, analysis.reading.metadata
-    if page is None:
+    if page is None or analysis.selection is None:
         return
-    declared, layout = metadata.read_declared(page), measure_layout(page, analysis.headline)
+    length = len(analysis.reading.body.text)
+    core = kind.core_of(page, analysis.selection, length)
+    declared, layout = metadata.read_declared(page), measure_layout(page, analysis.headline, core)
     findings = kind.Findings(
         analysis.headline,
         bool(found.published),
         bool(found.authors),
         found.paywalled,
-        len(analysis.reading.body.text),
+        length,
         False,
+        core,
     )
     facts = kind.gather_evidence(page, declared, findings, layout)
     fold = fold_of(row["site"], FOLDS)

@@ -6,7 +6,7 @@ from newsclip.metadata.authors import find_authors
 from newsclip.metadata.byline import Byline
 from newsclip.metadata.declared import Declared, read_declared
 from newsclip.metadata.headline import find_headline
-from newsclip.metadata.kind import Findings, find_kind
+from newsclip.metadata.kind import Findings, core_of, find_kind
 from newsclip.metadata.language import find_language
 from newsclip.metadata.notices import is_paywalled
 from newsclip.metadata.times import find_times
@@ -47,7 +47,8 @@ def describe(
     authors = find_authors(declared, byline)
     paywalled = is_paywalled(page, declared, selection, text)
     declared_body = bool(text) and not selection.blocks
-    findings = Findings(headline, bool(published), bool(authors), paywalled, len(text), declared_body)
+    core = core_of(page, selection, len(text))
+    findings = Findings(headline, bool(published), bool(authors), paywalled, len(text), declared_body, core)
     return Metadata(
         page_kind=find_kind(page, declared, findings),
         title=title,
@@ -58,7 +59,7 @@ def describe(
         published=str(published) if published else None,
         modified=str(modified) if modified else None,
         language=language,
-        section=find_section(declared, title),
+        section=find_section(declared, byline, title),
         lead_image=page.resolve(declared.image),
         paywalled=paywalled,
     )

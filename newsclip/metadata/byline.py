@@ -6,17 +6,21 @@ from functools import cached_property
 from itertools import islice
 
 from newsclip.page import Block, Headline, Node, Page, Selection
+from newsclip.page.tags import HEADINGS
 
 # Counted in blocks, and set on the development pages.
 BEFORE_HEADLINE = 4
 AFTER_HEADLINE = 25
 INTO_BODY = 3
-AFTER_BODY = 12
+CREDIT_LINES = 8
+AFTER_BODY = 16
 MAX_LINE_LENGTH = 200  # anything longer is prose
 PARAGRAPH_LENGTH = 120
 MAX_STORY_BLOCKS = 300
 MAX_NODES = 400
 MAX_DEPTH = 14
+CARD_NODES = 16  # a teaser: a picture, a linked headline, a name and a date
+HEADLINE_WORDS = 4
 
 _ELSEWHERE = re.compile(
     r"sidebar|side-bar|related|recommend|comment(?!ary)|kommentar|most-?(?:read|popular)|trending"
@@ -42,6 +46,8 @@ class Byline:
         """Below the headline, then above it; and where the text starts, if that is far from both."""
         blocks, spans = self.page.blocks, []
         start = self.headline.stop
+        if self._body and self.headline.start > self._body[-1]:  # a heading below the text is not its top
+            return [range(self._body[0] - BEFORE_HEADLINE, self._body[0] + INTO_BODY)]
         prose = (i for i in self._body if i >= start and len(blocks[i].text) >= PARAGRAPH_LENGTH)
         paragraphs = list(islice(prose, 2))  # the first may be a standfirst
         first = paragraphs[0] if paragraphs else self._body[0] if self._body else start
@@ -94,7 +100,7 @@ class Byline:
         return self._belonging[node]
 
     def _reaches(self, node: Node, anchor: Node) -> bool:
-        in_landmark = False
+        in_landmark = in_details = False
         for one in islice(node.lineage(), MAX_DEPTH):
             if one.contains(anchor):
                 return not (in_landmark and one.tag in ("body", "html"))
@@ -103,12 +109,36 @@ class Byline:
             label = one.label[:MAX_LINE_LENGTH]
             if one.tag in ("nav", "figcaption", "blockquote", "article") or _ELSEWHERE.search(label):
                 return False
-            if "teaser" in label and (one.linked or one.element.find(".//a") is not None):
-                return False  # with no link in it, a teaser is the story's own standfirst
-            if one.tag == "aside" and not _OWN_DETAILS.search(label):
+            in_details = in_details or "meta" in label or "byline" in label
+            is_aside = one.tag == "aside" and not _OWN_DETAILS.search(label)
+            # With no link in it, a teaser is the story's own standfirst.
+            is_teaser = "teaser" in label and (one.linked or one.element.find(".//a") is not None)
+            if (is_aside or is_teaser) and not (in_details and self._adjoins_headline(one)):
+                return False
+            if one.after - one.index <= CARD_NODES and self._leads_elsewhere(one, is_suspect=False):
                 return False
             in_landmark = in_landmark or one.tag in _LANDMARKS
         return True
+
+    def _leads_elsewhere(self, node: Node, is_suspect: bool) -> bool:
+        """Whether an element holds a linked headline. Where a teaser is expected, any long link will do."""
+        page = self.page
+        runs = zip(page.runs[node.start : node.end], page.run_nodes[node.start : node.end], strict=True)
+        return any(
+            is_suspect or any(one.tag in HEADINGS for one in islice(owner.lineage(), 3))
+            for run, owner in runs
+            if owner.linked and len(run.split(maxsplit=HEADLINE_WORDS)) > HEADLINE_WORDS
+        )
+
+    def _adjoins_headline(self, node: Node) -> bool:
+        """A few short lines that touch the headline are its credits, whatever element holds them."""
+        held, headline = self.page.blocks_of(node), self.headline
+        return (
+            0 < len(held) <= CREDIT_LINES
+            and (held.start == headline.stop or headline.start - 1 <= held.stop <= headline.start)
+            and not (node.linked or self._leads_elsewhere(node, is_suspect=True))
+            and all(self.page.blocks[index].node.tag not in HEADINGS for index in held)
+        )
 
     @cached_property
     def _microdata(self) -> list[Node]:

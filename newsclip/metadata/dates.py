@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import Literal
 
-from newsclip.metadata.words.calendar import MONTHS, ZONES
+from newsclip.metadata.words.calendar import BUDDHIST_ERA, JAPANESE_ERAS, MONTHS, THAI_MONTHS, ZONES
 
 MAX_TEXT_LENGTH = 300  # a line with a byline and two dates
 YEARS = range(1800, 2100)  # newspaper archives go back this far
@@ -22,20 +22,26 @@ _DATE_PATTERNS = tuple(
         r"(?<![\d.])(?P<first>\d{1,2})(?P<mark>[-/.]) ?(?P<second>\d{1,2})(?P=mark) ?(?P<year>\d{4}|\d\d\b)",
         rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of )?(?P<name>{_WORD})[.,]{{0,2}}[ /-]?(?:del? )?{_YEAR}",
         rf"(?<!\w)(?P<name>{_WORD})\.? ?{_DAY} ?[,.]? {_YEAR}",
-        rf"(?<!\d){_YEAR}(?: m\.|,)? (?P<name>{_WORD}) {_DAY}(?!\d)",
+        rf"(?<!\d){_YEAR}(?: m\.|[,.])? (?P<name>{_WORD}) {_DAY}(?!\d)",
         r"(?<!\d)(?P<day>\d{1,2}) tháng (?P<month>\d{1,2}),? (?:năm )?(?P<year>\d{4})",
         r"^(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?=$|t\d)",
     )
 )
 _CLOCK = (
     r"(?P<half>下午|上午|午後|午前|오후|오전)? ?(?P<hour>\d{1,2})"
-    r"(?:[:h时時]|\.(?=\d\d ?(?:uhr|[ap]\.?m\b|[a-z]{3,4}$)))(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?(?!\d)(?: ?(?P<meridiem>[ap])\.? ?m(?![a-z])\.?)?"
-    r"(?: ?uhr)?(?:,? ?\(?(?P<zone>[^\W\d_]{1,4})(?![^\W\d_]))?"
+    r"(?:[:h时時]|(?<=(?:kl\.|klo|ore) \d\d)\."
+    r"|\.(?=\d\d ?(?:uhr|[ap]\.?m\b|[a-z]{3,4}$)))(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?(?!\d)"
+    r"(?: ?(?P<meridiem>[apπμ])\.? ?[mμ](?![^\W\d_])\.?)?"
+    r"(?: ?uhr)?(?:,? ?\(?(?P<zone>[a-zа-я]{1,4})(?![^\W\d_]))?"
     r"(?: ?(?P<sign>[-+−])(?P<hours>\d{1,2}?):?(?P<minutes>[0-5]\d)?(?![\d:]))?"
 )
 _CLOCK_AFTER = re.compile(r"\D{0,12}?" + _CLOCK)
 _CLOCK_BEFORE = re.compile(rf"(?<![\d:]){_CLOCK}\D{{0,16}}$")
+_ERA_DATE = re.compile(
+    rf"(?P<era>{'|'.join(JAPANESE_ERAS)}) ?(?P<reign>\d\d?|元)年"
+    rf"|(?P<day>\d\d?) ?(?P<month>{'|'.join(map(re.escape, THAI_MONTHS))}) ?(?:พ\.ศ\. ?)?(?P<year>\d{{4}})"
+)
 _COMPACT_CLOCK = re.compile(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)?(?=$|[z+-])")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _URL_YEAR = r"(19[89]\d|20\d\d)"
@@ -43,6 +49,7 @@ _URL_DATE = re.compile(
     rf"/{_URL_YEAR}[-/](\d\d?|[a-z]{{3}})/(\d\d?)/|/{_URL_YEAR}/?(\d\d)-?(\d\d)/"
     rf"|(?<![\da-z]){_URL_YEAR}[-_](\d\d)[-_](\d\d)(?![\da-z])"
 )
+_URL_DAY_FIRST = re.compile(rf"/(1[3-9]|2\d|3[01])[-.](\d\d)[-.]{_URL_YEAR}(?![\da-z])")  # never a month
 
 Precision = Literal["day", "minutes", "seconds"]
 
@@ -97,16 +104,26 @@ def is_date(text: str) -> bool:
 
 def date_in_path(path: str) -> Moment | None:
     """The day in an address such as /2024/03/05/floods."""
-    match = _URL_DATE.search(path.lower())
-    if match is None:
+    if match := _URL_DATE.search(path.lower()):
+        year, month, day = filter(None, match.groups())
+    elif match := _URL_DAY_FIRST.search(path):
+        day, month, year = match.groups()
+    else:
         return None
-    year, month, day = filter(None, match.groups())
     date = _valid_day(int(year), int(month) if month.isdigit() else MONTHS.get(month, 0), int(day))
     return Moment(date, "day") if date else None
 
 
 def _folded(text: str) -> str:
-    return " ".join(text[:MAX_TEXT_LENGTH].lower().split())
+    text = " ".join(text[:MAX_TEXT_LENGTH].lower().split())
+    return text if text.isascii() else _ERA_DATE.sub(_in_common_era, text)
+
+
+def _in_common_era(match: re.Match[str]) -> str:
+    if match["era"]:
+        return f"{JAPANESE_ERAS[match['era']] + int(match['reign'].replace('元', '1'))}年"
+    year = int(match["year"])
+    return f"{year - BUDDHIST_ERA * (year not in YEARS)}-{THAI_MONTHS[match['month']]}-{match['day']}"
 
 
 def _day_of(match: re.Match[str], language: str | None) -> datetime | None:
@@ -142,7 +159,7 @@ def _with_clock(day: datetime, clock: re.Match[str] | None) -> Moment:
         return Moment(day, "day")
     hour, half = int(clock["hour"]), clock["meridiem"] or clock["half"]
     if half and hour <= 12:
-        hour = hour % 12 + 12 * (half in ("p", "下午", "午後", "오후"))
+        hour = hour % 12 + 12 * (half in ("p", "μ", "下午", "午後", "오후"))
     try:
         time = day.replace(
             hour=hour,

@@ -43,14 +43,18 @@ def is_search(address: SplitResult) -> bool:
     return _SEARCH_ADDRESS.search(f"{address.path}?{address.query}") is not None
 
 
-def in_address(address: SplitResult) -> dict[str, float]:
+def names_story(address: SplitResult) -> float:
+    """From 0 to 1, for an address with a story's number or a slug as long as a headline."""
     path = address.path.rstrip("/")
-    hyphens = max(step.count("-") + step.count("_") for step in path.split("/"))
-    has_number = _STORY_NUMBER.search(f"{path}?{address.query}") is not None
-    return {
-        "address_is_index": is_index(address),
-        "address_names_story": 1 if has_number else min(hyphens, SLUG_HYPHENS) / SLUG_HYPHENS,
-    }
+    if _STORY_NUMBER.search(f"{path}?{address.query}"):
+        return 1
+    return (
+        min(max(step.count("-") + step.count("_") for step in path.split("/")), SLUG_HYPHENS) / SLUG_HYPHENS
+    )
+
+
+def in_address(address: SplitResult) -> dict[str, float]:
+    return {"address_is_index": is_index(address), "address_names_story": names_story(address)}
 
 
 def in_declarations(page: Page, declared: Declared) -> dict[str, float]:
@@ -77,6 +81,7 @@ def in_text(page: Page, layout: Layout, headline: Headline | None) -> dict[str, 
         "opening_stretch": log1p(min(layout.opening_stretch, 1000) / 200),
         "teasers": log1p(layout.teasers),
         "linked_headlines": log1p(min(layout.linked_headlines, 30)),
+        "subheadings": min(layout.subheadings / (layout.own_paragraphs + 3), 3),
         "prices": log1p(len(_PRICE.findall("\n".join([text for text in texts if len(text) < 40])))),
         "repeated_lines": 1 - len(set(texts)) / len(texts) if texts else 0,
     }

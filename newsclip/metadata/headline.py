@@ -171,6 +171,8 @@ def _wording(page: Page, shown: _Candidate, titles: list[str], declared: Declare
             return title
         if is_date(parts[0]):
             return " ".join(parts[1:])
+        if is_date(parts[-1]) and len(shown.blocks) > 1:
+            return " ".join(parts[:-1])
     if shown.node.tag not in HEADINGS and shown.agreement < SAME_TITLE and titles:
         return titles[0]
     return (

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from html import unescape
 from typing import Any
 
@@ -28,8 +29,11 @@ _COMMENT_OR_LAST_COMMA = re.compile(
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 _SIMPLE_PROPERTY = re.compile(
     r'"(@type|headline|datePublished|dateModified|author)"\s{0,9}:\s{0,9}'
-    r'(?:[\[\s]{0,99}\{[^{}]{0,300}?"name"\s{0,9}:\s{0,9})?"([^\n]{1,300}?)"\s{0,99}(?:,\s{0,99}["}]|\})'
+    r'(?:[\[\s]{0,99}\{[^{}]{0,300}?"name"\s{0,9}:\s{0,9})?"([^\n]{1,300}?)"\s{0,99}'
+    r'(?:,\s{0,99}["}]|\}|\Z|"\w{1,30}"\s{0,9}:)'
 )
+_COMPOUND_PROPERTY = re.compile(r'"(author|keywords|articleSection|isAccessibleForFree)"\s{0,9}:\s{0,99}')
+_SINGLE_QUOTE = re.compile(r"(?<!\w)'|'(?!\w)")  # and not an apostrophe
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -75,6 +79,8 @@ def plain(text: str) -> str:
 
 
 def as_list(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        value = value.get("@list", value)
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
@@ -97,12 +103,14 @@ def _flatten(data: Any) -> list[Thing]:
 
 
 def _decode(script: str) -> Any:
-    script = script.strip()
+    script = script.strip().lstrip("\ufeff")
     if (data := _loads(script)) is not None:
         return data
     script = script[:MAX_REPAIRED_LENGTH]
     if script.count("&quot;") > script.count('"'):
         script = unescape(script)
+    if '"' not in script:
+        script = _SINGLE_QUOTE.sub('"', script)
     script = script.replace("<![CDATA[", "").removeprefix("<!--")
     script = _COMMENT_OR_LAST_COMMA.sub(r"\1", _ESCAPE.sub(r"\1", script))
     return _loads(script.strip()) or _salvage(script)
@@ -125,6 +133,11 @@ def _loads(script: str) -> list[Any] | None:
 def _salvage(script: str) -> Thing:
     """An unescaped quotation mark spoils a whole script, yet its simple properties can still be read."""
     thing: Thing = {"@type": []}
+    for key, position in {at[1]: at.end() for at in reversed([*_COMPOUND_PROPERTY.finditer(script)])}.items():
+        with suppress(ValueError, RecursionError):
+            thing[key] = _DECODER.raw_decode(script, position)[0]
+    if isinstance(thing.get("author"), str):  # it may have been cut at a quotation mark
+        del thing["author"]
     position = 0
     while match := _SIMPLE_PROPERTY.search(script, position):
         if match[1] == "@type":

@@ -7,9 +7,10 @@ from importlib.resources import files
 
 from newsclip.metadata import evidence
 from newsclip.metadata.declared import Declared, split_address
-from newsclip.metadata.layout import Layout, measure_layout
-from newsclip.metadata.notices import asks_for_scripts, kind_announced, says_missing
-from newsclip.page import Headline, Page
+from newsclip.metadata.layout import PARAGRAPH_LENGTH, Layout, is_larger_than, measure_layout
+from newsclip.metadata.notices import asks_for_scripts, invites_login, kind_announced, says_missing
+from newsclip.metadata.words import meta_tags
+from newsclip.page import Block, Headline, Page, Selection
 
 WEIGHTS_FILE = "kind_weights.json"
 
@@ -19,8 +20,9 @@ FORM_LENGTH = 200  # and a login form in one or two
 SHELL_LENGTH = 40  # "Loading, please wait"
 BODY_LENGTH = 600  # in characters of the extracted text
 PLAIN_PAGE_BLOCKS = 10
-PLAIN_PAGE_NODES = 250  # a content system's template alone has more
+PLAIN_PAGE_ELEMENTS = 250  # a content system's template alone has more
 LISTING_LEADS = 10
+EVIDENT_SIGNS = 3  # of five
 STORY_LENGTH = 1500  # in one stretch; no teaser is this long
 # On a plain page, each lead outweighs this much prose, and each sign of a story multiplies the prose.
 LEAD_WEIGHT = 40
@@ -39,12 +41,18 @@ class Findings:
     paywalled: bool
     body_length: int
     declared_body: bool  # there is a text, though none of it is shown
+    core: Block | None  # a paragraph from the middle of the body, if that is long
+
+
+def core_of(page: Page, selection: Selection, body_length: int) -> Block | None:
+    later = selection.blocks[len(selection.blocks) // 2 :] if body_length >= STORY_LENGTH else []
+    return next((page.blocks[at] for at in later if len(page.blocks[at].text) >= PARAGRAPH_LENGTH), None)
 
 
 def find_kind(page: Page, declared: Declared, findings: Findings) -> str:
     if is_evident_story(page, declared, findings):
         return "article"
-    layout = measure_layout(page, findings.headline)
+    layout = measure_layout(page, findings.headline, findings.core)
     if kind := settled_kind(page, declared, findings, layout):
         return kind
     weights = _weights()
@@ -53,14 +61,24 @@ def find_kind(page: Page, declared: Declared, findings: Findings) -> str:
 
 
 def is_evident_story(page: Page, declared: Declared, findings: Findings) -> bool:
-    """Most news pages are: declared, dated, signed and long. They are spared the cost of measuring."""
-    return (
-        bool(declared.stories and findings.dated and findings.signed)
-        and findings.body_length >= BODY_LENGTH
-        and len(page.nodes) > PLAIN_PAGE_NODES
-        and _is_sentence(findings.headline)
-        and not evidence.is_index(declared.address)
+    """Most news pages are: dated, long and marked as stories. They are spared the cost of measuring."""
+    if not (findings.dated and findings.body_length >= BODY_LENGTH and _is_sentence(findings.headline)):
+        return False
+    if evidence.is_index(declared.address) or not is_larger_than(page, PLAIN_PAGE_ELEMENTS):
+        return False
+    if declared.stories and findings.signed:
+        return True
+    if not (declared.stories or declared.first_of(meta_tags.PUBLISHED)):
+        return False  # the date and the name may be those of a listing's first teaser
+    said = evidence.in_declarations(page, declared)
+    signs = (
+        findings.signed,
+        said["declares_article"],
+        said["og_article"],
+        said["class_of_story"],
+        evidence.names_story(declared.address) > 0.5,
     )
+    return sum(signs) >= EVIDENT_SIGNS and not (said["declares_listing"] or said["class_of_listing"])
 
 
 def _is_sentence(headline: Headline | None) -> bool:
@@ -84,11 +102,11 @@ def settled_kind(page: Page, declared: Declared, findings: Findings, layout: Lay
     if findings.declared_body:
         return "article"
     declares_story = bool(declared.stories) and findings.dated
-    if _has_password_field(page, layout) and not (declares_story or findings.paywalled):
+    if _has_password_field(page, findings.headline, layout) and not (declares_story or findings.paywalled):
         return "login"
     if kind := _blank_kind(page, declared, findings, layout):
         return kind
-    if layout.blocks <= PLAIN_PAGE_BLOCKS or len(page.nodes) <= PLAIN_PAGE_NODES:
+    if not is_larger_than(page, PLAIN_PAGE_ELEMENTS) or _is_brief(page, declared, findings, layout):
         return _plain_kind(declared, findings, layout)
     if layout.leads >= LISTING_LEADS and not declares_story and not findings.paywalled:
         is_home = evidence.is_home(declared.address) and (
@@ -97,6 +115,14 @@ def settled_kind(page: Page, declared: Declared, findings: Findings, layout: Lay
         if is_home or (layout.own_prose < FORM_LENGTH and layout.longest_stretch < NOTICE_LENGTH):
             return "listing"
     return None
+
+
+def _is_brief(page: Page, declared: Declared, findings: Findings, layout: Layout) -> bool:
+    """A few lines of prose in a large template. A catalogue that scripts fill in may look the same."""
+    if layout.blocks > PLAIN_PAGE_BLOCKS or not layout.own_prose:
+        return False
+    said = evidence.in_declarations(page, declared)
+    return findings.dated or not (said["declares_other"] or said["class_of_listing"])
 
 
 def _announced_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
@@ -126,18 +152,18 @@ def _blank_kind(page: Page, declared: Declared, findings: Findings, layout: Layo
     has_headline = bool(findings.headline and findings.headline.blocks)
     if has_headline and (findings.paywalled or findings.dated) and layout.length:
         return None
-    if declared.script_count and (
-        asks_for_scripts(page) or layout.length < SHELL_LENGTH * (not has_headline)
-    ):
+    if declared.has_scripts and (asks_for_scripts(page) or layout.length < SHELL_LENGTH * (not has_headline)):
         return "script_shell"
     if not layout.length:
-        return "script_shell" if declared.script_count else "listing" if page.links else "empty"
+        return "script_shell" if declared.has_scripts else "listing" if page.links else "empty"
     return None
 
 
-def _has_password_field(page: Page, layout: Layout) -> bool:
+def _has_password_field(page: Page, headline: Headline | None, layout: Layout) -> bool:
     """Many sites have a login form on every page, so it counts only where there is little else."""
-    if layout.own_prose > FORM_LENGTH or layout.own_paragraphs > 1 or layout.linked_headlines > 3:
+    invites = headline is not None and invites_login(headline.text)
+    is_bare = layout.own_prose <= FORM_LENGTH and layout.own_paragraphs <= 1
+    if layout.linked_headlines > 3 or not (is_bare or (invites and layout.own_prose < NOTICE_LENGTH)):
         return False
     fields = [node for node in page.nodes if node.tag == "input" and not node.hidden]
     return any(

@@ -10,6 +10,7 @@ from newsclip.page import Page
 SAMPLE_LENGTH = 600  # about a hundred words
 MIN_SCRIPT_SHARE = 0.15  # kana are the smaller part of Japanese
 MIN_COMMON_WORDS = 3
+PLAINLY_ENGLISH = 6  # different common words
 
 _TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
 _WORDS = {language: frozenset(words.split()) for language, words in COMMON_WORDS.items()}
@@ -23,7 +24,10 @@ def find_language(page: Page, declared: Declared, text: str) -> str | None:
     # Templates leave English in place far more often than any other language.
     if tags and not tags[0].startswith("en"):
         return tags[0]
-    fitting = _languages_of(text[:SAMPLE_LENGTH])
+    sample = text[:SAMPLE_LENGTH]
+    if tags and len(_WORDS["en"].intersection(sample.split())) >= PLAINLY_ENGLISH:
+        return tags[0]
+    fitting = _languages_of(sample)
     if not fitting:
         return tags[0] if tags else None
     return next((tag for tag in tags if tag.partition("-")[0] in fitting), fitting[0])

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from newsclip.metadata.words.notices import WAYFINDING
-from newsclip.page import Headline, Node, Page
+from newsclip.page import Block, Headline, Node, Page
 from newsclip.page.columns import Flags, Floats
 from newsclip.page.tags import HEADINGS
 from newsclip.urls import host_of
@@ -22,7 +23,7 @@ TEASER_PARAGRAPHS = 2
 TEASER_LENGTH = 500  # about a hundred words
 MIN_TEASERS = 2
 OPENING_BLOCKS = 20
-SMALL_PAGE_NODES = 400  # reading every class of a larger page costs more than it tells
+SMALL_PAGE_ELEMENTS = 400  # reading every class of a larger page costs more than it tells
 
 _WAYFINDING = re.compile(rf"[\W\d]+$|\W*(?:{'|'.join(WAYFINDING.split())})\b")
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
@@ -42,24 +43,35 @@ class Layout:
     teasers: int  # short stretches of prose between leads
     own_prose: float  # what is left without them
     own_paragraphs: int
+    subheadings: int
     longest_stretch: float  # of prose with no lead in it
     opening_prose: float  # in the blocks that follow the headline
     opening_stretch: float  # the longest stretch that starts among those blocks
 
 
-def measure_layout(page: Page, headline: Headline | None) -> Layout:
+def is_larger_than(page: Page, elements: int) -> bool:
+    """By all of its markup: `page.nodes` may leave out menus and scripts."""
+    return len(page.nodes) > elements or next(islice(page.root.iter(), elements, None), None) is not None
+
+
+def measure_layout(page: Page, headline: Headline | None, core: Block | None) -> Layout:
+    """`core` is a block from the middle of a long body. Whatever holds it is no sidebar, and not hidden."""
     if not page.blocks:
-        return Layout(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        return Layout(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     columns, counts = page.columns, page.counts
     run_length = counts.length + (UNSPACED_WEIGHT - 1) * counts.unspaced
     length = columns.per_block(run_length)
     linked = columns.per_block(run_length * columns.run_linked)
     shown = headline.blocks if headline else range(0)
-    main = ~columns.block_hidden & ~_furniture(page, shown) & (length > 0)
+    is_small = not is_larger_than(page, SMALL_PAGE_ELEMENTS)
+    kept = [*page.blocks[shown.start : shown.stop][:1], *filter(None, [core])]
+    main = ~_furniture(page, kept, is_small) & (length > 0)
+    if core is None or not core.node.hidden:
+        main &= ~columns.block_hidden
     main[shown.start : shown.stop] = False
 
     opens_with_link = columns.run_linked[columns.block_start] & (linked >= LINKED_HEADLINE_LENGTH)
-    lead = _within_site(page, main & ((linked >= LINK_SHARE * length) | opens_with_link))
+    lead = _within_site(page, main & ((linked >= LINK_SHARE * length) | opens_with_link), is_small)
     unlinked = length - linked
     is_sentence = (columns.per_block(counts.stops) > 0) & (unlinked >= SENTENCE_LENGTH)
     prose = unlinked * (
@@ -83,28 +95,25 @@ def measure_layout(page: Page, headline: Headline | None) -> Layout:
         teasers=int(teaser.sum()),
         own_prose=float(own.sum()),
         own_paragraphs=int(np.count_nonzero(own)),
+        subheadings=int(columns.has_tag(HEADINGS)[columns.block_node][main].sum()),
         longest_stretch=float(lengths.max()),
         opening_prose=float(prose[opening].sum()),
         opening_stretch=float(lengths[stretch[opening]].max(initial=0)),
     )
 
 
-def _furniture(page: Page, shown: range) -> Flags:
-    if len(page.nodes) <= SMALL_PAGE_NODES:
-        nodes = [node for node in page.nodes[2:] if node.tag in _FURNITURE_TAGS or _is_labelled(node)]
-    else:
-        nodes = [node for node in page.nodes if node.tag in _FURNITURE_TAGS]
-    headline_run = page.blocks[shown.start].start if shown else -1
-    marks = np.zeros(len(page.nodes))
-    marks[[node.index for node in nodes if not node.start <= headline_run < node.end]] = 1
-    return page.columns.around(marks)[page.columns.block_node] > 0
+def _furniture(page: Page, kept: list[Block], is_small: bool) -> Flags:
+    columns = page.columns
+    marked = columns.has_tag(_FURNITURE_TAGS)
+    if is_small:
+        labelled = (node for node in page.nodes[2:] if node.end > node.start and node.attributes)
+        marked[[node.index for node in labelled if _FURNITURE_LABEL.search(node.label)]] = True
+    for block in kept:
+        marked &= (columns.node_start > block.start) | (columns.node_end <= block.start)
+    return columns.around(marked.astype(float))[columns.block_node] > 0
 
 
-def _is_labelled(node: Node) -> bool:
-    return bool(node.attributes) and _FURNITURE_LABEL.search(node.label) is not None
-
-
-def _within_site(page: Page, blocks: Flags) -> Flags:
+def _within_site(page: Page, blocks: Flags, is_small: bool) -> Flags:
     """A list article's linked subheadings lead off the site, and a live blog's times stay on the page."""
     columns, domain = page.columns, _own_domain(page)
     starts, ends = columns.node_start[columns.link_node], columns.node_end[columns.link_node]
@@ -112,7 +121,7 @@ def _within_site(page: Page, blocks: Flags) -> Flags:
     asked = np.flatnonzero(blocks[at] & (ends > starts))
     targets = ((index, page.links[index].attributes["href"]) for index in asked.tolist())
     inward = [index for index, to in targets if to[:1] != "#" and (":" not in to[:11] or domain in to)]
-    if len(page.nodes) <= SMALL_PAGE_NODES:
+    if is_small:
         inward = [index for index in inward if not _shows_the_way(page, page.links[index])]
     result = np.zeros(len(blocks), bool)
     result[at[inward]] = True
@@ -123,7 +132,7 @@ def _own_domain(page: Page) -> str:
     """A saved page with no address belongs to the host that it links to most."""
     host = host_of(page.base_url)
     if not host:
-        hosts = Counter(host_of(link.attributes["href"]) for link in page.links[:SMALL_PAGE_NODES])
+        hosts = Counter(host_of(link.attributes["href"]) for link in page.links[:SMALL_PAGE_ELEMENTS])
         host = next((name for name, _ in hosts.most_common(2) if name), "")
     return ".".join(host.split(".")[-2:])
 

@@ -25,6 +25,8 @@ _MAILBOX = re.compile(r"^[^\s@]+@\S+ \(([^()]+)\)$")  # as feeds write an author
 _NOISE = re.compile(r"<[^<>]*>|\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]|https?://\S+|(?<!\S)[^\s@]*@\S+")
 _END = re.compile(rf" {_any_word(bylines.AFTER_NAMES)}\b| [-–—] |(?<![\w-])\d")
 _BETWEEN = re.compile(rf"[,;|/&+·•、，／｜]| (?:{_any_word(bylines.AND)}|And|AND|UND) ")
+# "and" closes a list of names, so what follows the last one is their employer or their place.
+_AFFILIATION = re.compile(r" (?:and|und|et) [^,|]+, (?!and )([^,|]+?) ?(?:\||$)")
 _JOINED_ROLE = re.compile(_any_word(bylines.JOINED_ROLES))
 _CJK_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?: [\u4e00-\u9fff]{2,3})+")
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd)\b)")
@@ -43,10 +45,12 @@ def names_in(byline: str, *, shown: bool = False) -> list[str]:
     text = _without_opening(text)
     text = _END.split(_SUFFIX.sub(" ", text), maxsplit=1)[0]
     names = [name for part in _BETWEEN.split(text) for name in _trimmed(part) if _is_name(name, shown)]
+    if shown and len(names) > 2 and (tail := _AFFILIATION.search(text)) and tail[1] == names[-1]:
+        names.pop()
     if len(names) < 2 or not text.startswith(f"{names[0]}, {names[1]}"):
         return names
     if " " in names[0]:  # "Anna Weber, Berlin"
-        return [name for name in names if " " in name or not name.istitle()]
+        return [name for name in names if " " in name or not (name.istitle() or (shown and name.islower()))]
     is_inverted = len(names) == 2 and not shown and all(map(_is_one_name, names))  # "Weber, Anna"
     return [f"{names[1]} {names[0]}"] if is_inverted else names
 

@@ -47,6 +47,12 @@ def kind_announced(heading: str) -> str | None:
     return None
 
 
+def invites_login(heading: str) -> bool:
+    """Whether a heading opens like "Log in to Harbour Times". Only a form beside it makes that a login."""
+    words = _MARKS.sub(" ", heading[:MAX_HEADING_LENGTH].lower()).split()
+    return any(_KINDS["login"].fullmatch(" ".join(words[:count])) for count in (1, 2))
+
+
 def says_missing(page: Page, headline: Headline | None) -> bool:
     """A soft 404 may have any heading, and a first sentence that gives it away."""
     start = headline.blocks.start if headline else 0

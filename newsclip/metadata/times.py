@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from datetime import timedelta, timezone
 from itertools import chain, islice
 
 from newsclip.metadata.byline import Byline
 from newsclip.metadata.dates import MAX_TEXT_LENGTH, Moment, date_in_path, find_dates, is_date, parse_date
 from newsclip.metadata.declared import Declared
+from newsclip.metadata.titles import pieces_of
 from newsclip.metadata.words import meta_tags
 from newsclip.metadata.words.calendar import PUBLISHED, UPDATED
 from newsclip.page import Block, Node
@@ -22,10 +23,12 @@ _PUBLISHED_CUE = re.compile("|".join(PUBLISHED.split()))
 _UPDATED_CUE = re.compile("|".join(UPDATED.split()))
 # "Lyon, 3 May 2024 - The river…": a place or nothing, a date, and a mark that ends it.
 _DATELINE = re.compile(
-    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom ))?((?=\w{0,9}\.? ?\d).{4,16}?\d{4})(?:\)|\s?[–—|:]| -|\. )"
+    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom )|\()?((?=\w{0,9}\.? ?\d).{4,16}?\d{4})(?:\)|\s?[–—|:]| -|\. )"
 )
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
-_HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)")
+_OFFSETS = frozenset(timedelta(hours=hours) for hours in (*range(-10, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5))
+_SAME_DAY_HOURS = range(8, 13)  # in UTC; nearly everywhere has the same date then
+_HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)|年")
 
 
 def find_times(
@@ -41,7 +44,27 @@ def find_times(
         vague = read(*declared.linked("dateCreated"), *declared.all_of(meta_tags.VAGUE_DATE))
         published = _fullest([published, *shown[:MAX_VALUES], vague])
         modified = _fullest([modified, *changed[:MAX_VALUES]])
+    elif not published.time.utcoffset():
+        published = _on_local_day(published, byline, language)
     return published or date_in_path(declared.address.path), modified
+
+
+def _on_local_day(utc: Moment, byline: Byline, language: str | None) -> Moment:
+    """A story filed near midnight is shown under another day than UTC's. The two clocks give the offset."""
+    if utc.time.hour in _SAME_DAY_HOURS:
+        return utc
+    clock = utc.time.replace(tzinfo=None, second=0, microsecond=0)
+    other_day = str((clock + timedelta(days=1 if clock.hour > 12 else -1)).day)
+    lines = (line for line in byline.lines(byline.opening) if other_day in line.text)
+    for cue, shown in _written(byline, lines, language, needs_cue=False):
+        offset = shown.time.replace(tzinfo=None, second=0, microsecond=0) - clock
+        if shown.time.date() == clock.date() or offset not in _OFFSETS or _UPDATED_CUE.search(cue):
+            continue
+        if shown.precision != "day":
+            return Moment(utc.time.astimezone(timezone(offset)), utc.precision)
+        if not utc.time.second:  # a day with no time, stored as its local midnight
+            return shown
+    return utc
 
 
 def _fullest(moments: Iterable[Moment | None]) -> Moment | None:
@@ -68,20 +91,25 @@ def _shown_times(byline: Byline, language: str | None) -> tuple[list[Moment], li
     published = [*_microdata(byline, "datepublished", language)]
     changed = [*_microdata(byline, "datemodified", language)]
     for spans, needs_cue in ((byline.opening, False), (byline.closing, True)):
-        found = [*_marked(byline, spans, language), *_written(byline, spans, language, needs_cue)]
+        found = [
+            *_marked(byline, spans, language),
+            *_written(byline, byline.lines(spans), language, needs_cue),
+        ]
         for cue, moment in sorted(found, key=lambda one: not _PUBLISHED_CUE.search(one[0])):
             is_change = _UPDATED_CUE.search(cue) and not _PUBLISHED_CUE.search(cue)
             (changed if is_change else published).append(moment)
+        if not published and not needs_cue:
+            published += _datelines(byline, language)
         if published:
             break
-    return published or [*_datelines(byline, language)] or _only_date(byline, language), changed
+    return published or _only_date(byline, language), changed
 
 
 def _only_date(byline: Byline, language: str | None) -> list[Moment]:
     """A date anywhere in the story's element, if it is marked as one and has no rival."""
     found = [
         *_marked(byline, byline.story, language),
-        *_written(byline, byline.story, language, needs_cue=True),
+        *_written(byline, byline.lines(byline.story), language, needs_cue=True),
     ]
     moments = [moment for cue, moment in found if not _UPDATED_CUE.search(cue)]
     return moments if len({moment.time.date() for moment in moments}) == 1 else []
@@ -93,6 +121,8 @@ def _datelines(byline: Byline, language: str | None) -> Iterator[Moment]:
     for block in page.blocks[byline.headline.start : byline.headline.stop]:
         runs = page.runs[block.start : block.end] if block.end > block.start + 1 else []
         yield from filter(None, (parse_date(run, language) for run in runs[:MAX_VALUES] if is_date(run)))
+        if block.index > byline.headline.start and is_date(opening := pieces_of(block.text)[0]):
+            yield from filter(None, [parse_date(opening, language)])
     for index in chain.from_iterable(byline.opening[:1]):
         match = _DATELINE.match(page.blocks[index].text) if 0 <= index < len(page.blocks) else None
         if match and is_date(match[1]) and byline.belongs(page.blocks[index].node):
@@ -135,22 +165,23 @@ def _marked(byline: Byline, spans: list[range], language: str | None) -> Iterato
 
 
 def _written(
-    byline: Byline, spans: list[range], language: str | None, needs_cue: bool
+    byline: Byline, lines: Iterable[Block], language: str | None, needs_cue: bool
 ) -> Iterator[tuple[str, Moment]]:
-    for block in byline.lines(spans):
+    for block in lines:
         if not _HAS_YEAR.search(block.text) or block.node.hidden or not byline.belongs(block.node):
             continue
         if _is_teaser(byline, block):
             continue
         runs = byline.page.runs[block.start : block.end]  # a date and a time are often in spans that touch
         label = f"{block.node.label} {byline.page.run_nodes[block.start].label}"
-        for before, moment in find_dates(" ".join(runs), language) or find_dates(block.text, language):
+        found = find_dates(" ".join(runs), language) if len(runs) > 1 else []
+        for before, moment in found or find_dates(block.text, language):
             cue = before[-CUE_REACH:] or _label_above(byline, block)
             if (
                 _DATE_LABEL.search(label)
                 or _PUBLISHED_CUE.search(before[:CUE_REACH])
                 or _UPDATED_CUE.search(before[: CUE_REACH // 2])
-                or not (needs_cue or _is_sentence(block))
+                or not ((needs_cue and "author" not in label) or _is_sentence(block))
             ):
                 yield cue, moment
 
@@ -166,7 +197,7 @@ def _is_sentence(block: Block) -> bool:
     opening = text[: CUE_REACH // 2].lower()
     if _PUBLISHED_CUE.search(opening) or _UPDATED_CUE.search(opening):
         return False
-    ends_in_stop = text[-1:] in STOPS and not text.lower().endswith((".m.", " г.", " r."))
+    ends_in_stop = text[-1:] in STOPS and not text.lower().endswith((".m.", " г.", " r.", " น."))
     return len(text) > 4 * BARE_DATE_LENGTH or (ends_in_stop and len(text.encode()) > BARE_DATE_LENGTH // 2)
 
 

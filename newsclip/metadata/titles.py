@@ -1,6 +1,7 @@
 """A title as declared, less what a template adds to it: the site's name and a page counter."""
 
 import re
+from functools import lru_cache
 
 MAX_TITLE_LENGTH = 400  # four times the longest headlines in common use
 
@@ -27,7 +28,10 @@ _PAGE_COUNTER = re.compile(
     rf"|^{_WORDED} ?[-–—|:] ",
     re.IGNORECASE,
 )
-_COUNTER_SIGN = re.compile(r"\d(?<!\d\d)\d{0,2}(?!\d)|[二三四五六七八九十页頁]")  # far quicker to rule out
+# How every counter ends, which is far quicker to rule out.
+_COUNTER_SIGN = re.compile(
+    rf"[\d二三四五六七八九十](?<!\d{{4}})(?: ?(?:$|[)\]）】页頁ペ페]|{_BARS}(?!\d))|\. [SsOo])"
+)
 
 # A headline may hold a dash or a colon, but hardly ever one of the strong separators.
 _STRONG = r" ?(?:\|+|｜|::) ?| (?:›|//) |(?<=[^\x00-\u2e7f]) ?_+ ?|_+(?=[^\x00-\u2e7f])"
@@ -47,6 +51,7 @@ def strip_page_counter(title: str) -> str:
     return _PAGE_COUNTER.sub("", title).strip() or title
 
 
+@lru_cache(maxsize=128)  # a page repeats its title in many places
 def letters_of(text: str) -> str:
     """What is left to compare once case, spacing and marks are set aside."""
     return _NOT_ALPHANUMERIC.sub("", text.casefold())

@@ -1,6 +1,7 @@
 """The section and the tags under which an outlet files a story."""
 
 import re
+from itertools import islice
 
 from newsclip.metadata.byline import Byline
 from newsclip.metadata.declared import Declared
@@ -13,12 +14,14 @@ MAX_TOPIC_LENGTH = 80  # anything longer is a sentence
 _BETWEEN_TAGS = re.compile("[,;|，、،]")
 
 
-def find_section(declared: Declared, title: str | None) -> str | None:
+def find_section(declared: Declared, byline: Byline, title: str | None) -> str | None:
     names = declared.linked("articleSection") or list(declared.all_of(meta_tags.SECTION))
+    if not (names or declared.stories):  # a page with JSON-LD seldom has microdata too
+        names = [byline.page.text_of(node) for node in islice(byline.properties("articlesection"), 1)]
     names = names or [
         name for name in _breadcrumbs(declared)[1:] if name != title and not declared.site.matches(name)
     ]
-    return next((name for name in names if len(name) <= MAX_TOPIC_LENGTH), None)
+    return next((name for name in names if 0 < len(name) <= MAX_TOPIC_LENGTH), None)
 
 
 def find_tags(declared: Declared, byline: Byline) -> tuple[str, ...]:

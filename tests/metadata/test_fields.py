@@ -233,3 +233,104 @@ def test_json_of_any_shape_gives_printable_fields(properties):
     for text in (found.title, *found.authors, *found.tags):
         assert text == text.strip() != ""
         assert b"\0" not in text.encode()
+
+
+@pytest.mark.parametrize(
+    ("declared", "shown", "published"),
+    [
+        ("2024-03-06T02:25:10Z", "March 5, 2024, 9:25 pm", "2024-03-05T21:25:10-05:00"),
+        ("2024-03-05T20:10:00Z", "6 March 2024 01:40", "2024-03-06T01:40:00+05:30"),
+        ("2024-03-05T23:00:00Z", "6 March 2024", "2024-03-06"),
+        ("2024-03-05T23:14:00Z", "6 March 2024", "2024-03-05T23:14:00+00:00"),
+        ("2024-03-05T23:14:00Z", "6 March 2024 00:31", "2024-03-05T23:14:00+00:00"),
+        ("2024-03-05T23:14:00Z", "Updated 6 March 2024 00:14", "2024-03-05T23:14:00+00:00"),
+        ("2024-03-05T14:30:00Z", "5 March 2024 15:30", "2024-03-05T14:30:00+00:00"),
+    ],
+)
+def test_a_time_in_utc_falls_on_the_day_shown(declared, shown, published):
+    assert story(meta("article:published_time", declared), f"<p>{shown}</p>").published == published
+
+
+@pytest.mark.parametrize(
+    ("byline", "published"),
+    [
+        ("<p>5 Μαρτίου 2024, 2:30 μμ</p>", "2024-03-05T14:30"),
+        ("<p>令和6年3月5日</p>", "2024-03-05"),
+        ("<p>5 มีนาคม 2567 14:30 น.</p>", "2024-03-05T14:30"),
+        ("<p>Publicerad 5 mars 2024 kl. 14.30</p>", "2024-03-05T14:30"),
+        ("<p>2024. március 5. 14:30</p>", "2024-03-05T14:30"),
+        ("<aside><ul class=meta><li><a href=/local>Local</a><li>5 March 2024</ul></aside>", "2024-03-05"),
+        ("<p>(5 March 2024) The harbour was busy again this morning, for the first time.</p>", "2024-03-05"),
+    ],
+)
+def test_dates_in_other_calendars_and_places(byline, published):
+    assert story(byline=byline).published == published
+
+
+def test_an_update_straight_after_a_korean_time_is_read():
+    assert story(byline="<p>입력 2024.03.05. 14:30 수정 2024.03.06. 09:05</p>").modified == "2024-03-06T09:05"
+
+
+@pytest.mark.parametrize(("day", "published"), [("25-03", "2024-03-25"), ("05-03", None)])
+def test_a_day_first_address_counts_only_if_it_has_one_reading(day, published):
+    assert story(url=f"{URL}/{day}-2024").published == published
+
+
+OTHER_STORY = "<a href=/other>Harbour wall to be mended in the spring</a>"
+OTHER_CREDITS = "<div class=meta>By Olaf Brandt, <time datetime=2019-05-02>2 May 2019</time></div>"
+
+
+@pytest.mark.parametrize("place", ["byline", "after"])
+@pytest.mark.parametrize(
+    "teaser",
+    [
+        f"<aside>{OTHER_CREDITS}{OTHER_STORY}</aside>",
+        f"<div class=teaser>{OTHER_STORY}{OTHER_CREDITS}</div>",
+        f"<div><h4>{OTHER_STORY}</h4>{OTHER_CREDITS}</div>",
+    ],
+)
+def test_a_teaser_inside_the_story_lends_it_no_credits(teaser, place):
+    found = story(**{place: teaser})
+    assert (found.published, found.authors) == (None, [])
+
+
+SOUND_SCRIPT = json.dumps(
+    {"@type": "NewsArticle", "datePublished": "2024-03-05", "author": [{"name": "Mira Holt"}, "Jon Reed"]}
+)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SOUND_SCRIPT[:-1],
+        "\ufeff" + SOUND_SCRIPT,
+        SOUND_SCRIPT.replace('"', "'"),
+        SOUND_SCRIPT.replace('", "date', '" "date'),
+        SOUND_SCRIPT[:-1] + ', "description": "He said "no" twice"}',
+        SOUND_SCRIPT.replace("[", '{"@list": [').replace("]", "]}"),
+    ],
+)
+def test_an_odd_script_keeps_its_date_and_every_author(data):
+    found = story(script(data))
+    assert (found.published, found.authors) == ("2024-03-05", ["Mira Holt", "Jon Reed"])
+
+
+@pytest.mark.parametrize(
+    ("byline", "authors"),
+    [
+        ("By Mira Holt and Jon Reed, Island Press | 5 March 2024", ["Mira Holt", "Jon Reed"]),
+        ("By Mira Holt, dpa", ["Mira Holt"]),
+        ("Του Νίκου Παππά", ["Νίκου Παππά"]),
+    ],
+)
+def test_a_byline_gives_only_its_people(byline, authors):
+    assert story(byline=f"<p>{byline}</p>").authors == authors
+
+
+def test_a_section_in_microdata():
+    assert story(byline="<span itemprop=articleSection>Local</span>").section == "Local"
+
+
+def test_a_date_on_the_last_line_of_a_heading_is_no_part_of_the_title():
+    found = extract(f"<h1>{HEADLINE}<br><small>5 March 2024</small></h1>{TEXT}", URL)
+    assert (found.title, found.published) == (HEADLINE, "2024-03-05")

@@ -122,3 +122,14 @@ def test_a_shell_that_declares_its_text_is_an_article():
     data = f'{{"@type": "NewsArticle", "articleBody": "{TWO * 5}"}}'
     html = f"<script type=application/ld+json>{data}</script><div id=root></div><script src=app.js></script>"
     assert extract(html, f"{SITE}/story/1").page_kind == "article"
+
+
+def test_a_login_form_may_explain_itself():
+    html = f"<h1>Log in to Harbour Times</h1>{TWO}<form><input name=user><input type=password></form>"
+    assert extract(html, f"{SITE}/story/1").page_kind == "login"
+
+
+def test_a_wrapper_named_for_the_sidebar_does_not_hide_a_long_story():
+    paragraph = f"<p>{'The ferries sailed again on Monday. ' * 6}</p>"
+    html = f"{HEADLINE}<div class=with-sidebar>{paragraph * 9}</div>{links(12)}"
+    assert extract(html, f"{SITE}/story/1").page_kind == "article"

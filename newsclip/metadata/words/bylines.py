@@ -1,6 +1,6 @@
 """The words around names in a byline, parted by white space."""
 
-BY = "by von par por di door av af przez oleh από bởi بقلم מאת"
+BY = "by von par por di door av af przez oleh από του της bởi بقلم מאת"
 # These are also the first word of a surname.
 AMBIGUOUS_BY = "von di av af"
 # What may come before "by": "Written by", "Ein Kommentar von", "A cura di".

@@ -33,7 +33,16 @@ _MONTHS = (
     joulukuuta grudnia grudzień gru prosince decembrie gruodžio aralık декабря декабрь дек грудня
     δεκεμβρίου δεκ ديسمبر בדצמבר दिसंबर""",
 )
+_HUNGARIAN = """január február március április május június július augusztus szeptember október november
+    december"""
 MONTHS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+MONTHS |= {name: number for number, name in enumerate(_HUNGARIAN.split(), 1)}
+
+_THAI = """มกราคม ม.ค. กุมภาพันธ์ ก.พ. มีนาคม มี.ค. เมษายน เม.ย. พฤษภาคม พ.ค. มิถุนายน มิ.ย.
+    กรกฎาคม ก.ค. สิงหาคม ส.ค. กันยายน ก.ย. ตุลาคม ต.ค. พฤศจิกายน พ.ย. ธันวาคม ธ.ค."""
+THAI_MONTHS = {name: index // 2 + 1 for index, name in enumerate(_THAI.split())}
+BUDDHIST_ERA = 543  # years ahead of the common era
+JAPANESE_ERAS = {"令和": 2018, "平成": 1988}  # the year before the first
 
 # Hours east of Greenwich. Abbreviations with rival meanings, such as CST and IST, are left out.
 ZONES = {
@@ -72,8 +81,9 @@ ZONES = {
 
 # Stems, parted by white space.
 PUBLISHED = """publish posted veröffentlicht publiziert erstellt erschienen geschrieben verfasst gepostet
-    publié posté publicad pubblicat gepubliceerd geplaatst publicerad publisert udgivet opublikowan publikacj
-    dodano yayınlanma опубликован опублікован δημοσ نشر פורסם 发布 發布 發佈 发表 發表 公開 配信 입력"""
+    publié posté mise?.en.ligne publicad pubblicat gepubliceerd geplaatst publicerad publisert udgivet
+    opublikowan publikacj dodano yayınlanma опубликован опублікован δημοσ نشر פורסם
+    发布 發布 發佈 发表 發表 公開 配信 입력"""
 UPDATED = """update modified edited revised reviewed aktualisier geändert bearbeitet änderung jour\\b modifié
     actualiza atualiza aggiornat bijgewerkt uppdaterad oppdatert opdateret päivitetty aktualizac güncelle
     обновлен оновлен ενημέρωση تحديث עודכן 更新 수정"""
