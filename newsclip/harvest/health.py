@@ -82,6 +82,7 @@ def _faults(tally: Counter[str]) -> Iterator[str]:
         yield "start_failed"
     successes = tally["new"] + tally["updated"] + tally["unchanged"]
     has_lost_all = not successes and tally["entry_failures"] >= tally["found"] > 0
+    has_lost_all = has_lost_all and not tally["failed/http_429"]  # being asked to wait is no breakage
     if (
         has_lost_all
         or tally["deferred/unresponsive"]
