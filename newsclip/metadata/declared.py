@@ -64,15 +64,29 @@ class Declared:
 
 
 def read_declared(page: Page) -> Declared:
-    title, meta = _title(page.root), _meta_tags(page.root)
-    scripts = [*page.root.iter("script")]
-    data = [script.text or "" for script in scripts if "ld+json" in script.get("type", "").lower()]
-    graph = Graph(data)
+    title = canonical = None
+    meta: dict[str, list[str]] = {}
+    scripts, has_scripts = [], False
+    for element in page.root.iter("meta", "script", "link", "title"):
+        tag = element.tag
+        if tag == "meta":
+            _note_meta(element, meta)
+        elif tag == "script":
+            if "ld+json" in element.get("type", "").lower():
+                scripts.append(element.text or "")
+            else:
+                has_scripts = True
+        elif tag == "link":
+            if canonical is None and element.get("rel", "").strip().lower() == "canonical":
+                canonical = page.resolve(element.get("href"))
+        elif not title and next(element.iterancestors("svg"), None) is None:
+            title = plain(element.text or "")[:MAX_TITLE_LENGTH]
+    graph = Graph(scripts)
     stories = _own_stories(graph, meta.get("og:title", [title or ""])[0][:MAX_TITLE_LENGTH])
-    canonical = _canonical(page) or page.resolve(meta.get("og:url", [""])[0])
+    canonical = canonical or page.resolve(meta.get("og:url", [""])[0])
     address = split_address(page.url or canonical)
     site = SiteName(_site_names(meta, graph, stories), address.hostname or "")
-    return Declared(title or None, meta, canonical, address, site, graph, stories, len(scripts) > len(data))
+    return Declared(title or None, meta, canonical, address, site, graph, stories, has_scripts)
 
 
 def split_address(url: str | None) -> SplitResult:
@@ -82,33 +96,16 @@ def split_address(url: str | None) -> SplitResult:
         return urlsplit("")
 
 
-def _title(root: Element) -> str | None:
-    for element in root.iter("title"):
-        if next(element.iterancestors("svg"), None) is None and (title := plain(element.text or "")):
-            return title[:MAX_TITLE_LENGTH]
-    return None
-
-
-def _canonical(page: Page) -> str | None:
-    for link in page.root.iter("link"):
-        if link.get("rel", "").strip().lower() == "canonical" and (url := page.resolve(link.get("href"))):
-            return url
-    return None
-
-
-def _meta_tags(root: Element) -> dict[str, list[str]]:
-    meta: dict[str, list[str]] = {}
-    for element in root.iter("meta"):
-        content = names = ""
-        for key, value in element.items():
-            if key == "content":
-                content = str(value)
-            elif key in _META_NAMES or (key == "itemprop" and not _is_of_another_story(element)):
-                names += f" {value!s}"
-        if content:
-            for name in names.lower().split():
-                meta.setdefault(name, []).append(content)
-    return meta
+def _note_meta(element: Element, meta: dict[str, list[str]]) -> None:
+    content, names = "", ""
+    for key, value in element.items():
+        if key == "content":
+            content = str(value)
+        elif key in _META_NAMES or (key == "itemprop" and not _is_of_another_story(element)):
+            names += f" {value!s}"
+    if content:
+        for name in names.lower().split():
+            meta.setdefault(name, []).append(content)
 
 
 def _is_of_another_story(element: Element) -> bool:
