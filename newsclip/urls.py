@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 from w3lib.url import safe_url_string
 
@@ -11,6 +11,8 @@ WEB_SCHEMES = ("http", "https")
 # Most links are a plain path that needs no escaping; parsing them would cost a tenth of an extraction.
 _ORIGIN = re.compile(r"https?://[a-z0-9][a-z0-9.-]{0,60}(?=/)")
 _PLAIN_PATH = re.compile(r"/(?!/)[\w/.~%,+=&-]*(?:\?[\w/.~%,+=&:-]+)?", re.ASCII)
+_USERINFO = re.compile(r"^([^/?#]*//)[^/?#]*@")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def absolute_url(reference: str | None, base: str | None) -> str | None:
@@ -27,7 +29,13 @@ def absolute_url(reference: str | None, base: str | None) -> str | None:
         return None
     if parts.scheme not in WEB_SCHEMES or not parts.hostname:
         return None
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    path = _UNPRINTABLE.sub(lambda found: quote(found[0]), parts.path)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path).geturl()
+
+
+def without_userinfo(url: str) -> str:
+    """The address as it was written, less any `user:password@`."""
+    return _USERINFO.sub(r"\1", url) if "@" in url else url
 
 
 def host_of(url: str | None) -> str:

@@ -1,7 +1,7 @@
 """How one address differs from another (claims 33 and 36): by a page number, or by more than that."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal
@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from newsclip.identity import address_key, site_key, without_trackers
 from newsclip.paging import words
+from newsclip.urls import absolute_url
 
 Kind = Literal["same", "numbered", "reworded", "extended", "similar", "comments", "aside", "unlike"]
 
@@ -27,10 +28,15 @@ _PAGE_NAME = re.compile(words.PAGE_NAME)
 _COMMENT_NAME = re.compile(words.COMMENT_NAME)
 _ASIDE_NAME = re.compile(words.ASIDE_NAME)
 _IDENTITY_NAME = re.compile(words.IDENTITY_NAME)
+_NOISE_NAME = re.compile(words.NOISE_NAME)
+_SERIES_NAMES = frozenset(words.SERIES_NAMES.split())
+_PART_NAMES = frozenset(words.PART_NAMES.split())
 _SILENT_TOKENS = frozenset(words.SILENT_TOKENS.split())
 _ID = re.compile(r"[0-9]{5,}")  # fewer digits may be a year or a day
 _DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?")
 _DATE_OPENING = re.compile(r"(?:^|/)(?:19|20)\d\d(?:/\d\d?)?$")
+_DAY_OR_MONTH = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[01]\d[0-3]\d)?(?:/\d\d?){1,3}$")
+_SHORT_ID = re.compile(r"(?!(?:19|20)\d\d$)[1-9]\d{2,3}")
 _SLUG_TWIN = re.compile(r"-\d+/?$")  # how blog engines tell apart two posts with one title
 _PATH_MARKER = re.compile(
     r"(?:[/_,-](?P<word>page|pagina|seite|strona|p)[/_,-]?|[/_])(?P<number>\d{1,2}|all)(?P<end>/|\.[a-z]{3,5})?$",
@@ -60,7 +66,7 @@ class Step:
     kind: Kind
     before: int | None = None
     after: int | None = None
-    strength: int = 0  # from 0 to 3: how surely the numbers are those of pages
+    strength: int = 0  # from -1 to 3: how surely the numbers are those of pages
 
     @property
     def is_forward(self) -> bool:
@@ -78,13 +84,15 @@ def read_address(url: str) -> Address:
         parts = urlsplit(without_trackers(url[:MAX_URL_LENGTH]))
     except ValueError:
         return Address("", url, (url,), (), "")
-    path = unquote(parts.path).lower()
+    path = unquote(parts.path).lower().partition(";jsessionid=")[0]
     tokens = tuple(token for token in _TOKEN.findall(path) if token not in _SILENT_TOKENS)
     segments = (segment.partition(".")[0] for segment in reversed(_PATH_MARKER.sub("", path).split("/")))
-    name = next((one for one in segments if one and one not in _SILENT_TOKENS), "")
+    name = next((one for one in segments if one and one not in _SILENT_TOKENS), "").removesuffix("_index")
     query = tuple(parse_qsl(parts.query.lower(), keep_blank_values=True)) if parts.query else ()
     ids = frozenset(number for number in _ID.findall(path) if not _DATE.fullmatch(number))
-    return Address(site_key(url), path, tokens, query, name[:_MAX_NAME_LENGTH], ids)
+    # Links come with an international name in its ASCII form; a caller may give the other.
+    site = site_key(url if parts.netloc.isascii() else absolute_url(url, None) or url)
+    return Address(site, path, tokens, query, name[:_MAX_NAME_LENGTH], ids)
 
 
 def compare(own: Address, other: Address) -> Step:
@@ -92,7 +100,15 @@ def compare(own: Address, other: Address) -> Step:
     by_query = _compare_queries(own, other)
     if own.tokens == other.tokens or by_query.kind in ("unlike", "comments"):
         return by_query
+    if by_query.strength == 3 and _is_respelled(own, other):
+        return replace(by_query, strength=2)
     return _compare_paths(own, other)
+
+
+def differ_by_one_number(own: Address, other: Address) -> bool:
+    """True of two stories' ids, and of the pages of a site that gives each page an id."""
+    _, gone, come = _difference(own.tokens, other.tokens)
+    return len(gone) == len(come) == 1 and (gone[0] + come[0]).isdigit()
 
 
 def is_same_site(one: str, other: str) -> bool:
@@ -144,6 +160,15 @@ def first_page_guesses(url: str, number: int) -> list[str]:
     return guesses
 
 
+def _is_respelled(own: Address, other: Address) -> bool:
+    """One story under another section, or with a slug beside its id."""
+    is_same_name = own.name == other.name and own.names_a_story
+    if own.ids != other.ids or not (is_same_name or any(len(one) > 5 for one in own.ids)):
+        return False
+    new_folders = filter(str.isalpha, set(other.path.split("/")) - set(own.path.split("/")))
+    return not any(_role(folder, own) in ("comments", "aside") for folder in new_folders)
+
+
 def _has_slug(address: Address) -> bool:
     return bool(address.ids) or "-" in address.name or "_" in address.name
 
@@ -172,10 +197,11 @@ def _role(name: str, own: Address) -> str:
 def _compare_queries(own: Address, other: Address) -> Step:
     ours, theirs = dict(own.query), dict(other.query)
     keeps_id = any(_ID.fullmatch(value) for _, value in set(own.query) & set(other.query))
+    is_named = keeps_id or own.names_a_story
     steps = []
     for name in ours | theirs:
         old, new = ours.get(name), theirs.get(name)
-        if old == new:
+        if old == new or _NOISE_NAME.search(name):
             continue
         role, before, after = _role(name, own), _page_number(old), _page_number(new)
         is_counter = (not old or before is not None) and (not new or after is not None)
@@ -188,8 +214,9 @@ def _compare_queries(own: Address, other: Address) -> Step:
         elif role == "aside" and new:
             steps.append(Step("aside"))
         elif role == "unknown" and is_counter and (before, after) != (None, None):
-            steps.append(Step("numbered", before, after, 1))
-        elif _names_other_story(role, old, new, is_named=keeps_id or own.names_a_story):
+            # Where the rest of the address tells the story, there is little else for a counter to count.
+            steps.append(Step("numbered", before, after, 2 if is_named and after != 1 else 1))
+        elif _names_other_story(role, old, new, is_named):
             return Step("unlike")
     return max(steps, key=_importance, default=Step("same"))
 
@@ -218,13 +245,31 @@ def _compare_paths(own: Address, other: Address) -> Step:
     if _is_marker(gone) and _is_marker(come) and not (gone and come and len(gone) + len(come) > 2):
         return _numbered(own, other, shared, gone + come, before, after)
 
+    if own.ids == other.ids and (step := _after_short_id(shared, gone, come)):
+        return step
     is_extension = not gone and len(shared) == len(own.tokens) > 0
     has_same_id = bool(own.ids) and own.ids == other.ids
     if own.ids != other.ids or not (is_extension or has_same_id or _are_similar(own.name, other.name)):
         return Step("unlike")
     if (is_extension or has_same_id) and (before, after) != (None, None) and before != after:
         return Step("reworded", before, after, 1)
+    if _is_respelled(own, other) and (before := _ending_number(own)) != (after := _ending_number(other)):
+        return Step("reworded", before, after, 1)
     return Step("extended" if is_extension or has_same_id else "similar")
+
+
+def _ending_number(address: Address) -> int | None:
+    marker = _PATH_MARKER.search(address.path[-_MAX_MARKER_LENGTH:])
+    return _page_number(marker["number"]) if marker else None
+
+
+def _after_short_id(shared: tuple[str, ...], gone: tuple[str, ...], come: tuple[str, ...]) -> Step | None:
+    """`/856-1/introduction` and `/856-2/results`: the id stays, a number follows, and the slug changes."""
+    if not (shared and gone and len(come) > 1 and _SHORT_ID.fullmatch(shared[-1])):
+        return None
+    before, after = _page_number(gone[0]), _page_number(come[0])
+    step = Step("reworded", before, after, 1)
+    return step if (after or 0) > 1 and step.is_forward else None
 
 
 def _numbered(
@@ -243,14 +288,30 @@ def _numbered(
     names = [token for token in (shared[-1:] if is_change else marker) if not token.isdigit()]
     if any(_role(name, own) == "page" for name in names):
         strength = 3
+    elif is_change and _counts_stories(own, shared, marker[0]):
+        strength = -1
+    elif is_change and _PART_NAMES.intersection(names):
+        strength = 1
     elif is_change:
         follows_slug = without_page_number(f"https://site{other.path}") is not None
         strength = 2 if follows_slug or max(before or 0, after or 0) <= _MAX_BARE_NUMBER else 0
+    elif names and own.ids:
+        strength = 2
     elif names or _SLUG_TWIN.search(other.path if before is None else own.path):
         strength = 1
     else:
         strength = 3 if before is None or _has_slug(other) else 2
     return Step("numbered", before, after, strength)
+
+
+def _counts_stories(own: Address, shared: tuple[str, ...], number: str) -> bool:
+    """Whether a number ends a date, numbers the stories of a day, or follows a word such as "episode"."""
+    is_named = own.names_a_story or (_has_slug(own) and not own.name[:1].isdigit())
+    if is_named and own.path.rstrip("/").endswith(f"/{number}"):
+        return False
+    if shared and shared[-1] in _SERIES_NAMES:
+        return True
+    return _DAY_OR_MONTH.search("/".join((*shared[-3:], number))) is not None
 
 
 def _difference(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from newsclip.page import Node, Page
@@ -12,15 +13,19 @@ Says = Literal["next page", "next", "previous", "number", "single page", "other"
 
 MAX_LEAD_LENGTH = 40  # "Lesen Sie auf der nächsten Seite" fits; a headline seldom does
 MAX_PAGER_LENGTH = 250  # some fifty page numbers and the words around them
+_MAX_CAPTION_LENGTH = 2 * MAX_LEAD_LENGTH
+_MAX_LABEL_RUNS = 6
 _MAX_WORDS_WITH_NEXT = 3  # in more words than these, "next" is part of a sentence
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _MARKS = r"\s!-/:-@\[-`{-~\xa1-\xbf\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\ufe0f"
 _TOKEN = re.compile(rf"\d+|[^\d{_MARKS}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_LEAD_END = re.compile(f"[:|「【{words.FORWARD_ARROWS}]| [-–—] ")
+_LEAD_END = re.compile(f"[:|「【】{words.FORWARD_ARROWS}]| [-–—] ")
 _COUNTER = re.compile(rf"([0-9](?<![\d/].)[0-9]{{0,2}}) ?(?:{words.COUNTER_JOINS}) ?(\d{{1,3}})(?![\d/])")
 _CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
+_NUMERALS = {word: n for line in words.NUMERALS for n, word in enumerate(line.split(), start=2)}
+_PAGE_SIGN = re.compile("[页頁]|ページ")
 _NEXT_NAME = re.compile(r"next|forward|(?:arrow|chevron|angle)[-_]?right")
 _PREVIOUS_NAME = re.compile(r"prev(?!iew)|(?:arrow|chevron|angle)[-_]?left")
 
@@ -54,6 +59,7 @@ _PAGE = _Vocabulary(words.PAGE)
 _SINGLE_PAGE = _Vocabulary(words.SINGLE_PAGE)
 _COMMENTS = _Vocabulary(words.COMMENTS)
 _OTHER_THINGS = _Vocabulary(words.OTHER_THINGS, words.COMMENTS)
+_REPLY = _Vocabulary(words.REPLY)
 _PAGER = _Vocabulary(words.NEXT, words.CONTINUE, words.PREVIOUS, words.PAGE, words.SINGLE_PAGE)
 _BESIDE_PAGER = _Vocabulary(words.ENDS, words.FILLERS)
 _UNSPACED_PAGER = re.compile("|".join(_PAGER.unspaced + _BESIDE_PAGER.unspaced))
@@ -74,19 +80,32 @@ def read_caption(page: Page, link: Node) -> Caption:
     stand_ins = (node.attributes.get(name) for node in inner for name in ("aria-label", "title", "alt"))
     hints = _hint(text, link, inner)
     for wording in filter(None, (text, *stand_ins)):
-        says, number = _meaning(wording)
+        says, number = _meaning(wording[:_MAX_CAPTION_LENGTH])
         if says != "nothing":
             return Caption(text or wording, says, number, hints)
+    # A label in an element of its own often runs straight on into the next page's heading.
+    runs = [run for run in page.runs[link.start : link.end][:_MAX_LABEL_RUNS] if run.strip()]
+    if len(runs) > 1 and (says := _meaning(runs[0].strip()[:_MAX_CAPTION_LENGTH])[0]) in (
+        "next",
+        "next page",
+        "previous",
+        "other",
+    ):
+        return Caption(text, says, None, hints)
     return Caption(text, "nothing", None, hints)
 
 
+@lru_cache(maxsize=1024)  # a site's pages repeat their links
 def _meaning(text: str) -> tuple[Says, int | None]:
-    lead = _LEAD_END.split(text[: 2 * MAX_LEAD_LENGTH].lstrip(f"|{words.FORWARD_ARROWS} "), maxsplit=1)[0]
-    tokens = _tokens(lead) if len(lead) <= MAX_LEAD_LENGTH else []
+    lead = _LEAD_END.split(text.lstrip(f"|【{words.FORWARD_ARROWS} "), maxsplit=1)[0]
+    tokens = _tokens(lead) if len(lead) <= MAX_LEAD_LENGTH or may_be_pager_text(lead) else []
     if entry := _CONTENTS_ENTRY.match(text):
         return "number", int(entry[1])
     if not tokens:
         return "nothing", None
+    if len(lead) > MAX_LEAD_LENGTH:
+        invites = _PAGE.is_in(tokens) and _NEXT.is_in(tokens) and not _COMMENTS.is_in(tokens)
+        return "next page" if invites else "nothing", None
     if _SINGLE_PAGE.is_in(tokens) or tokens == ["all"]:
         return "other" if _COMMENTS.is_in(tokens) else "single page", None
     names_page = _PAGE.is_in(tokens)
@@ -102,19 +121,33 @@ def _meaning(text: str) -> tuple[Says, int | None]:
     numbers = [token for token in tokens if token.isdecimal()]
     if len(numbers) == 1 and len(numbers[0]) <= 3 and (names_page or len(tokens) == 1):
         return "number", int(numbers[0])
+    if names_page and (spelled := _NUMERALS.get(tokens[-1].strip("第页頁"))):
+        return "number", spelled
     return "previous" if tokens == ["first"] or (names_page and _ENDS.is_in(tokens)) else "nothing", None
 
 
 def _hint(text: str, link: Node, inner: list[Node]) -> Says:
     parent = link.parent if link.parent and link.parent.after - link.parent.index < 6 else link
     pictures = (node.attributes.get("src", "").rpartition("/")[2][:80] for node in inner)
-    names = " ".join((link.attributes.get("rel", ""), parent.label, *(n.label for n in inner), *pictures))
+    names = " ".join((link.attributes.get("rel", ""), *map(short_label, (parent, *inner)), *pictures))
     forward, backward = _NEXT_NAME.search(names.lower()), _PREVIOUS_NAME.search(names.lower())
     if bool(forward) != bool(backward):
         return "next" if forward else "previous"
     if text and (text[0] in words.FORWARD_ARROWS or text[-1] in words.FORWARD_ARROWS):
         return "next"
     return "previous" if text and text[0] in words.BACKWARD_ARROWS else "nothing"
+
+
+def short_label(node: Node) -> str:
+    """Hundreds of links may share an ancestor, and its class may be as long as the page."""
+    return f"{node.attributes.get('class', '')[:200]} {node.attributes.get('id', '')[:100]}".lower()
+
+
+def may_be_pager_text(text: str) -> bool:
+    """A quick test, for use on every page: is there a word for "page", or one for it in CJK?"""
+    if not _PAGE.words.isdisjoint(text.lower().split()):
+        return True
+    return not text.isascii() and _PAGE_SIGN.search(text) is not None
 
 
 def read_counter(text: str) -> tuple[int, int] | None:
@@ -135,8 +168,17 @@ def is_pager_text(text: str) -> bool:
 
 def is_comments_heading(text: str) -> bool:
     """True of "12 comments" and "Reader comments", but not of a sentence about a comment."""
-    tokens = [token for token in _tokens(text[:MAX_LEAD_LENGTH]) if not token.isdecimal()]
+    tokens = _tokens(text[:MAX_LEAD_LENGTH])
+    is_counted = bool(tokens) and tokens[0].isdecimal() and tokens[2:3] in (["to"], ["on"], ["zu"])
+    # A count may be followed by the headline: "45 responses to…".
+    meaningful = [one for one in tokens if not one.isdecimal() and one not in _BESIDE_PAGER.words]
+    tokens = tokens[1:3] if is_counted else meaningful
     return len(tokens) <= 2 and tokens[:1] != ["no"] and _COMMENTS.is_in(tokens) and "reviews" not in tokens
+
+
+def is_reply_button(text: str) -> bool:
+    tokens = _tokens(text[:MAX_LEAD_LENGTH])
+    return len(tokens) == 1 and _REPLY.is_in(tokens)
 
 
 def _is_all_pager_words(tokens: list[str]) -> bool:

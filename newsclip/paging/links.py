@@ -11,7 +11,14 @@ from newsclip.metadata import Metadata
 from newsclip.options import Options
 from newsclip.page import Node, Page, Selection
 from newsclip.paging import words
-from newsclip.paging.addresses import MAX_URL_LENGTH, Step, compare, read_address, without_page_number
+from newsclip.paging.addresses import (
+    MAX_URL_LENGTH,
+    Step,
+    compare,
+    differ_by_one_number,
+    read_address,
+    without_page_number,
+)
 from newsclip.paging.captions import Caption, read_caption
 from newsclip.paging.shortlist import MAX_LINKS, links_like
 from newsclip.paging.surroundings import Place, Surroundings
@@ -79,7 +86,7 @@ class _Scales:
         self._page = page
         self._surroundings = surroundings
         self._url = page.url or page.base_url
-        self._beside_counter = surroundings.links_beside_counter()
+        self._in_pager = surroundings.links_beside_pager_text()
 
     def candidates(self, all_links: bool) -> list[Node]:
         links = self._page.links
@@ -87,7 +94,7 @@ class _Scales:
             return links[:_MAX_LINKS_EXPLAINED]
         if self._url is None:
             return [link for link in links if without_page_number(link.attributes["href"])][:MAX_LINKS]
-        return sorted({*links_like(self._url, links), *self._beside_counter}, key=lambda link: link.index)
+        return sorted({*links_like(self._url, links), *self._in_pager}, key=lambda link: link.index)
 
     def weigh(self, node: Node) -> WeighedLink | None:
         caption = read_caption(self._page, node)
@@ -141,6 +148,18 @@ class _Scales:
         own = read_address(self._url)
         return compare(own, other), own.site != other.site
 
+    def _counter_implied_by(self, link: Node, url: str) -> tuple[int, int] | None:
+        """Where each page has an id, a "Next page" that leads where "3" leads is as good as "Page 2 of…"."""
+        if not differ_by_one_number(read_address(self._url or ""), read_address(url)):
+            return None
+        numbers = {
+            number: one.attributes["href"]
+            for one in self._in_pager
+            if (number := read_caption(self._page, one).number)
+        }
+        onward = next((n for n, href in numbers.items() if href == link.attributes["href"] and n > 1), None)
+        return (onward - 1, max(numbers)) if onward else None
+
     def _judge(self, url: str, caption: Caption, node: Node | None) -> WeighedLink:
         step, is_offsite = self._step_to(url)
         place = Place()
@@ -153,17 +172,19 @@ class _Scales:
             objection = "it pages a listing"
         elif _COMMENT_ANCHOR.search(url.partition("#")[2].lower()):
             objection = "it leads to the comments"
-        elif node and step.kind == "unlike" and caption.says == "next page" and node in self._beside_counter:
+        elif node and step.kind == "unlike" and caption.says == "next page" and node in self._in_pager:
             place = self._surroundings.place_of(node)
-            if place.counter and not place.objection and not is_offsite:
-                step, objection = Step("similar"), None
+            if not (place.objection or is_offsite or _is_listing_address(url)):
+                place = replace(place, counter=place.counter or self._counter_implied_by(node, url))
+                if place.counter:
+                    step, objection = Step("similar"), None
         elif node and objection is None:
             place = self._surroundings.place_of(node)
             objection = place.objection
         if objection:
             return WeighedLink(url, "refused", objection, 0, caption, step, place, node)
 
-        role, points, reason = _score(step, caption, place)
+        role, points, reason = _score(url, step, caption, place)
         if is_offsite and role != "refused":
             role, reason = "off_site" if role == "next" else "refused", "it leaves the site"
         return WeighedLink(url, role, reason, points, caption, step, place, node)
@@ -175,20 +196,26 @@ def _is_listing_address(url: str) -> bool:
     return not address.names_a_story and bool(address.query or "page" in address.tokens)
 
 
-def _score(step: Step, caption: Caption, place: Place) -> tuple[Role, int, str]:
+def _score(url: str, step: Step, caption: Caption, place: Place) -> tuple[Role, int, str]:
     role = _role_claimed(step, caption, place)
     if role == "refused":
         return role, 0, "its caption and its address do not agree on a page"
     if role == "single page":
         return role, PASS_MARK, "its caption offers the story on one page"
     is_numbered = step.kind not in _UNNUMBERED_POINTS
+    is_heading = caption.says == caption.hints == "nothing" and any(map(str.isalpha, caption.text))
+    heads_next_page = is_heading and place.at_story and read_address(url).names_a_story
+    counts_pages = bool(place.counter) and not place.in_aside  # and not a gallery's pictures
+    # Themes put a story's own pager in the box for the next story, too.
+    is_between_stories = place.between_stories and (step.strength < 3 or caption.says == "nothing")
     evidence = {
         f"{step.kind} address": step.strength if is_numbered else _UNNUMBERED_POINTS[step.kind],
         f"caption says {caption.says}": _CAPTION_POINTS.get(caption.says, 0),
         "arrow, class or rel": _HINT_POINTS * (caption.says == "nothing" != caption.hints),
-        "page counter": _COUNTER_POINTS * bool(place.counter),
+        "page counter": _COUNTER_POINTS * counts_pages,
         "in a pager": _PAGER_POINTS * (place.in_pager and not place.counter),
-        "in a side box or a link between stories": _ASIDE_POINTS * place.in_aside,
+        "a heading, by the story's text": _HINT_POINTS * (heads_next_page and not place.in_pager),
+        "in a side box or a link between stories": _ASIDE_POINTS * (place.in_aside or is_between_stories),
     }
     points = sum(evidence.values())
     reason = ", ".join(f"{name} {value:+}" for name, value in evidence.items() if value)

@@ -10,7 +10,7 @@ from newsclip.identity import digest, story_id
 from newsclip.paging.addresses import without_page_number
 from newsclip.paging.confirmation import title_words
 from newsclip.reading import Reading
-from newsclip.urls import host_of
+from newsclip.urls import host_of, without_userinfo
 
 _MIN_REPEAT_LENGTH = 40  # characters; a shorter line, such as "Verdict", may rightly stand on every page
 
@@ -30,7 +30,7 @@ def merge(
     content_hash = digest(metadata.title or "", body.standfirst or "", body.text)
     return Article(
         id=story_id(first_url or _story_address(first), metadata.canonical_url, content_hash),
-        url=first.url,
+        url=first.url and without_userinfo(first.url),
         canonical_url=metadata.canonical_url,
         site=host_of(first.url or metadata.canonical_url) or None,
         title=metadata.title,
@@ -45,7 +45,7 @@ def merge(
         text=body.text,
         html=body.html,
         images=[Image(url=one.url, caption=one.caption, alt=one.alt) for one in body.pictures],
-        pages=[reading.url for reading in readings if reading.url],
+        pages=[without_userinfo(reading.url) for reading in readings if reading.url],
         complete=stop_reason is None,
         stop_reason=stop_reason,
         is_article=kind.is_article,

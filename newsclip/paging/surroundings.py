@@ -7,22 +7,34 @@ from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 
-from newsclip.page import Node, Page, Selection
+from newsclip.page import Block, Node, Page, Selection
 from newsclip.page.tags import HEADINGS
 from newsclip.paging import words
-from newsclip.paging.captions import is_comments_heading, is_pager_text, read_counter
+from newsclip.paging.addresses import read_address
+from newsclip.paging.captions import (
+    MAX_LEAD_LENGTH,
+    is_comments_heading,
+    is_pager_text,
+    is_reply_button,
+    may_be_pager_text,
+    read_counter,
+    short_label,
+)
 
 _BLOCKS_BEFORE_END, _BLOCKS_AFTER_END = 3, 8  # the stretch in which a story's own pager nearly always lies
 _COUNTER_REACH = 2  # blocks
 _MAX_COUNTER_LINE = 60  # characters: the counter, with a link on either side
 _MIN_TEASERS = 3
+_MIN_LOOSE_TEASERS = 12  # outside the pager's box; a story's own pager may follow a few related links
 _MIN_TEASER_LENGTH = 18  # characters; shorter captions are tags, names and buttons
-_TEASER_REACH = 12  # blocks from the last teaser to its pager: a date, a byline and the first page numbers
+_TEASER_REACH = 12  # blocks from the last teaser to its pager: a date, a byline, a summary and some buttons
 _MAX_LINKS_BACK = 60
 _MAX_ANCESTORS = 30
 _MAX_HEADINGS = 10
+_MAX_TOOLBAR_LENGTH = 80  # characters; "12 comments, print, share" may stand above the story's own pager
 
 _COMMENT_LABEL = re.compile(words.COMMENT_NAME)
+_COMMENT_STATE_LABEL = re.compile(words.COMMENT_STATE_LABEL)
 _PAGER_LABEL = re.compile(words.PAGER_LABEL)
 _STORY_PAGER_LABEL = re.compile(words.STORY_PAGER_LABEL)
 _ASIDE_LABEL = re.compile(words.ASIDE_LABEL)
@@ -36,6 +48,8 @@ class Place:
     objection: str | None = None
     in_pager: bool = False
     in_aside: bool = False
+    between_stories: bool = False
+    at_story: bool = False  # in the body, or just below it
     counter: tuple[int, int] | None = None
 
 
@@ -45,23 +59,20 @@ class Surroundings:
         self._selected = selection.blocks
         self.is_listing = is_listing
 
-    def links_beside_counter(self) -> list[Node]:
-        """The links around a "Page 1 of 3" at the end of the story, whatever their addresses."""
+    def links_beside_pager_text(self) -> list[Node]:
+        """The links around a "Page 1 of 3" or "Next page" at the story's end, whatever their addresses."""
         page, end = self._page, self._selected[-1] if self._selected else 0
         stretch = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : end + _BLOCKS_AFTER_END + 1]
-        counter = next(
-            (one.index for one in stretch if len(one.text) < _MAX_COUNTER_LINE and read_counter(one.text)),
-            None,
-        )
-        if counter is None:
+        line = next(filter(_is_pager_line, stretch), None)
+        if line is None:
             return []
-        first = bisect_left(page.links, counter - _COUNTER_REACH, key=page.position_of)
-        last = bisect_left(page.links, counter + _COUNTER_REACH + 1, key=page.position_of)
+        first = bisect_left(page.links, line.index - _COUNTER_REACH, key=page.position_of)
+        last = bisect_left(page.links, line.index + _COUNTER_REACH + 1, key=page.position_of)
         return page.links[first : min(last, first + _MAX_LINKS_BACK)]
 
     def place_of(self, link: Node) -> Place:
         boxes = [node for node in islice(link.lineage(), _MAX_ANCESTORS) if not self._holds_story(node)]
-        labels, near_labels = (" ".join(node.label for node in some) for some in (boxes, boxes[:4]))
+        labels, near_labels = _labels(boxes), _labels(boxes[:4])
         position = self._page.position_of(link)
         nearby = self._page.blocks[max(0, position - _COUNTER_REACH) : position + _COUNTER_REACH + 1]
         counter = next(filter(None, (read_counter(block.text) for block in nearby)), None)
@@ -69,15 +80,17 @@ class Surroundings:
         claims_story = _STORY_PAGER_LABEL.search(near_labels) is not None
 
         objection = None
-        if not claims_story and (_COMMENT_LABEL.search(labels) or self._follows_comments(link)):
+        if not claims_story and (_COMMENT_LABEL.search(labels) or self._follows_comments(link, boxes)):
             objection = "it stands among the comments"
         elif _LIST_LABEL.search(labels) or (not claims_story and self._follows_teasers(link, boxes)):
             objection = "it pages a list of other stories"
         return Place(
             objection,
             in_pager=is_numbered or _PAGER_LABEL.search(near_labels) is not None,
-            in_aside=any(node.tag == "aside" for node in boxes)
-            or bool(_ASIDE_LABEL.search(labels) or _NEIGHBOUR_LABEL.search(near_labels)),
+            in_aside=any(node.tag == "aside" for node in boxes) or _ASIDE_LABEL.search(labels) is not None,
+            between_stories=_NEIGHBOUR_LABEL.search(near_labels) is not None,
+            at_story=bool(self._selected)
+            and self._selected[0] <= position <= self._selected[-1] + _BLOCKS_BEFORE_END,
             counter=counter,
         )
 
@@ -103,27 +116,62 @@ class Surroundings:
         headings = (one for one in later if one.node.tag in HEADINGS and not one.node.hidden)
         return [one.node for one in headings if is_comments_heading(one.text)][:_MAX_HEADINGS]
 
-    def _follows_comments(self, link: Node) -> bool:
-        """Under a heading for comments, in the same section of the page."""
+    def _follows_comments(self, link: Node, boxes: list[Node]) -> bool:
+        """Under a heading for comments in the same section of the page, or straight after their list."""
+        page = self._page
+        blocks = page.blocks_of(boxes[-1] if boxes else link)
+        above = page.blocks[blocks.start : min(page.position_of(link), blocks.start + _TEASER_REACH)]
+        if sum(len(one.text) for one in above) > _MAX_TOOLBAR_LENGTH and self._is_comments_title(above[0]):
+            return True
+        if self._follows_reply_buttons(link):
+            return True
+        if blocks.start and self._is_in_comment_list(page.blocks[blocks.start - 1]):
+            return True
         for heading in self._comments_headings:
             section = next((one for one in heading.lineage() if len(self._page.blocks_of(one)) > 2), heading)
             if heading.index < link.index and section.contains(link):
                 return True
         return False
 
+    def _follows_reply_buttons(self, link: Node) -> bool:
+        page = self._page
+        earlier = (one for one in self._links_before(link) if page.position_of(one) > (self._heart or 0))
+        brief = (one for one in earlier if one.end - one.start <= 3)
+        return sum(is_reply_button("".join(page.runs[one.start : one.end])) for one in brief) > 1
+
+    def _links_before(self, link: Node) -> list[Node]:
+        end = bisect_left(self._page.links, link.index, key=_INDEX)
+        return self._page.links[max(0, end - _MAX_LINKS_BACK) : end]
+
+    def _is_comments_title(self, block: Block) -> bool:
+        """A linked "12 comments" is a button of the story's toolbar."""
+        is_linked = any(node.linked for node in self._page.run_nodes[block.start : block.end][:5])
+        return len(block.text) <= MAX_LEAD_LENGTH and not is_linked and is_comments_heading(block.text)
+
+    def _is_in_comment_list(self, block: Block) -> bool:
+        boxes = (one for one in islice(block.node.lineage(), _MAX_ANCESTORS) if not self._holds_story(one))
+        return any("list" in label and _COMMENT_LABEL.search(label) for label in map(short_label, boxes))
+
     def _follows_teasers(self, link: Node, boxes: list[Node]) -> bool:
-        """Teasers in the link's own box, or in the body of a page that looks like a listing."""
+        """Teasers in the link's own box, in the body of what looks like a listing, or in great number."""
         page, box = self._page, boxes[-1] if boxes else link
-        end = bisect_left(page.links, link.index, key=_INDEX)
-        earlier = page.links[max(0, end - _MAX_LINKS_BACK) : end]
+        story_end = self._selected[-1] if self._selected else 0
+        earlier = self._links_before(link)
+        own = [one for one in earlier if box.contains(one) or self._is_listed(one)]
+        below_story = [one for one in earlier if page.position_of(one) > story_end]
+        return self._end_in_teasers(own, link, _MIN_TEASERS) or self._end_in_teasers(
+            below_story, link, _MIN_LOOSE_TEASERS
+        )
+
+    def _end_in_teasers(self, earlier: list[Node], link: Node, least: int) -> bool:
+        page = self._page
         teasers = {
-            one.attributes["href"]: page.position_of(one)
-            for one in earlier
-            if (box.contains(one) or self._is_listed(one)) and self._is_teaser(one, link)
+            one.attributes["href"]: page.position_of(one) for one in earlier if self._is_teaser(one, link)
         }
-        if len(teasers) < _MIN_TEASERS:
+        if len(teasers) < least:
             return False
-        return page.position_of(link) - max(teasers.values()) <= _TEASER_REACH
+        between = page.blocks[max(teasers.values()) : page.position_of(link)][:_MAX_LINKS_BACK]
+        return sum(not block.text.isdecimal() for block in between) <= _TEASER_REACH
 
     def _is_listed(self, link: Node) -> bool:
         return self.is_listing and self._page.position_of(link) >= next(iter(self._selected), 0)
@@ -133,5 +181,20 @@ class Surroundings:
         href, paged = link.attributes["href"], pager_link.attributes["href"]
         if href.startswith("#") or (len(paged) > 2 * len("/2.html") and href.startswith(paged[:-7])):
             return False
+        own = read_address(self._page.url or "")
+        if own.names_a_story and own.name in href.lower():
+            return False
         is_heading = any(node.tag in HEADINGS for node in islice(link.lineage(), 2))
-        return is_heading or len(self._page.text_of(link).encode()) >= _MIN_TEASER_LENGTH
+        is_long = link.end - link.start >= _MIN_TEASER_LENGTH
+        return is_heading or is_long or len(self._page.text_of(link).encode()) >= _MIN_TEASER_LENGTH
+
+
+def _labels(nodes: list[Node]) -> str:
+    return _COMMENT_STATE_LABEL.sub("", " ".join(map(short_label, nodes)))
+
+
+def _is_pager_line(block: Block) -> bool:
+    text = block.text
+    if len(text) >= _MAX_COUNTER_LINE:
+        return False
+    return read_counter(text) is not None or (may_be_pager_text(text) and is_pager_text(text))

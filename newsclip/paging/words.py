@@ -43,21 +43,28 @@ SINGLE_PAGE = """
 # What a "next" link leads to when it does not lead to a page of this story.
 OTHER_THINGS = """
     story stories article articles post posts entry entries news chapter section episode issue photo image
-    picture video recipe older newer  artikel beitrag beiträge meldung nachricht bild ältere  billet
+    picture video recipe older newer slide question
+     artikel beitrag beiträge meldung nachricht bild ältere  billet
     artículo noticia notícia entrada artigo matéria foto imagen  articolo notizia  bericht  inlägg
     artykuł wpis zdjęcie  článek  cikk  haber yazı  статья новость запись фото стаття новина  άρθρο
-    כתבה הכתבה  المقال الخبر  berita  bài  기사 다음글  記事 写真 画像  篇 一条 一則 一则 一张 一張
+    כתבה הכתבה  المقال الخبر  berita  bài  기사 다음글  記事 写真 画像  篇 一条 一則 一则 一张 一張 一版
 """
 COMMENTS = """
-    comment comments replies responses discussion reviews  kommentar kommentare kommentarer  commentaires
-    comentarios comentários  commenti  reacties  komentarze komentáře komentar  hozzászólások  yorumlar
-    комментарии коментарі  σχόλια  תגובות  تعليقات التعليقات  댓글  コメント  评论 評論 留言
+    comment comments replies response responses thoughts_on your_say discussion reviews
+    commentaires réactions  kommentar kommentare kommentarer leserkommentare lesermeinungen
+    kommentit  comentarii  bình_luận
+    comentarios comentários  commenti  reacties  komentarze opinie komentáře komentar  hozzászólások  yorumlar
+    комментарии комментария комментариев отзывы коментарі коментари  σχόλια  תגובות  تعليقات التعليقات
+    نظرات  ความคิดเห็น  댓글  コメント  评论 評論 留言 跟帖
 """
+REPLY = "reply antworten répondre responder rispondi odpowiedz ответить yanıtla balas 답글 返信 回复 回覆"
 # Words that stand in a pager's text beside the ones above.
 FILLERS = """
-    of on to go the a as in view read from  von zur auf  de sur la  di  van  av af  z  из  з  dari
-    第 共 目 へ
+    of on to go the a as in view read from showing have  von zur auf  de sur la  di  van  av af  z  из  з
+    dari  第 共 目 へ
 """
+# Page numbers from 2 on, as they are spelled after a word for "page".
+NUMERALS = ("two three four five six seven eight nine", "二 三 四 五 六 七 八 九")
 
 FORWARD_ARROWS = ">›»→⇒⟩〉≫▶►▸❯➔➜➡"
 BACKWARD_ARROWS = "<‹«←⇐⟨〈≪◀◄◂❮⬅"
@@ -65,21 +72,31 @@ COUNTER_JOINS = "/|of|von|de|di|sur|van|av|af|z|ze|из|з|dari|από|מתוך|
 
 # Patterns for the names in addresses.
 PAGE_NAME = (
-    "pag(?!.*size)|seite|stron|stran|sayfa|halaman|sivu|oldal"
-    "|^(?:p|pg|pn|pgno?|pnum|str|sida|side|trang|start|limitstart)$"
+    "pag(?!.{0,9}size)|seite|suite|stron|stran|sayfa|halaman|sivu|oldal"
+    "|^(?:p|(?:cur)?pg|pn|pgno?|pnum|str|sida|side|trang|start|limitstart)$"
 )
-COMMENT_NAME = "[ck]omm?ent(?!ary)|repl(?:y|ies)|disqus|discuss|talkback|(?<!cor)respond|^(?:cpage|cp)$"
+COMMENT_NAME = (
+    "[ck]omm?ent(?!ary)|repl(?:y|ies)|dis[qk]us|discuss|talkback|(?<!cor)respond|reacties|yorum|pinglun"
+    "|forum|^(?:cpage|cp)$"
+)
 ASIDE_NAME = (
     "photo|foto|image|img|bild|galler|galer|video|print|share|attach|teaser|related|review|vot|rating|sort"
-    "|lang|month|^(?:pic|amp|tab|day|v|per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
+    "|lang|month|slide|font|size|answer|poll|question"
+    "|^(?:pic|amp|tab|day|d|week|v|rate|stars?|per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
 )
-IDENTITY_NAME = "id$|^(?:art|story|news|post|item|doc|title|slug|name)"
+IDENTITY_NAME = "id$|^(?:art|story|news|post|item|doc|title|slug|name)|^(?:no|nr|idx|idxno|seq)$"
+NOISE_NAME = "^chash$|sess"  # changes from link to link, and means nothing
+# A number after one of these counts stories, not pages.
+SERIES_NAMES = "archives blog entry node post id no nr issue vol episode ep week day round"
+PART_NAMES = "part teil partie parte chapter"  # of a series as often as of a story
 VIEW_NAMES = "all full fullstory single print true"
 SILENT_TOKENS = "index default html htm shtml xhtml php asp aspx jsp cfm cms"
 
 # Patterns for the classes and ids of elements.
 PAGER_LABEL = "pag(?:er|ina|ing|enav|enum|elink|ebreak)|page[-_]?(?:nav|num|link)|pages|nextpage|next[-_]page"
 STORY_PAGER_LABEL = "(?:article|post|entry|story)[-_]{0,2}pag|page-links"
+# These say something of a story, and do not make the element one of its comments.
+COMMENT_STATE_LABEL = "(?:has|with|no)[-_]comments?|comments?[-_](?:open|closed|enabled|disabled)"
 ASIDE_LABEL = "sidebar|photo|related|recommend|carousel|slider|gallery|calendar|teaser"
 # Lists of stories as Drupal, Webflow and WordPress name them.
 LIST_LABEL = "view-id-|w-dyn-list|wp-block-query|posts-navigation"

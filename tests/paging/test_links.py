@@ -90,6 +90,9 @@ CAPTIONS = [
     "अगला पेज", "পরবর্তী", "Halaman selanjutnya", "Trang sau", "หน้าถัดไป", "다음 페이지", "次のページへ",
     "下一页", "下一頁", "Continue reading", "Page 2", "[2]", "２", "»", "Next: the cost",
     "Story continues on the next page", '<img src="/i/b.gif" alt="Next page">',
+    "Go to page two", "第二页", "【次ページ】この写真が示すもの",
+    "<b>Nächste Seite</b><i>Das Bild vom Deich, und was er am Ende kostet</i>",
+    "Click here to continue reading on the next page of this story",
     '<img src="/i/next.gif">', '<i class="icon-chevron-right"></i>',
 ]  # fmt: skip
 
@@ -124,6 +127,18 @@ def test_captions(caption):
         ("/a.asp?id=90817&from=home", link("?id=90817&from=a&p=2", "2"), "", "?id=90817&from=a&p=2"),
         ("/90817/sea-wall", link("/90817/the-cost/2", "Next page"), "", "/90817/the-cost/2"),
         ("/commentary/no-comment-at-all", link("?page=2", "Next"), "", "?page=2"),
+        (STORY, link("?df=2", "Next"), "", "?df=2"),
+        (STORY, f"<div class=post-navigation>{link('?page=2', 'Next')}</div>", "", "?page=2"),
+        (STORY, f"<footer class=has-comments>{link('?page=2', '2')}</footer>", "", "?page=2"),
+        (STORY, f"<div><p>12 comments</p><p>Print</p>{link('?page=2', '2')}</div>", "", "?page=2"),
+        (f"/m{STORY}", link(f"{STORY}?page=2", "2"), "", f"{STORY}?page=2"),
+        (f"/m{STORY}", link(f"{STORY}/2", "2"), "", f"{STORY}/2"),
+        ("/a.php?id=7&cHash=aa", link("?id=7&p=2&cHash=bb", "Next"), "", "?id=7&p=2&cHash=bb"),
+        ("/a;jsessionid=A?id=7", link("a;jsessionid=B?id=7&p=2", "Next"), "", "a;jsessionid=B?id=7&p=2"),
+        ("/856-1/intro.html", link("/856-2/costs.html", "Next page"), "", "/856-2/costs.html"),
+        ("/sea-wall_index.html", link("sea-wall_2.html", "Next"), "", "sea-wall_2.html"),
+        ("/a-very-long-day/2", link("3", "Next"), "", "3"),
+        ("/90817.html", f"1 {link('90818.html', '2')} {link('90818.html', '下一页')}", "", "90818.html"),
     ],
 )
 def test_other_pagers(page, own, below, head, href):
@@ -154,6 +169,24 @@ def test_other_pagers(page, own, below, head, href):
         (STORY, f"<h2>14 comments</h2><p>Agreed.</p>{link('?page=2', 'Next')}"),
         (STORY, f"<section><h2>More news</h2>{teasers()}{link('?page=2', 'Next')}</section>"),
         (STORY, link("?photo=2", "Next")),
+        ("/diary/2031/05/11", link("12", "Next")),
+        ("/news/20310501_03.html", link("20310501_04.html", "Next")),
+        ("/archives/7", link("8", "Next")),
+        ("/blog-entry-11.html", f"<p class=pager>{link('blog-entry-12.html', 'Next page')}</p>"),
+        ("/sea-wall-part-1", link("sea-wall-part-2", "Next")),
+        ("/read.php?no=7", f"<p class=pager>{link('?no=8', 'Next')}</p>"),
+        ("/index.php?page=1", link("?page=2", "Contact us")),
+        ("/news/908170", link("/news/photo/908170?page=2", "2")),
+        (STORY, link("/comments/sea-wall-vote/2", "2")),
+        (STORY, f"{teasers(15)}<div class=pager>{link('?page=2', '2')}</div>"),
+        (STORY, link("?fontsize=2", "2")),
+        (STORY, f"<p>Page 1 of 120 {link('/page/2/', 'Next page')}</p>"),
+        (STORY, f"<div class=gallery><p>1 of 12</p>{link('?page=2', 'Next')}</div>"),
+        (STORY, f"<h2>45 thoughts on “Sea wall”</h2><p>Agreed.</p>{link('?page=2', '2')}"),
+        (STORY, f"<div><div>网友评论</div><p>{'很好的决定。' * 20}</p>{link('?page=2', '2')}</div>"),
+        (STORY, f"<ol class=commentlist><li>Agreed.</li></ol><p>{link('?page=2', 'Next')}</p>"),
+        (STORY, f"<p>Agreed. {link('#r', 'Reply')}</p>" * 3 + link("?page=2", "2")),
+        (STORY, f"<div>{teasers()}{'<p>1</p>' * 15}{link('?page=2', 'Next')}</div>"),
         (STORY, link("/news?page=2", "Next page")),
         (STORY, link("#page2", "Next page")),
         (STORY, link("javascript:go(2)", "Next page")),
@@ -169,6 +202,27 @@ def test_look_alikes(page, own, below):
 def test_a_storys_pager_may_follow_a_list_of_related_links():
     page = full(f"{teasers()}<div class=pager>{link('?page=2', '2')}</div>")
     assert find_next_page(page, SITE + STORY) == f"{SITE}{STORY}?page=2"
+
+
+def test_a_table_of_contents_is_no_list_of_teasers():
+    entries = (link(f"sea-wall-vote/{n}#top", f"What the wall will cost in year {n}") for n in range(3, 20))
+    page = full(f"<div>{'<br>'.join(entries)}<p>{link(f'{STORY}/2', 'Next')}</p></div>")
+    assert find_next_page(page, SITE + STORY) == f"{SITE}{STORY}/2"
+
+
+def test_an_international_name_is_one_site_in_either_spelling():
+    found = find_next_page(full(link("?page=2", "Next")), f"https://bücher.example{STORY}")
+    assert found == f"https://xn--bcher-kva.example{STORY}?page=2"
+
+
+def test_a_next_address_holds_no_control_character():
+    found = find_next_page(full(link(f"{STORY}\x9b/2", "Next")), SITE + STORY)
+    assert found == f"{SITE}{STORY}%C2%9B/2"
+
+
+def test_a_login_in_the_callers_address_stays_out_of_the_record():
+    article = extract(full(""), f"https://ann:hush@tide.example{STORY}")
+    assert (article.url, article.pages) == (SITE + STORY, [SITE + STORY])
 
 
 def test_a_listing_has_no_next_page():
