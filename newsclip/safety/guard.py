@@ -13,6 +13,7 @@ from w3lib.http import basic_auth_header
 from newsclip.safety.limits import Limits
 from newsclip.safety.reach import ALLOW_SETTING, Reach, host_and_port
 from newsclip.safety.refusal import Refused
+from newsclip.urls import without_userinfo
 
 logger = logging.getLogger(__name__)
 
@@ -75,8 +76,3 @@ def report(crawler: Crawler, request: Request, refused: Refused) -> Refused:
     crawler.stats.inc_value(f"newsclip/refused/{refused.reason}")
     guard_of(crawler).log(request, refused)
     return refused
-
-
-def without_userinfo(url: str) -> str:
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl() if "@" in parts.netloc else url

@@ -20,6 +20,7 @@ from newsclip.safety.guard import guard_of, report
 from newsclip.safety.limits import ByteLimit, check_opening, check_type
 from newsclip.safety.reach import Address, host_and_port
 from newsclip.safety.refusal import Refused
+from newsclip.urls import without_userinfo
 
 _CACHED_NAMES = 10_000  # as many as Scrapy's own DNS cache holds
 # Twisted nests TLS failures in lists of reasons, which differ between releases; their text does not.
@@ -76,7 +77,9 @@ class GuardedDownloadHandler:
                 download = self._downloads[request] = _Download(has_turn=True)
                 response = await self._download(request)
             # A redirect or an error says all it has to say in its headers.
-            if not download.refused or response.status >= 300:
+            if response.status >= 300:
+                return _without_login(response)
+            if not download.refused:
                 return response
             refused = download.refused
             del response  # the refusal's traceback would keep the body in memory
@@ -147,6 +150,13 @@ class GuardedDownloadHandler:
                 raise StopDownload(fail=False)
             self._bulky_turn.acquire()
             download.has_turn = True
+
+
+def _without_login(response: Response) -> Response:
+    """Scrapy logs the address that a redirect names, before any middleware of ours sees it."""
+    if location := response.headers.get("Location"):
+        response.headers["Location"] = without_userinfo(location.decode("latin-1")).encode("latin-1")
+    return response
 
 
 def _as_refusal(request: Request, error: Exception) -> Refused | None:

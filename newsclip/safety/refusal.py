@@ -3,7 +3,7 @@
 from scrapy.exceptions import IgnoreRequest
 
 # The fault may be the server's of this hour, not the address's for good.
-_TEMPORARY_REASONS = frozenset({"timeout", "bad_certificate"})
+_TEMPORARY_REASONS = frozenset({"timeout", "bad_certificate", "truncated"})
 
 
 class Refused(IgnoreRequest):

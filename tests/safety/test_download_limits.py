@@ -11,6 +11,7 @@ from newsclip.safety import Limits
 
 PAGE_BYTES, SITEMAP_BYTES = 100_000, 1_000_000
 FEED = b"<rss><channel></channel></rss>"
+PACKED = gzip.compress(b"".join(b"<p>%d</p>" % n for n in range(3000)) + b"</html>")
 
 
 def gzipped(size, content_type="text/html"):
@@ -25,6 +26,9 @@ CASES = {
     "/packed": (gzipped(PAGE_BYTES), "ok"),
     "/gzip-bomb": (gzipped(PAGE_BYTES + 1), "too_large"),
     "/deflate-bomb": (reply(zlib.compress(b" " * 2 * PAGE_BYTES), Content_Encoding="deflate"), "too_large"),
+    "/cut-short": (reply(PACKED[:-500], Content_Encoding="gzip"), "truncated"),
+    "/no-checksum": (reply(PACKED[:-8], Content_Encoding="gzip"), "ok"),
+    "/padded": (reply(gzip.compress(b"<p>news") + b"\n", Content_Encoding="gzip"), "ok"),
     "/layers": (reply(b"x", Content_Encoding="gzip," * 9 + "gzip"), "too_large"),
     "/large.xml": (reply(b" " * SITEMAP_BYTES, "text/plain"), "ok"),
     "/large-packed": (gzipped(SITEMAP_BYTES, "application/xml"), "ok"),

@@ -119,7 +119,7 @@ def test_logins_and_cookies_stay_with_their_site(site, inside):
     [own], [foreign] = site.headers_of("/out"), other.headers_of("/landing")
     assert (own["Authorization"], own["Cookie"]) == ("Basic YW5uOnNAY3JldA==", "session=crumb")
     assert (foreign["Authorization"], foreign["Cookie"]) == (None, None)
-    assert not any(secret in run.log for secret in ("cret@", "s@cret", "YW5uOn", "crumb"))
+    assert not any(secret in run.log for secret in ("cret@", "s@cret", "YW5uOn", "crumb", "planted"))
 
 
 def test_a_cookie_starts_no_download_of_public_suffixes(site, inside, tmp_path):
