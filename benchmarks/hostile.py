@@ -1,8 +1,11 @@
 """Peak memory and time of a harvest of the tests' hostile site, at the default limits.
 
-    python benchmarks/hostile.py
+    python benchmarks/hostile.py [--crowded]
 
-Each bomb unpacks to a gigabyte. Memory is the sum of the resident sets of the crawler and its workers,
+Each bomb unpacks to a gigabyte, and one page has over a million elements. `--crowded` adds a story just
+within the limit on elements, which costs more memory than any page that is refused.
+
+Memory is the sum of the resident sets of the crawler and its workers,
 sampled every 20 ms; a process's own high-water mark covers a peak between samples. Needs Linux.
 """
 
@@ -17,8 +20,9 @@ from pathlib import Path
 TESTS = Path(__file__).parent.parent / "tests"
 sys.path += [str(TESTS), str(TESTS / "safety")]
 
-from hostile_site import build  # noqa: E402
+from hostile_site import build, page  # noqa: E402
 from loopback import UNTHROTTLED, command, read_records  # noqa: E402
+from newsroom import story  # noqa: E402
 from wire import Server, clean_environment  # noqa: E402
 
 TARGET_MB = 400
@@ -48,6 +52,8 @@ def peak_memory(process: subprocess.Popen[bytes]) -> float:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder, Server() as site, Server() as inside:
         good = build(site, inside.url, Path(folder, "secret.html"), megabytes=1000)
+        if "--crowded" in sys.argv:
+            site.routes["/news/plain-0"] = page(story(0, aside="<p>x</p>" * 99_000))
         output = Path(folder, "out.jsonl")
         started = time.monotonic()
         line = command("harvest", site.url, "-o", output, *UNTHROTTLED)

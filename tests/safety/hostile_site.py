@@ -78,6 +78,7 @@ def traps(inside, megabytes):
         "/news/film": endless(head("video/mp4"), b"x" * 10_000),
         "/news/report": reply(b"%PDF-1.7 " + story("report").encode()),
         "/news/crowd": page(story("crowd", below="<i></i>" * 150_000)),
+        "/news/swarm": page(story("swarm", below="<br>" * 1_200_000)),
         "/news/not-http": lambda: [b"\0\1\2\r\n\r\n"],
     }
 
