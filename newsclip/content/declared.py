@@ -16,9 +16,11 @@ _PARAGRAPH_MARKUP = re.compile(r"</p>|<br\s?/?>", re.IGNORECASE)
 
 
 def body_in_place_of(shown: Body, declared: str | None, url: str | None, options: Options) -> Body | None:
-    """The declared body, if the shown one is a mere fraction of it."""
+    """The declared body, if the shown one is a mere fraction of it and no user has asked for just that."""
     shown_length = len(shown.text)
     if not declared or shown_length > MOST_SHOWN_SHARE * len(declared):
+        return None
+    if shown_length and options.overrides_for(url).body:
         return None
     if not _PARAGRAPH_MARKUP.search(declared):
         declared = "".join(f"<p>{line.replace('<', '&lt;')}</p>" for line in declared.splitlines())
@@ -27,5 +29,6 @@ def body_in_place_of(shown: Body, declared: str | None, url: str | None, options
     except LimitExceeded:
         return None
     blocks = [block.index for block in page.blocks if block.text and not block.node.hidden]
-    body = replace(shown, parts=render(page, blocks, (), options))
+    figures = (part for part in shown.parts if not part.text)
+    body = replace(shown, parts=(*figures, *render(page, blocks, (), options)))
     return body if shown_length < MOST_SHOWN_SHARE * len(body.text) else None

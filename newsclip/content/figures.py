@@ -5,22 +5,25 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from urllib.parse import urlsplit
 
-from newsclip.content.cleanup import is_caption
-from newsclip.content.images import PICTURE_TAGS, SKIPPED_SIDE, size_of, source_of
+from newsclip.content.captions import caption_blocks, caption_text
+from newsclip.content.images import PICTURE_TAGS, SKIPPED_SIDE, ImageClass, classify, size_of, source_of
 from newsclip.options import Options
 from newsclip.page import Node, Page, clean_text
 from newsclip.urls import is_hosted_on
 
 LEAST_AREA = 20_000  # pixels; Clearly's medium image. Anything smaller is an icon or a portrait.
-MOST_FRAME_BLOCKS = 4  # a caption, a credit and a button or two
-MOST_CAPTION_LENGTH = 600
+LEAST_LEAD_WIDTH = 300  # a narrower picture above the body, with no caption, is a portrait or a badge
+FARTHEST_ABOVE = 6  # blocks between a lead picture and the headline below it
+LEAST_FILE_NAME = 18  # characters; shorter ones, such as "original.jpg", tell no pictures apart
 FARTHEST_FRAME = 12  # ancestors
 
 _FOREIGN_NAME = re.compile(
     r"related|recommend|promo|teaser|avatar|author|byline|share|social|newsletter|sponsor|advert|banner"
     r"|logo|emoji|smiley|(?<![a-z])(?:icon|ads?)(?![a-z])"
 )
+_ORNAMENT_FILE = re.compile(r"\.svg$|(?:(?<![a-zA-Z])(?:icon|logo)|Icon|Logo)s?(?![a-z])")
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?![a-z])", re.IGNORECASE)
 
 
@@ -31,6 +34,7 @@ class Figure:
     is_video: bool
     caption: str | None
     alt: str | None
+    caption_blocks: Sequence[int]
 
 
 def find_figures(page: Page, body: Sequence[int], start: int, options: Options) -> list[Figure]:
@@ -40,6 +44,7 @@ def find_figures(page: Page, body: Sequence[int], start: int, options: Options) 
     first_run, last_block = page.blocks[min(start, body[0])].start, page.blocks[body[-1]]
     holder = last_block.node.parent or last_block.node
     opener = page.blocks[body[0]].node.parent or holder
+    above = _above_headline(page, start)
     figures: dict[str, Figure] = {}
     for node in page.media:
         in_reach = first_run < node.start < last_block.end or (
@@ -51,10 +56,30 @@ def find_figures(page: Page, body: Sequence[int], start: int, options: Options) 
                 and node.start == first_run
             )
             or (node.start == last_block.end and holder.contains(node))
+            or (node.index in above and classify(node, ()) is ImageClass.LARGE)
         )
         if in_reach and not node.hidden and (figure := _figure(page, node, body, options)):
             figures.setdefault(figure.url, figure)
-    return list(figures.values())
+    return _without_previews(list(figures.values()))
+
+
+def _without_previews(figures: list[Figure]) -> list[Figure]:
+    """One file twice in one place, in two sizes, is a picture and the blur shown while it loads."""
+    kept: dict[tuple[int, str], Figure] = {}
+    for figure in figures:
+        name = figure.url.rpartition("/")[2]
+        kept.setdefault((figure.position, name if len(name) >= LEAST_FILE_NAME else figure.url), figure)
+    return list(kept.values())
+
+
+def _above_headline(page: Page, headline: int) -> range:
+    """The indexes of the nodes that open the story's `article`, if its headline follows closely."""
+    if headline < len(page.blocks):
+        heading = page.blocks[headline].node
+        for node in islice(heading.lineage(), FARTHEST_FRAME):
+            if node.tag == "article" and headline - page.position_of(node) <= FARTHEST_ABOVE:
+                return range(node.index, heading.index)
+    return range(0)
 
 
 def _figure(page: Page, node: Node, body: Sequence[int], options: Options) -> Figure | None:
@@ -62,11 +87,19 @@ def _figure(page: Page, node: Node, body: Sequence[int], options: Options) -> Fi
     if any(_is_foreign(wrapper) for wrapper in wrappers):
         return None
     is_video = node.tag not in PICTURE_TAGS
-    url = _video_url(page, node, options) if is_video else _picture_url(page, node, options)
+    url = _video_url(page, node, options) if is_video else page.resolve(source_of(node))
     if url is None:
         return None
+    position, captioning = page.position_of(node), caption_blocks(page, wrappers)
+    opener = page.blocks[body[0]].node
+    leads = position <= body[0] and not (opener.parent or opener).contains(node)
+    if not is_video and (
+        is_hosted_on(url, options.blocked_hosts)
+        or not _illustrates(node, url, captioned=bool(captioning), leads=leads)
+    ):
+        return None
     alt = clean_text(node.attributes.get("alt", "")) or None
-    return Figure(page.position_of(node), url, is_video, _caption(page, wrappers), alt)
+    return Figure(position, url, is_video, caption_text(page, captioning), alt, captioning)
 
 
 def _wrappers(page: Page, node: Node, body: Sequence[int]) -> Iterator[Node]:
@@ -89,30 +122,24 @@ def _is_foreign(wrapper: Node) -> bool:
     return wrapper.tag in ("nav", "aside", "footer") or _FOREIGN_NAME.search(wrapper.label[:120]) is not None
 
 
-def _picture_url(page: Page, image: Node, options: Options) -> str | None:
-    source = source_of(image)
-    if size := size_of(image):
-        # Lazy loaders size their placeholder, not the picture.
-        placeholder = max(size) <= SKIPPED_SIDE and source != image.attributes.get("src")
-        if size[0] * size[1] < LEAST_AREA and not placeholder:
-            return None
-    url = page.resolve(source)
-    return None if is_hosted_on(url, options.blocked_hosts) else url
+def _illustrates(image: Node, url: str, *, captioned: bool, leads: bool) -> bool:
+    """Whether a picture is more than an icon, a portrait or a counting pixel."""
+    size = size_of(image)
+    if size is not None and max(size) <= SKIPPED_SIDE:
+        # Lazy loaders size their placeholder, and fluid layouts give a size of 0.
+        in_picture = image.parent is not None and image.parent.tag in ("picture", "source")
+        if source_of(image) == image.attributes.get("src") and not in_picture:
+            return False
+        size = None
+    if size is None:
+        return captioned or not _ORNAMENT_FILE.search(urlsplit(url).path)
+    width, height = size
+    if captioned:
+        # Beside a `srcset`, the size may give only the shape.
+        return width * height >= LEAST_AREA or (width > height and "srcset" in image.attributes)
+    return width * height >= LEAST_AREA and (width >= LEAST_LEAD_WIDTH or not leads)
 
 
 def _video_url(page: Page, node: Node, options: Options) -> str | None:
     sources = (node.attributes.get(name) for name in ("data-src", "src", "data"))
     return next((url for url in map(page.resolve, sources) if is_hosted_on(url, options.video_hosts)), None)
-
-
-def _caption(page: Page, wrappers: list[Node]) -> str | None:
-    for wrapper in wrappers:
-        blocks = page.blocks_of(wrapper)
-        if len(blocks) > MOST_FRAME_BLOCKS:
-            break
-        shown = [index for index in blocks if not page.blocks[index].node.hidden]
-        named = [index for index in shown if is_caption(page, index)]
-        if named or (shown and wrapper.tag == "figure"):
-            text = " ".join(page.blocks[index].text for index in named or shown)
-            return text if 0 < len(text) <= MOST_CAPTION_LENGTH else None
-    return None

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection
 from enum import Enum
+from operator import itemgetter
 
 from newsclip.page import Node
+from newsclip.page.model import Element
 from newsclip.urls import is_hosted_on
 
 PICTURE_TAGS = frozenset({"img", "amp-img"})
@@ -16,7 +18,10 @@ SKIPPED_SIDE = 5
 # Ours: the shape assumed when only one side is given.
 ASPECT_RATIO = 1.5
 
-_LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-url", "data-actualsrc")
+_LAZY_SOURCES = (
+    "data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-url",
+    "data-actualsrc",
+)  # fmt: skip
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d+)?\s*(?:px\s*)?$")
 _STYLED_SIDE = re.compile(r"(?<![\w-])(width|height)\s*:\s*(\d{1,5})(?:\.\d+)?px")
@@ -63,13 +68,31 @@ def source_of(image: Node) -> str | None:
     attributes, element = image.attributes, image.element
     references = [attributes.get(name) for name in _LAZY_SOURCES]
     references += [_widest(attributes[name]) for name in _SOURCE_SETS if name in attributes]
-    references.append(attributes.get("src"))
+    sources = []
     if image.parent is not None and image.parent.tag in ("picture", "source"):
-        sources = next(element.iterancestors("picture"), element).iter("source")
-        references += [_widest(source.get(name, "")) for source in sources for name in _SOURCE_SETS]
+        sources = list(next(element.iterancestors("picture"), element).iter("source"))
+    wide = [source for source in sources if _is_for_wide_screens(source)]
+    references += [*_widest_of(wide), attributes.get("src"), *_widest_of(sources)]
     if (fallback := element.getnext()) is not None and fallback.tag == "noscript":
         references[:0] = [inner.get("src") for inner in fallback.iter("img")]
-    return next((one for one in references if one and "." in one and not one.startswith("data:")), None)
+    return next((one for one in references if one and _is_address(one)), None)
+
+
+def _is_address(reference: str) -> bool:
+    """Loaders also put flags, such as "true", and inline stand-ins in these attributes."""
+    return ("." in reference or "/" in reference.strip("/")) and not reference.startswith("data:")
+
+
+def _is_for_wide_screens(source: Element) -> bool:
+    """A source for narrow screens is often cropped, and one with no stated width only changes the format."""
+    if media := source.get("media"):
+        return "min-width" in media and "max-width" not in media
+    return source.get("srcset", "").rstrip(", \n").endswith("w") and "sizes" in source.attrib
+
+
+def _widest_of(sources: list[Element]) -> list[str | None]:
+    sets = (", ".join(source.get(name, "") for source in sources) for name in _SOURCE_SETS)
+    return [*map(_widest, sets)] if sources else []
 
 
 def _widest(source_set: str) -> str | None:
@@ -77,4 +100,4 @@ def _widest(source_set: str) -> str | None:
         (float(size or 1), url.rstrip(","))
         for url, size in _SOURCE_CHOICE.findall(source_set.strip(" ,\t\r\n"))
     ]
-    return max(choices)[1] if choices else None
+    return max(choices, key=itemgetter(0))[1] if choices else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from newsclip.content import candidates, learned, pathratio
 from newsclip.content.cleanup import is_caption, without_boxes
 from newsclip.content.confidence import plausibility
+from newsclip.content.quotations import with_whole_quotations
 from newsclip.content.structure import with_whole_structures
 from newsclip.content.tally import take_tally
 from newsclip.options import Options
@@ -31,7 +32,8 @@ def _by_method(
     page: Page, headline: Headline | None, description: str | None, method: str, options: Options
 ) -> Selection:
     if method == "auto":
-        return learned.select(page, headline, description, options)
+        selection = learned.select(page, headline, description, options)
+        return replace(selection, blocks=with_whole_quotations(page, list(selection.blocks)))
     if method == "candidates":
         return candidates.select(page, headline, options)
     selection = pathratio.select(page, method, options)

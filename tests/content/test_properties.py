@@ -19,7 +19,8 @@ from newsclip.urls import absolute_url
 URL = "https://gazette.example/news/story"
 ALLOWED = {
     "a": {"href"}, "img": {"src", "alt"}, "iframe": {"src"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"},
-    **{tag: set() for tag in """html body p br h1 h2 h3 h4 h5 h6 ul ol li blockquote pre code table thead tbody caption tr figure
+    "ol": {"start"},
+    **{tag: set() for tag in """html body p br h1 h2 h3 h4 h5 h6 ul li blockquote pre code table thead tbody caption tr figure
     figcaption strong em s sub sup""".split()},
 }  # fmt: skip
 

@@ -62,6 +62,23 @@ def test_comments_longer_than_the_article():
     assert blocks(news_page(paragraphs(STORY[:2]), after=after)) == STORY[:2]
 
 
+def test_comments_with_no_names_on_a_bare_page():
+    thread = "".join(
+        f'<div><span>a reader wrote</span><p>{text}</p><a href="#r">Reply</a></div>' for text in OTHER
+    )
+    assert blocks(f"<h1>{TITLE}</h1>{paragraphs(STORY[:3])}<div>{thread}</div>") == STORY[:3]
+
+
+def test_a_story_that_ends_in_code():
+    assert blocks(news_page(paragraphs(STORY) + "<pre>make all</pre>")) == [*STORY, "make all"]
+
+
+def test_an_element_with_very_many_attributes():
+    attributes = " ".join(f"a{number}=1" for number in range(20_000))
+    page = news_page(f"<p hidden {attributes}>{OTHER[0]}</p>{paragraphs(STORY)}", head=f"<meta {attributes}>")
+    assert blocks(page) == STORY
+
+
 def test_a_list_article_made_of_subheadings():
     headings = [
         f"{rank}. {place}"
@@ -77,7 +94,7 @@ def test_a_table_with_spans_breaks_and_lists_in_cells():
     <tr><td>North</td><td>07:10<br>09:40</td><td><ul><li>noon</li><li>dusk</li></ul></td></tr>
     <tr><td>South</td><td></td><td>none</td></tr></table>"""
     article = extract(news_page(paragraphs(STORY[:2]) + table + paragraphs(STORY[2:])), URL)
-    rows = "Sailings\nQuay\tDepartures\nWeekday\tSunday\nNorth\t07:10 09:40\tnoon dusk\nSouth\t\tnone"
+    rows = "Sailings\nQuay\tDepartures\n\tWeekday\tSunday\nNorth\t07:10 09:40\tnoon dusk\nSouth\t\tnone"
     assert article.text.split("\n\n") == [*STORY[:2], rows, *STORY[2:]]
     assert '<tr><th rowspan="2">Quay</th><th colspan="2">Departures</th></tr>' in article.html
     assert "<td>07:10<br>09:40</td><td>noon<br>dusk</td>" in article.html
@@ -102,6 +119,20 @@ def test_a_live_blog_keeps_each_entry_with_its_time(feed, entry):
         f'<{entry} class="live-entry"><time>{at}</time><p>{text}</p></{entry}>' for at, text in entries
     )
     assert blocks(news_page(f"<{feed}>{body}</{feed}>")) == [piece for pair in entries for piece in pair]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<li><header><a href="#at"><time>{}</time></a></header><div><p>{}</p></div></li>',
+        '<div class="post"><div class="post-meta"><span>{}</span></div><div class="post-body"><p>{}</p></div></div>',
+        '<article><time>{}</time><p>{}</p><a href="#share">Share</a></article>',
+    ],
+)
+def test_a_live_blog_whose_entries_look_like_comments(entry):
+    entries = [(f"1{hour}:05", text) for hour, text in enumerate(STORY)]
+    body = "".join(entry.format(*pair) for pair in entries)
+    assert blocks(news_page(body)) == [piece for pair in entries for piece in pair]
 
 
 @pytest.mark.parametrize(
@@ -178,6 +209,11 @@ def test_a_copy_for_another_screen_size_is_given_once():
         )
         == STORY
     )
+
+
+def test_a_pull_quote_is_given_once():
+    pull = "<blockquote><p>“The work took twice as long as planned, because the part had to be cast abroad”</p></blockquote>"
+    assert blocks(news_page(paragraphs(STORY[:3]) + pull + paragraphs(STORY[3:]))) == STORY
 
 
 def test_a_story_inside_an_unclosed_button():

@@ -1,5 +1,7 @@
 """The body as HTML, Markdown and clips, with its standfirst and pictures."""
 
+import json
+
 import pytest
 from content_pages import STORY, TITLE, URL, news_page, paragraphs
 
@@ -28,6 +30,7 @@ def markdown_of(body):
         ("<p>&lt;script&gt;go()&lt;/script&gt;</p>", "<p>&lt;script&gt;go()&lt;/script&gt;</p>"),
         ("<p>Bell\x07 and \x1b[31mred\u2028line</p>", "<p>Bell and [31mred line</p>"),
         ("<ol><li>One<ul><li>Inner</li></ul></li><li>Two</li></ol>", "<ol><li>One<ul><li>Inner</li></ul></li><li>Two</li></ol>"),
+        ('<ol start="4"><li>Four<ol><li>Inner</li></ol></li></ol>', '<ol start="4"><li>Four<ol><li>Inner</li></ol></li></ol>'),
         ("<p>Said:</p><blockquote><p>One</p><p>Two</p></blockquote>", "<p>Said:</p>\n<blockquote><p>One</p><p>Two</p></blockquote>"),
         ("<table><tr><td><p>Layout</p><p>only</p></td></tr></table>", "<p>Layout</p>\n<p>only</p>"),
     ],
@@ -73,6 +76,62 @@ def test_a_standfirst_is_the_summary():
         news_page(paragraphs(STORY)).replace("</h1>", f'</h1><p class="standfirst">{STANDFIRST}</p>'), URL
     )
     assert (article.summary, article.text.split("\n\n")) == (STANDFIRST, STORY)
+
+
+@pytest.mark.parametrize(
+    ("markup", "summary"),
+    [
+        (f"<header><p>{STANDFIRST}.</p></header>", f"{STANDFIRST}."),
+        (f'<div class="intro"><a href="/t">Five</a>{STANDFIRST[4:]}</div>', STANDFIRST),
+        (f"<div>Bay. {STANDFIRST}</div>", f"Bay. {STANDFIRST}"),
+        (f'<h2 class="teaser-title">{TITLE}</h2>', None),
+        (f'<div class="photo"><img src="/a.jpg"><p>{STANDFIRST}</p></div>', None),
+        ('<p class="paywall-description">This story can be bought for 99 cents.</p>', None),
+        ("<header><aside><p>This story came from an agency, and our own staff have not edited it.</p></aside></header>", None),
+    ],
+)  # fmt: skip
+def test_what_stands_between_headline_and_body(markup, summary):
+    html = news_page(paragraphs(STORY), head=f'<meta name="description" content="{STANDFIRST}">')
+    if "<header>" in markup:
+        html = news_page(paragraphs(STORY))
+    assert extract(html.replace("</h1>", f"</h1>{markup}"), URL, options=WHOLE_STORY).summary == summary
+
+
+def test_spanning_cells_keep_their_columns_in_the_text():
+    table = """<table><tr><th rowspan="2">Quay<th colspan="2">Sailings<th>Fare<tr><th>May<th>June<th>Single
+    <tr><td>North<td>4<td>6<td>2</table>"""
+    assert written(table).text == "Quay\tSailings\t\tFare\n\tMay\tJune\tSingle\nNorth\t4\t6\t2"
+
+
+@pytest.mark.parametrize(
+    ("quotation", "text"),
+    [
+        ('<blockquote class="twitter-tweet"><p>She floats! <a href="//t.example/1">#ferry</a></p>— Ann (@ann) <a href="//t.example/2">May 4, 2024</a></blockquote>', "She floats! #ferry\n— Ann (@ann) May 4, 2024"),
+        (f"<blockquote><p>{STANDFIRST}.</p><footer>Ann Roe, skipper</footer></blockquote>", f"{STANDFIRST}.\nAnn Roe, skipper"),
+    ],
+)  # fmt: skip
+def test_a_quotation_is_whole(quotation, text):
+    html = news_page(paragraphs(STORY[:3]) + quotation + paragraphs(STORY[3:]))
+    assert extract(html, URL).text.split("\n\n") == [*STORY[:3], text, *STORY[3:]]
+
+
+@pytest.fixture
+def declaring():
+    data = json.dumps({"@type": "NewsArticle", "articleBody": "\n".join(STORY)})
+    return news_page(
+        f'<figure><img src="/a.jpg"></figure><p>{STORY[0]}</p>',
+        head=f'<script type="application/ld+json">{data}</script>',
+    )
+
+
+def test_a_declared_body_keeps_the_figures_of_the_page(declaring):
+    article = extract(declaring, URL)
+    assert article.text.split("\n\n") == STORY
+    assert article.html.startswith('<figure><img src="https://gazette.example/a.jpg"')
+
+
+def test_a_body_selector_wins_over_a_declared_body(declaring):
+    assert extract(declaring, URL, options=WHOLE_STORY).text == STORY[0]
 
 
 def test_an_opening_paragraph_that_is_also_the_description_is_body():

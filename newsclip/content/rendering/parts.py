@@ -12,6 +12,7 @@ from newsclip.page.tags import HEADINGS
 from newsclip.page.text import clean_code
 
 WIDEST_SPAN = 100
+MOST_ALIGNED_COLUMNS = 50  # spans stop widening a row of text here
 
 Inline = Callable[[Block], str]
 
@@ -45,7 +46,7 @@ def item_list(root: Node, blocks: list[Block], inline: Inline) -> Part:
             pieces.append(f"</li></{opened.pop()}>")
         if len(opened) < depth:
             opened.append(lists[0].tag if lists and opened else root.tag)
-            pieces.append(f"<{opened[-1]}>")
+            pieces.append(f"<{opened[-1]}{_first_number(root) if len(opened) == 1 else ''}>")
         else:
             pieces.append("</li>")
         pieces.append(f"<li>{_lines(group, inline)}")
@@ -54,7 +55,7 @@ def item_list(root: Node, blocks: list[Block], inline: Inline) -> Part:
 
 
 def table(page: Page, root: Node, blocks: list[Block], inline: Inline) -> Part:
-    """In the text, a row is a line and its cells are parted by tabs."""
+    """In the text, a row is a line and its cells are parted by tabs, each in its own column."""
     contents: dict[Node, list[Block]] = {}
     for block in blocks:
         contents.setdefault(_nearest(block, root, CELL_TAGS), []).append(block)
@@ -63,9 +64,11 @@ def table(page: Page, root: Node, blocks: list[Block], inline: Inline) -> Part:
     pieces = [f"<caption>{_lines(caption, inline)}</caption>"] if caption else []
 
     inner = page.nodes[root.index : root.after]
-    for _, group in groupby((node for node in inner if node.tag in CELL_TAGS), key=lambda cell: cell.parent):
+    rows = groupby((node for node in inner if node.tag in CELL_TAGS), key=lambda cell: cell.parent)
+    covered_until: dict[int, int] = {}
+    for row, (_, group) in enumerate(rows):
         cells = [(cell, contents.get(cell, [])) for cell in group]
-        lines.append("\t".join(_text(held, " ") for _, held in cells).rstrip("\t"))
+        lines.append(_aligned(cells, row, covered_until))
         written = (f"<{cell.tag}{_spans(cell)}>{_lines(held, inline)}</{cell.tag}>" for cell, held in cells)
         pieces.append(f"<tr>{''.join(written)}</tr>")
     return Part("table", "\n".join(filter(None, lines)), f"<table>{''.join(pieces)}</table>")
@@ -106,10 +109,31 @@ def _nearest(block: Block, root: Node, tags: Iterable[str]) -> Node:
     return next((node for node in _up_to(block.node, root) if node.tag in tags), root)
 
 
+def _aligned(cells: list[tuple[Node, list[Block]]], row: int, covered_until: dict[int, int]) -> str:
+    """One row as text. `covered_until` has, by column, the first row that no cell from above reaches."""
+    texts: list[str] = []
+    for cell, held in cells:
+        while covered_until.get(len(texts), 0) > row:
+            texts.append("")
+        columns = range(len(texts), min(len(texts) + _span(cell, "colspan"), MOST_ALIGNED_COLUMNS))
+        covered_until.update(dict.fromkeys(columns, row + _span(cell, "rowspan")))
+        texts += [_text(held, " "), *[""] * (len(columns) - 1)]
+    return "\t".join(texts).rstrip("\t")
+
+
 def _spans(cell: Node) -> str:
-    spans = ((name, cell.attributes.get(name, "").strip()[:4]) for name in ("colspan", "rowspan"))
-    return "".join(
-        f' {name}="{min(int(span), WIDEST_SPAN)}"'
-        for name, span in spans
-        if span.isdecimal() and int(span) > 1
-    )
+    return "".join(f' {name}="{span}"' for name in ("colspan", "rowspan") if (span := _span(cell, name)) > 1)
+
+
+def _span(cell: Node, name: str) -> int:
+    return max(1, min(_number(cell, name), WIDEST_SPAN))
+
+
+def _first_number(root: Node) -> str:
+    number = _number(root, "start")
+    return f' start="{number}"' if root.tag == "ol" and number != 1 else ""
+
+
+def _number(node: Node, name: str) -> int:
+    written = node.attributes.get(name, "").strip()[:4]
+    return int(written) if written.isdecimal() else 1
