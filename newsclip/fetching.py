@@ -13,7 +13,7 @@ from twisted.python.failure import Failure
 from newsclip.article import Article
 from newsclip.config import read_config
 from newsclip.crawling.defaults import apply_defaults
-from newsclip.crawling.failures import describe_failure
+from newsclip.crawling.failures import describe_failure, describe_status
 from newsclip.crawling.process import run_spider
 from newsclip.crawling.reader import address_of, is_page, markup_of
 from newsclip.middlewares import ContinuationMiddleware
@@ -67,7 +67,7 @@ class _FetchSpider(Spider):
     async def _stitch(self, response: Response, result: Fetched) -> None:
         if response.status != 200 or not is_page(response):
             result.error = (
-                "it is not a web page" if response.status == 200 else f"the server answered {response.status}"
+                "it is not a web page" if response.status == 200 else describe_status(response.status).message
             )
             return
         continuations = self.crawler.get_downloader_middleware(ContinuationMiddleware)

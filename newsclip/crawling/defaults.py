@@ -40,7 +40,10 @@ DEFAULTS: dict[str, Any] = {
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER),
     "LOG_FORMATTER": "newsclip.crawling.exporters.BriefLogFormatter",
-    "DOWNLOADER_MIDDLEWARES": {"newsclip.middlewares.ContinuationMiddleware": 540},
+    "DOWNLOADER_MIDDLEWARES": {
+        "newsclip.crawling.robots.UnreachableRobotsMiddleware": 101,
+        "newsclip.middlewares.ContinuationMiddleware": 540,
+    },
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
 }
 

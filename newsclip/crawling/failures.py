@@ -28,7 +28,17 @@ class Postponed(IgnoreRequest):
     """The request was not sent: the crawl is stopping, or the site has asked for a long pause."""
 
 
+class Withheld(IgnoreRequest):
+    """The request was not sent, because of a fault that its site has shown already."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.message)
+        self.fault = fault
+
+
 def describe_failure(error: BaseException) -> Fault:
+    if isinstance(error, Withheld):
+        return error.fault
     message = str(error).strip() or type(error).__name__
     if isinstance(error, Refused):
         return Fault(error.reason, message, error.temporary)

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from w3lib.encoding import html_to_unicode
 
 from newsclip.harvest import feedxml
-from newsclip.harvest.listing import Entry, Listing, ListingRefused, RawEntry, as_datetime, iso_date
+from newsclip.harvest.listing import Entry, Listing, ListingRefused, RawEntry, iso_date
 from newsclip.urls import absolute_url
 
-__all__ = ["MAX_BYTES", "MAX_ENTRIES", "Entry", "Listing", "ListingRefused", "as_datetime", "read_listing"]
+__all__ = ["MAX_BYTES", "MAX_ENTRIES", "Entry", "Listing", "ListingRefused", "read_listing"]
 
 MAX_BYTES = 52_428_800  # the sitemap protocol's limit, after decompression
 MAX_ENTRIES = 100_000  # twice the protocol's limit, which some sites overstep
@@ -133,7 +133,7 @@ def _listing(
             entries.setdefault(url, Entry(url, iso_date(raw.published), iso_date(raw.lastmod)))
         else:
             unusable += 1
-    return Listing(kind, tuple(pages.values()), tuple(sitemaps.values()), unusable, truncated)
+    return Listing(tuple(pages.values()), tuple(sitemaps.values()), unusable, truncated)
 
 
 def _address(link: str | None, base: str | None) -> str | None:

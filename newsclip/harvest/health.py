@@ -13,6 +13,7 @@ Measures = dict[str, Any]  # what is kept of that run to judge later ones by
 FLAGS = {
     "unreachable": "nothing could be fetched",
     "paused": "it has asked for a long pause",
+    "robots_unavailable": "its robots.txt gives a server error, which forbids crawling for now",
     "start_failed": "a start URL could not be harvested",
     "failing": "most of its new addresses failed, or may not be fetched",
     "nothing_found": "no story was found",
@@ -73,6 +74,8 @@ def measure(tally: Counter[str], scope: str, started: float, history: Sequence[M
 def _faults(tally: Counter[str]) -> Iterator[str]:
     if tally["deferred/paused"]:
         yield "paused"
+    elif tally["deferred/robots_unavailable"]:
+        yield "robots_unavailable"
     elif not tally["answered"] and tally["start_failures"]:
         yield "unreachable"
         return

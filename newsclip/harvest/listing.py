@@ -68,7 +68,6 @@ class Entry:
 
 @dataclass(frozen=True)
 class Listing:
-    kind: str  # "feed", "sitemap" or "sitemap_index"
     entries: tuple[Entry, ...] = ()
     sitemaps: tuple[Entry, ...] = ()
     unusable: int = 0  # entries that had no http(s) address

@@ -6,11 +6,12 @@ from time import time
 from typing import Any, NamedTuple
 
 from newsclip.crawling.failures import Fault
+from newsclip.crawling.robots import ROBOTS_UNAVAILABLE
 from newsclip.harvest.discovery import patterns_of
 from newsclip.harvest.ledger import Entered
 from newsclip.harvest.outlet import HUB_KINDS, Visit
 from newsclip.harvest.schedule import HOUR, next_recheck, next_retry, timestamp
-from newsclip.harvest.stores import Address
+from newsclip.harvest.stores import Address, Kind, PageKind
 from newsclip.identity import address_key
 
 logger = logging.getLogger(__name__)
@@ -33,6 +34,11 @@ def failed(visit: Visit, fault: Fault) -> None:
     if fault.reason == "postponed":
         outlet.closed_because = "paused"
         outlet.count("deferred/paused")
+        return
+    if fault.reason == ROBOTS_UNAVAILABLE and outlet.site.is_host_of(visit.task.url):
+        # The address stays as it was, and so uses up none of its retries.
+        outlet.count(f"deferred/{fault.reason}")
+        outlet.last_fault = f"{visit.task.url}: {fault.message}"
         return
     outlet.silences = outlet.silences + 1 if fault.reason in _SILENT else 0
     if role == "probe" and visit.address.kind != "feed":
@@ -60,7 +66,7 @@ def failed(visit: Visit, fault: Fault) -> None:
     _save(address, visit, counts)
 
 
-def _kind_after_refusal(fault: Fault) -> str | None:
+def _kind_after_refusal(fault: Fault) -> Kind | None:
     """What costs no download to refuse is left unjudged, so that a new setting takes effect at once."""
     return None if fault.reason in ("robots_txt", "private_address") else "refused"
 
@@ -82,7 +88,7 @@ def listing_read(visit: Visit, counts: dict[str, int] | None, validators: Valida
     _save(address, visit, {"answered": 1})
 
 
-def not_an_article(visit: Visit, kind: str) -> None:
+def not_an_article(visit: Visit, kind: PageKind) -> None:
     role, known = visit.task.role, visit.address
     counts = {"answered": 1}
     if role == "probe":
@@ -192,7 +198,7 @@ def _schedule_recheck(visit: Visit, address: Address) -> None:
         address.due = next_recheck(address.born or time(), time(), visit.outlet.config)
 
 
-def _checked(visit: Visit, kind: str | None) -> Address:
+def _checked(visit: Visit, kind: Kind | None) -> Address:
     """Read afresh, because a listing may have said more of the address during the visit."""
     address = visit.outlet.address(visit.task.url)
     address.outlet, address.kind, address.checked = visit.outlet.name, kind, time()

@@ -11,7 +11,7 @@ from newsclip.harvest import priorities
 from newsclip.harvest.hints import day_in, is_front_page, is_in_section, looks_like_story, section_of
 from newsclip.harvest.listing import Entry, iso_date
 from newsclip.harvest.site import Site
-from newsclip.harvest.stores import Address, Frontier, State, Task
+from newsclip.harvest.stores import Address, Frontier, Kind, State, Task
 from newsclip.identity import address_key
 from newsclip.options import Overrides
 
@@ -19,7 +19,7 @@ from newsclip.options import Overrides
 # shows this many stories that they lack.
 _ENOUGH_LISTED = 20
 _MANY_UNLISTED = 3
-HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time
+HUB_KINDS: tuple[Kind, ...] = ("listing", "empty")  # pages that may link to new stories at any time
 _MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
 _SKIPS_AT_A_TIME = 200  # before the reactor gets its turn
 

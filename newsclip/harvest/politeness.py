@@ -5,7 +5,6 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from time import time
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from protego import Protego
 from scrapy import Request, signals
@@ -16,6 +15,7 @@ from twisted.internet.task import deferLater
 
 from newsclip.config import read_config
 from newsclip.crawling.failures import Postponed
+from newsclip.crawling.robots import robots_url_of
 from newsclip.harvest.schedule import DAY
 from newsclip.harvest.site import default_name
 from newsclip.harvest.stores import Frontier, State
@@ -106,10 +106,7 @@ class PolitenessMiddleware:
         raise Postponed("the crawl is stopping")
 
     def _note_robots(self, response: Response, request: Request) -> None:
-        if not request.meta.get("dont_obey_robotstxt"):
-            return
-        url = request.meta.get("redirect_urls", [request.url])[0]
-        if urlsplit(url).path != "/robots.txt":
+        if not (url := robots_url_of(request)):
             return
         rules = Protego.parse(response.body.decode("utf-8-sig", "replace") if response.status == 200 else "")
         settings = self._crawler.settings

@@ -31,6 +31,10 @@ class Site:
         object.__setattr__(self, "logins", (*self.logins, *logins))
         object.__setattr__(self, "urls", tuple(dict.fromkeys(map(without_login, self.urls))))
 
+    def is_host_of(self, url: str) -> bool:
+        """A typed feed may name stories that lie elsewhere."""
+        return default_name(url) in map(default_name, self.urls)
+
     def wants(self, url: str) -> bool:
         """Whether the patterns let a story's address through."""
         if any(pattern.search(url) for pattern in self.deny):

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import time
-from typing import Any
+from typing import Any, Literal, cast
 from urllib.parse import urljoin
 
 from scrapy import Request
@@ -23,6 +23,7 @@ from newsclip.harvest.politeness import PolitenessMiddleware, Robots
 from newsclip.harvest.revisions import is_stand_in, story_of
 from newsclip.harvest.run import Harvest
 from newsclip.harvest.site import default_name
+from newsclip.harvest.stores import PageKind
 from newsclip.identity import address_key, site_key
 from newsclip.middlewares import ContinuationMiddleware
 from newsclip.output import to_record, utc_time
@@ -96,7 +97,7 @@ class Visitor:
         if (
             visit.task.role == "start"
             and is_front_page(visit.task.url)
-            and fault.reason.startswith(("http_", "robots", "diverted"))
+            and fault.reason.startswith(("http_", "robots_txt", "diverted"))
         ):
             await self._seek_listings(visit, visit.task.url, ())
 
@@ -125,7 +126,7 @@ class Visitor:
         is_front = is_front_page(url) or is_front_page(task.url)
         article_links = is_front or (follows_links and not is_start)
         scan = await self._reader.scan(response, outlet.options, article_links=article_links)
-        kind = scan.reading.metadata.page_kind
+        kind = cast("PageKind | Literal['article']", scan.reading.metadata.page_kind)
         if is_front and kind == "article" and not _is_lone_story(visit, scan):
             kind = "listing"
         # A story that was typed, and cannot be read, is no reason to crawl its site.

@@ -92,7 +92,7 @@ def test_an_index_lists_sitemaps():
         "<s:sitemapindex><s:sitemap><s:loc>\n <![CDATA[ /2026.xml.gz ]]>\n</s:loc>"
         "<s:lastmod>2026-03-05</s:lastmod></s:sitemap></s:sitemapindex>"
     )
-    assert (listing.kind, listing.entries) == ("sitemap_index", ())
+    assert listing.entries == ()
     assert listing.sitemaps == (Entry(f"{SITE}/2026.xml.gz", lastmod="2026-03-05"),)
 
 

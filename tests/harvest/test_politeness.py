@@ -4,7 +4,7 @@ import threading
 from itertools import pairwise
 from time import monotonic
 
-from loopback import Reply
+from loopback import UNTHROTTLED, Reply, newsclip, redirect
 from newsroom import rss, stock, stories, story
 
 
@@ -32,6 +32,34 @@ def test_a_long_retry_after_holds_across_runs_and_costs_other_outlets_nothing(se
     harvest(busy.url("/rss"), other.url("/b"), status=3)
     assert not busy.hits
     assert harvest.outlets[0]["flags"] == ["paused"]
+
+
+def test_a_server_error_for_robots_txt_leaves_the_outlet_for_a_later_run(serve, harvest):
+    site, other = serve(), serve({"/b": story("b")})
+    stock(site, "ab")
+    sound = site.pages["/robots.txt"]
+    site.pages |= {"/robots.txt": redirect("/rules"), "/rules": Reply(status=500)}
+    assert len(harvest(site.url(), other.url("/b"), status=3)) == 1
+    assert set(site.paths) == {"/robots.txt", "/rules"}
+    outlet = harvest.outlets[0]
+    assert (outlet["flags"], outlet["deferred"]) == (["robots_unavailable"], {"robots_unavailable": 1})
+    site.pages["/robots.txt"] = sound
+    assert len(harvest(site.url(), other.url("/b"))) == 2
+
+
+def test_a_story_elsewhere_waits_for_its_own_robots_txt_and_flags_no_outlet(serve, harvest):
+    elsewhere = serve({"/robots.txt": Reply(status=503), "/a": story("a")})
+    site = serve({"/b": story("b"), "/rss": rss({elsewhere.url("/a"): None, "/b": None})})
+    assert len(harvest(site.url("/rss"), "-s", "NEWSCLIP_ALLOW_PRIVATE=127.0.0.1")) == 1
+    assert harvest.outlets[0]["failures"] == {"robots_unavailable": 1}
+    assert "/a" not in elsewhere.paths
+
+
+def test_no_answer_for_robots_txt_forbids_too_unless_robots_txt_is_not_obeyed(serve):
+    site = serve({"/robots.txt": lambda _: None, "/a": story("a")})
+    run = newsclip("extract", site.url("/a"), *UNTHROTTLED)
+    assert run.returncode == 1 and "robots.txt" in run.stderr and "/a" not in site.paths
+    assert newsclip("extract", site.url("/a"), "-s", "ROBOTSTXT_OBEY=False").returncode == 0
 
 
 def test_a_sites_own_delay_and_a_crawl_delay_are_kept(serve, harvest, tmp_path):

@@ -8,6 +8,23 @@ VERSION = 1
 
 Role = Literal["start", "listing", "probe", "entry", "link"]
 
+# What a page that is no article proved to be: its `page_kind`, a feed where a page was expected, or a
+# notice in the place of a known story.
+PageKind = Literal[
+    "listing", "search", "login", "error", "script_shell", "empty", "too_large", "linked_feed", "notice"
+]
+# What an address proved to be. `harvest.outcomes` sets it after a visit, `harvest.recovery` sets it from
+# the output, and `Outlet.wants_visit` tells from it whether to visit again.
+Kind = Literal[
+    "story",  # where a story is rechecked
+    "alias",  # another address of a story
+    "feed",  # a feed or a sitemap
+    "absent",  # a guess at one of those that missed; tried again after a day
+    "unwanted",  # an article that the patterns ruled out; fetched again once they let it through
+    "refused",  # it failed for good
+    PageKind,
+]
+
 
 class Task(NamedTuple):
     """An address to visit in this run."""
@@ -26,7 +43,7 @@ class Address:
     key: str
     url: str
     outlet: str
-    kind: str | None = None  # story, alias, feed, absent, unwanted or a page kind; None until it is read
+    kind: Kind | None = None  # None until it is judged
     due: float | None = None  # when to fetch it, whether or not anything still leads to it
     checked: float | None = None
     attempts: int = 0  # in a row that failed or fell short
