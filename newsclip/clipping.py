@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from html import escape
 from itertools import islice
+from typing import overload
 
 from newsclip.article import Article
-from newsclip.markdown import body_elements
+from newsclip.markdown import body_elements, source_markdown, source_url, to_markdown
 from newsclip.page.model import Element
 
 _RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9})?)?")
@@ -27,11 +29,34 @@ class Portion:
         return [image.get("src") for image in self.element.iter("img")]
 
 
-def clip(article: Article, blocks: str | Iterable[int]) -> Article:
+@overload
+def clip(article: Article, blocks: str | Iterable[int], *, format: None = None) -> Article: ...
+@overload
+def clip(article: Article, blocks: str | Iterable[int], *, format: str) -> str: ...
+def clip(article: Article, blocks: str | Iterable[int], *, format: str | None = None) -> Article | str:
     """The article with only some blocks of its body, given as "2-5,8" or as numbers counted from 1.
 
-    A figure comes along when the blocks on both sides of it do.
+    With a `format`, "markdown" or "html", it is written out with its headline, address and date.
     """
+    if format not in (None, "markdown", "html"):
+        raise ValueError(f"unknown format {format!r}; choose from markdown, html")
+    clipped = _cut(article, blocks)
+    if format == "markdown":
+        return "\n\n".join(filter(None, [to_markdown(clipped), source_markdown(clipped)])) + "\n"
+    return f"{heading_html(clipped)}{clipped.html}\n" if format else clipped
+
+
+def heading_html(article: Article) -> str:
+    """What stands above the blocks of a clip in HTML: the headline, and where it is from."""
+    url, date = escape(source_url(article)), escape(article.published or "")
+    facts = ", ".join(filter(None, [url and f'<a href="{url}">{url}</a>', date and f"<time>{date}</time>"]))
+    title = article.title and f'<h1 dir="auto">{escape(article.title)}</h1>'
+    lines = ['<meta charset="utf-8">', title, facts and f"<p>Source: {facts}</p>"]
+    return "".join(f"{line}\n" for line in lines if line)
+
+
+def _cut(article: Article, blocks: str | Iterable[int]) -> Article:
+    """A figure comes along when the blocks on both sides of it do."""
     parts = portions(article.text, article.html)
     count = sum(part.number is not None for part in parts)
     ranges = parse_blocks(blocks) if isinstance(blocks, str) else [(number, number) for number in blocks]

@@ -32,9 +32,14 @@ def opening_markdown(article: Article | Mapping[str, Any]) -> str:
 
 def source_markdown(article: Article) -> str:
     """The line that says where a clip is from; empty if neither the address nor the date is known."""
-    url = _url(article.url or article.canonical_url)
+    url = source_url(article)
     facts = ", ".join(filter(None, [url and f"<{url}>", article.published]))
     return facts and f"Source: {facts}"
+
+
+def source_url(article: Article) -> str:
+    """A saved page may have no address but the one that it declares."""
+    return _url(article.url) or _url(article.canonical_url)
 
 
 def _field(article: Article | Mapping[str, Any], name: str) -> str:

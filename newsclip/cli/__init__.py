@@ -1,7 +1,7 @@
 """The `newsclip` command.
 
 Each name in `COMMANDS` is a module here with `add_arguments(parser)` and `run(args) -> int`. Only the
-chosen one is imported. `args.settings` holds the `-s` pairs, for `newsclip.config.read_config`.
+chosen one is imported. `args.settings` holds the `-s` pairs; `arguments.settings_of` adds the options'.
 """
 
 import argparse

@@ -8,10 +8,11 @@ from argparse import Namespace
 
 from scrapy.commands import crawl
 
-from newsclip.cli.command import BUSY, FAILURE, USAGE, complain
+from newsclip.cli.command import FAILURE, complain
+from newsclip.cli.harvest import status_after
 from newsclip.config import SettingError
 from newsclip.harvest.sites import SitesError
-from newsclip.harvest.stores import Busy, StorageError
+from newsclip.harvest.stores import StorageError
 from newsclip.spiders.news import NewsSpider
 
 
@@ -28,8 +29,7 @@ class Command(crawl.Command):
                 task.result()
         except (SitesError, SettingError, StorageError) as error:
             complain(error)
-            is_mistake = not isinstance(error, StorageError)
-            self.exitcode = USAGE if is_mistake else BUSY if isinstance(error, Busy) else FAILURE
+            self.exitcode = status_after(error)
             return
         if process.bootstrap_failed or (
             isinstance(crawler.spider, NewsSpider) and crawler.spider.harvest.failure

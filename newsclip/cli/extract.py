@@ -1,7 +1,6 @@
 """Extract the articles from saved pages, folders, WARC files or addresses, and print them."""
 
 import argparse
-import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing
@@ -10,16 +9,15 @@ from pathlib import Path
 
 from newsclip.archives.reader import LocalReader
 from newsclip.article import Article
+from newsclip.cli.arguments import add_method, is_address, page_url, settings_of
 from newsclip.cli.command import FAILURE, SUCCESS, USAGE, CommandError, complain
 from newsclip.clipping import clip, parse_blocks
 from newsclip.config import read_config
 from newsclip.markdown import to_markdown
-from newsclip.options import METHODS, check_method
 from newsclip.output import printable, to_line, to_record
 from newsclip.urls import absolute_url
 
 FORMATS = ("json", "text", "markdown", "html")
-_ADDRESS = re.compile(r"\s*(?:[a-z][a-z0-9+.-]*://|https?:)", re.IGNORECASE)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", nargs="+", metavar="INPUT", help="a page, folder, WARC file or URL; - is standard input"
     )
     parser.add_argument("--url", help="the address of the saved page, or of the top of the folder")
-    parser.add_argument("--method", type=str.lower, help=f"one of {', '.join(METHODS)} (default: auto)")
+    add_method(parser)
     parser.add_argument(
         "--format", type=str.lower, default="json", help=f"one of {', '.join(FORMATS)} (default: json)"
     )
@@ -38,11 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
-    settings = args.settings | ({"NEWSCLIP_METHOD": args.method} if args.method else {})
+    settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
     printer = _Printer(args.format, args.blocks, config.markdown)
-    fetched = _fetch([one for one in args.inputs if _is_address(one)], settings)
-    url = absolute_url(args.url, None)
+    fetched = _fetch([one for one in args.inputs if is_address(one)], settings)
     with closing(LocalReader(config, printer.fail, complain)) as reader:
         for article in _articles(args.inputs, url, reader, fetched):
             printer.fail(article) if isinstance(article, str) else printer.write(article)
@@ -51,22 +48,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _check(args: argparse.Namespace) -> None:
     try:
-        if args.method is not None:
-            check_method(args.method)
         if args.blocks is not None:
             parse_blocks(args.blocks)
     except ValueError as error:
         raise CommandError(str(error), USAGE) from None
     if args.format not in FORMATS:
         raise CommandError(f"unknown format {args.format!r}; choose from {', '.join(FORMATS)}", USAGE)
-    if args.url is not None and absolute_url(args.url, None) is None:
-        raise CommandError(f"--url: {args.url!r} is not an http or https address", USAGE)
-    if args.url is not None and sum(not _is_address(one) for one in args.inputs) > 1:
+    if args.url is not None and sum(not is_address(one) for one in args.inputs) > 1:
         raise CommandError("--url is the address of one page or one folder; give just one", USAGE)
-
-
-def _is_address(typed: str) -> bool:
-    return _ADDRESS.match(typed) is not None
 
 
 def _fetch(typed: list[str], settings: Mapping[str, str]) -> dict[str, Article | str]:
@@ -109,14 +98,19 @@ class _Printer:
 
     def write(self, article: Article) -> None:
         try:
-            article = article if self._blocks is None else clip(article, self._blocks)
+            written = self._written(article)
         except ValueError as error:
             self.fail(f"{name}: {error}" if (name := article.url or article.title) else str(error))
             return
-        if self._form == "json":
-            sys.stdout.buffer.write(to_line(to_record(article, markdown=self._with_markdown)))
-        else:
-            text = to_markdown(article) if self._form == "markdown" else getattr(article, self._form)
-            sys.stdout.buffer.write(self._separator + printable(text).rstrip("\n").encode() + b"\n")
-            self._separator = b"\n"
+        sys.stdout.buffer.write(self._separator + written)
         sys.stdout.buffer.flush()
+        self._separator = b"" if self._form == "json" else b"\n"
+
+    def _written(self, article: Article) -> bytes:
+        if self._blocks is not None and self._form in ("markdown", "html"):
+            return printable(clip(article, self._blocks, format=self._form)).encode()
+        article = article if self._blocks is None else clip(article, self._blocks)
+        if self._form == "json":
+            return to_line(to_record(article, markdown=self._with_markdown))
+        text = to_markdown(article) if self._form == "markdown" else getattr(article, self._form)
+        return printable(text).rstrip("\n").encode() + b"\n"

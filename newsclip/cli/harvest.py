@@ -5,24 +5,22 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 from typing import Any
 
+from newsclip.cli.arguments import add_method, settings_of
 from newsclip.cli.command import BUSY, FAILURE, INTERRUPTED, SUCCESS, TROUBLE, USAGE, CommandError, complain
 from newsclip.config import read_config
 from newsclip.harvest.report import format_report
 from newsclip.harvest.sites import SitesError, parse_duration, parse_since
 from newsclip.harvest.stores import Busy, StorageError
-from newsclip.options import METHODS
+from newsclip.output import utc_time
 
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment of every round of --every but the first
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
     "since": "NEWSCLIP_SINCE",
     "limit": "NEWSCLIP_SITE_LIMIT",
-    "state": "NEWSCLIP_STATE",
-    "redis": "NEWSCLIP_REDIS_URL",
-    "method": "NEWSCLIP_METHOD",
     "recheck": "NEWSCLIP_RECHECK",
 }
 
@@ -41,15 +39,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--state", metavar="FILE", help="where to keep the state (default: beside the output)")
     add("--every", metavar="TIME", help="keep running, and harvest at this interval, such as 30m")
     add("--redis", metavar="URL", help="share the harvest with other workers through this Redis server")
-    add("--method", choices=METHODS, help="the extraction method (default: auto)")
+    add_method(parser)
     add("--recheck", action="store_const", const="True", help="fetch again all that the sites still offer")
 
 
 def run(args: Namespace) -> int:
-    flags = {
-        name: value for flag, name in _FLAG_SETTINGS.items() if (value := getattr(args, flag)) is not None
-    }
-    settings = flags | args.settings
+    settings = settings_of(args, **_FLAG_SETTINGS)
     if not args.urls and not args.sites:
         raise CommandError("name at least one URL, or a file of them with --sites", USAGE)
     if not args.output:
@@ -62,6 +57,8 @@ def run(args: Namespace) -> int:
         raise CommandError(str(error), USAGE) from None
     if interval is None:
         return harvest_once(args.urls, args.sites, settings)
+    if not interval:
+        raise CommandError("--every needs a time above zero, such as 30m", USAGE)
     return _harvest_and_repeat(args, settings, interval)
 
 
@@ -75,10 +72,8 @@ def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, 
     try:
         with Progress() as progress:
             spider, interrupted = run_spider(NewsSpider, settings, progress.watch, urls=urls, sites=sites)
-    except SitesError as error:
-        raise CommandError(str(error), USAGE) from None
-    except StorageError as error:
-        raise CommandError(str(error), BUSY if isinstance(error, Busy) else FAILURE) from None
+    except (SitesError, StorageError) as error:
+        raise CommandError(str(error), status_after(error)) from None
     if spider is None:
         return INTERRUPTED
     report = spider.harvest.close(finished=False)  # closed already, unless downloads had to be abandoned
@@ -93,6 +88,13 @@ def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, 
     return TROUBLE if any(flags) else SUCCESS
 
 
+def status_after(error: Exception) -> int:
+    """The exit status of a harvest that could not begin."""
+    if not isinstance(error, StorageError):
+        return USAGE
+    return BUSY if isinstance(error, Busy) else FAILURE
+
+
 def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: float) -> int:
     """Each round is a fresh process image, which reads the sites file anew and can leak nothing."""
     started, is_first = monotonic(), _REPEATING not in os.environ
@@ -105,7 +107,9 @@ def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: 
             raise
         complain(error)
     sys.stdout.flush()
-    sleep(max(started + interval - monotonic(), 0))
+    wait = max(started + interval - monotonic(), 0)
+    complain(f"the next harvest begins at {utc_time(time() + wait)}")
+    sleep(wait)
     return os.execve(
         sys.executable, [sys.executable, "-m", "newsclip", *args.argv], {**os.environ, _REPEATING: "1"}
     )

@@ -8,17 +8,17 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, kind_of
+from newsclip.cli.arguments import add_method, add_state_to_read, is_address, page_url, settings_of
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
 from newsclip.extraction import extract
 from newsclip.harvest.stores import StorageError
-from newsclip.harvest.stores.opening import default_state_path, open_for_reading
-from newsclip.options import METHODS
+from newsclip.harvest.stores.opening import last_report, state_path
 from newsclip.urls import absolute_url
 from newsclip.view import read_harvest, report_page, story_page
 
@@ -36,20 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", default="view.html", metavar="FILE", help="default: view.html; - is standard output"
     )
     parser.add_argument("--url", help="the address of the saved page")
-    parser.add_argument("--method", type=str.lower, help=f"one of {', '.join(METHODS)} (default: auto)")
+    add_method(parser)
     parser.add_argument("--remote", action="store_true", help="let the page load pictures and videos")
-    parser.add_argument("--state", metavar="FILE", help="the state, if the harvest was given one")
-    parser.add_argument("--redis", metavar="URL", help="the Redis server, if the harvest was given one")
+    add_state_to_read(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    flags = {"NEWSCLIP_METHOD": args.method, "NEWSCLIP_STATE": args.state, "NEWSCLIP_REDIS_URL": args.redis}
-    settings = args.settings | {name: value for name, value in flags.items() if value}
+    settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
-    if args.url is not None and absolute_url(args.url, None) is None:
-        raise CommandError(f"--url: {args.url!r} is not an http or https address", USAGE)
     _check_output(args.output, args.input, config)
-    page = _view_address(args, settings, config) if "://" in args.input else _view_file(args, config)
+    page = _view_address(args, settings, config) if is_address(args.input) else _view_file(args, url, config)
     if args.output == "-":
         sys.stdout.buffer.write(page)
         return SUCCESS
@@ -64,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
 def _check_output(output: str, typed: str, config: Config) -> None:
     if _holds_records(output):
         raise CommandError(f"-o {output}: the output is a web page, so give it a name like view.html", USAGE)
-    for source in (sys.stdin.fileno() if typed == "-" else typed, _state_path(typed, config)):
+    for source in (sys.stdin.fileno() if typed == "-" else typed, state_path(config, Path(typed))):
         with suppress(OSError):
             if output != "-" and os.path.samestat(os.stat(source), os.stat(output)):  # noqa: PTH116
                 raise CommandError(f"-o {output}: that would overwrite the input; name another file", USAGE)
@@ -84,7 +80,7 @@ def _view_address(args: argparse.Namespace, settings: Mapping[str, str], config:
     return story_page(article, [(url, fetched.html[url]) for url in article.pages], config, args.remote)
 
 
-def _view_file(args: argparse.Namespace, config: Config) -> bytes:
+def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> bytes:
     name = "standard input" if args.input == "-" else args.input
     try:
         with _opened(args.input) as file:
@@ -97,7 +93,6 @@ def _view_file(args: argparse.Namespace, config: Config) -> bytes:
             html = file.read(config.options.max_page_bytes + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise CommandError(f"{name}: {_cause(error)}") from None
-    url = absolute_url(args.url, None)
     article = extract(html, url, method=config.method, options=config.options)
     if article.page_kind == "too_large":
         raise _past_limit(name, article.stop_reason)
@@ -124,26 +119,16 @@ def _view_harvest(lines: io.TextIOWrapper, name: str, args: argparse.Namespace, 
 
 def _last_run(typed: str, config: Config) -> Any:
     """The records can be shown without it, so a fault is only mentioned."""
-    path = _state_path(typed, config)
+    path = state_path(config, Path(typed))
     if not (config.redis_url or path.is_file()):
         if config.state:
             complain(f"there is no state at {path}, so the last harvest's warnings are left out")
         return None
     try:
-        with closing(open_for_reading(path, config)) as state:
-            return state.note("reports", "last")
+        return last_report(path, config)
     except StorageError as error:
         complain(f"{error}; the last harvest's warnings are left out")
         return None
-
-
-def _state_path(typed: str, config: Config) -> Path:
-    path = Path(typed)
-    return (
-        Path(config.state).expanduser()
-        if config.state
-        else default_state_path(path if path.name else path / "-")
-    )
 
 
 def _holds_records(name: str) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from statistics import median
 
 from newsclip.harvest.health import FLAGS, Summary
-from newsclip.urls import host_of
 from newsclip.view.records import Shown
 
 TROUBLED_SHARE = 0.25  # Ours: so many of an outlet's stories with one fault point to its template.
@@ -32,11 +31,11 @@ def list_outlets(stories: Sequence[Shown], last_runs: Sequence[Summary]) -> list
     by_site: dict[str, list[Shown]] = defaultdict(list)
     for story in stories:
         by_site[story.site].append(story)
-    sites = {_domain(site): site for site in by_site}
+    sites = {site.removeprefix("www."): site for site in by_site}
     runs: dict[str, Summary] = {}
     for run in last_runs:
         # An outlet that has a name of its own, or shares its host with another, gets a row to itself.
-        site = sites.get(_domain(run["outlet"])) or str(run["outlet"])
+        site = sites.get(run["outlet"].lower().removeprefix("www.")) or str(run["outlet"])
         runs[run["outlet"] if site in runs else site] = run
     outlets = [_outlet(name, by_site[name], runs.get(name)) for name in {**by_site, **runs}]
     return sorted(outlets, key=_urgency)
@@ -73,7 +72,3 @@ def _outlet(name: str, stories: Sequence[Shown], run: Summary | None) -> Outlet:
 
 def _urgency(outlet: Outlet) -> tuple[bool, float, str]:
     return not outlet.warnings, outlet.confidence or 0, outlet.name
-
-
-def _domain(name: str) -> str:
-    return (host_of(f"//{name}") or name).removeprefix("www.")

@@ -1,12 +1,14 @@
 """Records as they are shown, and a harvest's file read with no trust in its lines."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 from unicodedata import bidirectional
+from urllib.parse import urlsplit
 
 from newsclip.article import SCHEMA
 from newsclip.output import printable
@@ -100,7 +102,7 @@ def as_shown(record: Mapping[str, Any]) -> Shown:
     text, confidence, revision = field("text"), record.get("confidence"), record.get("revision")
     return Shown(
         url=url,
-        site=field("site") or host_of(url),
+        site=(field("site") or host_of(url)) + _port(url),
         title=field("title"),
         summary=field("summary"),
         authors=_texts(record.get("authors")),
@@ -123,6 +125,12 @@ def as_shown(record: Mapping[str, Any]) -> Shown:
         other_kind=(field("page_kind") or "unknown") if record.get("is_article") is False else "",
         paywalled=record.get("paywalled") is True,
     )
+
+
+def _port(url: str | None) -> str:
+    """To a harvest, two ports of one host are two outlets."""
+    found = re.search(r":\d+$", urlsplit(url or "").netloc)
+    return found[0] if found else ""
 
 
 def _text(value: object) -> str:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from html import escape
 
 from newsclip.article import Article
-from newsclip.clipping import Portion, portions
+from newsclip.clipping import Portion, heading_html, portions
 from newsclip.config import Config
 from newsclip.markdown import element_to_markdown, opening_markdown, source_markdown
 from newsclip.output import to_record
 from newsclip.paging.merging import merge
 from newsclip.paging.trimming import without_pager
 from newsclip.reading import Reading
-from newsclip.view.document import TEMPLATES, write_document
+from newsclip.view.document import write_document
 from newsclip.view.explaining import explain
 from newsclip.view.records import as_shown
 from newsclip.view.sanitising import Sanitiser
@@ -31,10 +31,7 @@ def story_page(
         "record": record,
         "parts": [_clip_part(part) for part in parts],
         "opening": opening_markdown(article),
-        "source": {
-            "markdown": source_markdown(article),
-            "html": TEMPLATES.get_template("clip.html").render(story=story),
-        },
+        "source": {"markdown": source_markdown(article), "html": heading_html(article)},
     }
     return write_document(
         "story.html",

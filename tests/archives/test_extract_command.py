@@ -9,7 +9,7 @@ import pytest
 from loopback import UNTHROTTLED, command, newsclip
 from newsroom import paged_story, paragraphs, story
 
-from newsclip import extract
+from newsclip import clip, extract
 
 URL = "https://tide.example/news/sea-wall-vote"
 
@@ -40,8 +40,21 @@ def test_formats_and_blocks(saved):
     _, second, third, _, fifth = paragraphs("wall")
     clipped = ["extract", saved, "--blocks", "2-3,5", "--format"]
     assert newsclip(*clipped, "text").stdout == f"{second}\n\n{third}\n\n{fifth}\n"
-    assert newsclip(*clipped, "html").stdout.count("<p>") == 3
-    assert newsclip(*clipped, "markdown").stdout.startswith("# Harbour report wall")
+    html, markdown = (
+        newsclip(*clipped, form, "--url", "https://tide.example/a?b&c").stdout
+        for form in ("html", "markdown")
+    )
+    assert '<p>Source: <a href="https://tide.example/a?b&amp;c">' in html
+    assert html.endswith(f"</p>\n<p>{second}</p>\n<p>{third}</p>\n<p>{fifth}</p>\n")
+    assert markdown.startswith("# Harbour report wall")
+    assert markdown.endswith(f"{fifth}\n\nSource: <https://tide.example/a?b&c>\n")
+
+
+def test_a_headline_stays_text_in_a_clip():
+    article = extract(story("wall", title="Board says &lt;script&gt; is no word for it"))
+    assert ">Board says &lt;script&gt; is no word for it</h1>\n<p>" in clip(article, "1", format="html")
+    with pytest.raises(ValueError, match="unknown format 'pdf'"):
+        clip(article, "1", format="pdf")
 
 
 def test_a_file_needs_no_scrapy(saved):

@@ -66,6 +66,7 @@ def test_an_outlet_is_flagged_against_its_own_history(serve, harvest):
         (["--sites", "missing.toml"], "missing.toml"),
         (["URL", "--since", "whenever"], "whenever"),
         (["URL", "--every", "often"], "often"),
+        (["URL", "--every", "0m"], "above zero"),
         (["URL", "-s", "NEWSCLIP_METHOD=magic"], "unknown method 'magic'"),
         (["URL", "-s", "DOWNLOAD_DELAY=slow"], "DOWNLOAD_DELAY"),
     ],
@@ -81,12 +82,15 @@ def test_a_mistake_gets_one_line_and_nothing_is_fetched(serve, harvest, argument
 def test_every_harvests_until_it_is_stopped(serve, harvest):
     site = serve()
     stock(site, "a")
-    process = subprocess.Popen(harvest.command(site.url(), "--every", "1s"))
+    process = subprocess.Popen(
+        harvest.command(site.url(), "--every", "1s"), stderr=subprocess.PIPE, text=True
+    )
     for count, names in ((1, "ab"), (2, "ab")):
         while process.poll() is None and len(harvest.records) < count:
             sleep(0.05)
         stock(site, names)
     process.send_signal(signal.SIGTERM)
+    assert "the next harvest begins at 20" in process.communicate()[1]
     assert process.wait() in (130, -signal.SIGTERM)  # the latter between two rounds
     assert len(harvest.records) == 2
 

@@ -6,7 +6,7 @@ from newsroom import paged_story, paragraphs, story
 from playwright.sync_api import expect
 from view_pages import EVERY_KIND, PROSE, URL, WHOLE_BODY
 
-from newsclip import Options, clip, extract
+from newsclip import Options, clip, extract, to_markdown
 from newsclip.cli import main
 
 OPTIONS = ["--url", URL, "-s", WHOLE_BODY]
@@ -57,7 +57,6 @@ def test_marked_blocks_give_the_clip_of_the_command_and_the_library(
     for number in numbers:
         mark(page, number)
     expect(page.locator("#clip-flag")).to_have_text(f"--blocks {typed}")
-    page.get_by_label("Source").uncheck()
 
     article = extract(EVERY_KIND, URL, options=Options(overrides={"*": {"body": ".story-body"}}))
     clipped = json.loads(download(page, "JSON"))
@@ -66,7 +65,11 @@ def test_marked_blocks_give_the_clip_of_the_command_and_the_library(
     for form in ("Markdown", "HTML"):
         capsys.readouterr()
         main(["extract", str(tmp_path / "page.html"), *OPTIONS, "--blocks", typed, "--format", form])
-        assert download(page, form) == capsys.readouterr().out
+        assert download(page, form) == capsys.readouterr().out == clip(article, typed, format=form.lower())
+
+    page.get_by_label("Source").uncheck()
+    assert download(page, "Markdown") == to_markdown(clip(article, typed)) + "\n"
+    assert download(page, "HTML") == clip(article, typed).html + "\n"
 
 
 def test_each_format_names_the_address_the_title_and_the_date(page):

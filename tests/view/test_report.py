@@ -47,6 +47,14 @@ def test_outlets_in_trouble_come_first():
     ]
 
 
+def test_two_ports_of_a_host_are_two_outlets_as_in_the_harvest():
+    names = ["a.example:81", "a.example:82"]
+    lines = [record(name, site="a.example", url=f"http://{name}/story") for name in names]
+    runs = [{"outlet": name, "flags": []} for name in names]
+    outlets = list_outlets(read_harvest(lines, "article").stories, runs)
+    assert [(one.name, one.stories, one.last_run["outlet"]) for one in outlets] == [(n, 1, n) for n in names]
+
+
 def test_browsing_and_searching_more_stories_than_are_shown_at_once(view, browse):
     lines = [
         record(

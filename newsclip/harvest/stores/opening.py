@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Any
 
 from newsclip.config import Config
 from newsclip.harvest.stores.interfaces import Frontier, State, StorageError
@@ -10,6 +11,13 @@ from newsclip.harvest.stores.sqlite import STATE_SUFFIX, SqliteFrontier, SqliteS
 
 def default_state_path(output: Path) -> Path:
     return output.with_name(output.name + STATE_SUFFIX)
+
+
+def state_path(config: Config, output: Path) -> Path:
+    """Where the state of a harvest into `output` is to be looked for."""
+    if config.state:
+        return Path(config.state).expanduser()
+    return default_state_path(output if output.name else output / "-")
 
 
 def open_stores(path: Path | None, config: Config, resources: ExitStack) -> tuple[State, Frontier]:
@@ -23,7 +31,13 @@ def open_stores(path: Path | None, config: Config, resources: ExitStack) -> tupl
     return RedisState(connection), resources.enter_context(closing(RedisFrontier(connection)))
 
 
-def open_for_reading(path: Path, config: Config) -> State:
+def last_report(path: Path, config: Config) -> Any:
+    """That of the last run to come to its end, or None."""
+    with closing(_open_for_reading(path, config)) as state:
+        return state.note("reports", "last")
+
+
+def _open_for_reading(path: Path, config: Config) -> State:
     """Takes no lock and joins no run."""
     if not config.redis_url:
         return SqliteState(path, read_only=True)
