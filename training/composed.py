@@ -21,11 +21,19 @@ _APPEALS = (
     "Subscribe to keep reading. Already a subscriber? Log in.",
     "Support independent journalism: become a member today, from just 3 a month.",
     "We use cookies to improve your experience. By continuing, you accept our cookie policy.",
+    "We and other companies use cookies and like means to store and read data on your device, to measure "
+    "visits and to choose adverts. You may give or withdraw your consent at any time.",
 )
 _NOTICES = (
     "© 2024 The Paper. All rights reserved.",
     "Copyright The Paper",
     "Published by The Paper Ltd, 1 High Street.",
+)
+_ENTRY_HEADS = (
+    "<time>{}</time>",
+    "<header><time>{}</time></header>",
+    '<header><a href="#entry"><time>{}</time></a></header>',
+    '<div class="post-meta"><span class="timestamp">{}</span></div>',
 )
 _CODE = (
     "pip install tool\ntool --help",
@@ -119,6 +127,7 @@ class _Composer:
             self._table,
             self._code,
             self._quote,
+            self._post,
             self._figure,
             self._advert,
         )
@@ -152,12 +161,14 @@ class _Composer:
             self._chance.choice(("article", "div", "li", "section")),
             self._chance.choice(("entry", "live-post", "update")),
         )
-        titled = self._chance.choice((0, 1))
+        titled, wrap = self._chance.choice((0, 1)), self._chance.choice(("{}", "<div>{}</div>"))
+        head = self._chance.choice(_ENTRY_HEADS)
+        foot = self._chance.choice(("", "", '<a href="#share">Share</a>'))
 
         def entry(number: int) -> str:
             time = self._kept(f"{23 - number % 24}:{self._chance.randint(10, 59)}")
-            text = self._maybe(titled, self._heading) + self._paragraph()
-            return f'<{tag} class="{name}"><time>{time}</time>{text}</{tag}>'
+            text = self._maybe(titled, self._heading) + wrap.format(self._several(1, 2, self._paragraph))
+            return f'<{tag} class="{name}">{head.format(time)}{text}{foot}</{tag}>'
 
         entries = "".join(map(entry, range(count + 2)))
         return self._maybe(0.5, self._paragraph) + self._box(
@@ -204,6 +215,12 @@ class _Composer:
     def _quote(self) -> str:
         return f"<blockquote>{self._paragraph()}</blockquote>"
 
+    def _post(self) -> str:
+        text, name = self._kept(self._phrase(4, 20)), self._phrase(1, 1)
+        self._kept(f"— {name} (@{name}) May 1, 2024")
+        signature = f'— {name} (@{name}) <a href="/post">May 1, 2024</a>'
+        return f'<blockquote class="twitter-tweet"><p>{text}</p>{signature}</blockquote>'
+
     def _figure(self) -> str:
         return f'<figure><img src="a.jpg"><figcaption>{self._phrase(4, 14)}</figcaption></figure>'
 
@@ -222,7 +239,8 @@ class _Composer:
         return self._box(
             "div",
             self._chance.choice(("newsletter", "paywall", "promo", "cookie")),
-            f"<p>{self._chance.choice(_APPEALS)}</p>",
+            self._maybe(0.4, lambda: f"<h2>{self._phrase(2, 4)}</h2>")
+            + f"<p>{self._chance.choice(_APPEALS)}</p>",
         )
 
     def _related(self) -> str:
@@ -259,11 +277,17 @@ class _Composer:
         )
 
     def _other_stories(self) -> str:
-        tag = self._chance.choice(("h1", "h1", "h2"))
+        # A plain h2 in a div would be a section of the story itself.
+        linked = '<h2><a href="/s">{}</a></h2>'
+        tag, heading = self._chance.choice(
+            (("article", "<h1>{}</h1>"), ("article", "<h2>{}</h2>"), ("article", linked), ("div", linked))
+        )
+        name = "next-story" if tag == "div" else self._chance.choice(("next-story", "story", "post", ""))
+        wrap = self._chance.choice(("{}", "<div>{}</div>"))
 
         def story() -> str:
             text = self._several(2, 8, self._aside_text)
-            return f"<article><{tag}>{self._phrase(5, 10)}</{tag}><div>{text}</div></article>"
+            return f'<{tag} class="{name}">{heading.format(self._phrase(5, 10))}{wrap.format(text)}</{tag}>'
 
         return self._several(1, 3, story)
 

@@ -25,7 +25,7 @@ Answers = dict[str, list[Answer]]
 
 
 def compare(folder: Path) -> None:
-    sets = {name: read_set(folder, name) for name in (*BODY_SETS, "not-articles")}
+    sets = {name: read_set(folder, name) for name in BODY_SETS}
     answers = {"auto": cross_validate(list(read_examples(folder)), sets)}
     for name, run in {**OWN, **PEERS}.items():
         if name != "auto":
@@ -39,8 +39,6 @@ def compare(folder: Path) -> None:
             if name != "Resiliparse"
         }
         print_table(f"Metadata, `{one}`", scores)
-    articles = {one: fmean(bool(answer.is_article) for answer in answers["auto"][one]) for one in sets}
-    print_table("Taken for an article", {"auto": articles})
     _print_confidence(sets, answers["auto"])
 
 
@@ -70,8 +68,7 @@ def cross_validate(examples: list[Example], sets: Sets) -> Answers:
 
 
 def _body_scores(sets: Sets, answers: Answers) -> dict[str, float]:
-    scored = [name for name in BODY_SETS if name in sets]
-    return {name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval") for name in scored}
+    return {name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval") for name in sets}
 
 
 def _print_confidence(sets: Sets, answers: Answers) -> None:

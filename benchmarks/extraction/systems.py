@@ -18,7 +18,6 @@ class Answer:
     authors: list[str] = field(default_factory=list)
     published: object = None
     confidence: float = 0.0
-    is_article: bool | None = None
 
 
 System = Callable[[Row], Answer]
@@ -33,7 +32,6 @@ def run_newsclip(row: Row, method: str = "auto") -> Answer:
         found.authors,
         found.published,
         found.confidence,
-        found.is_article,
     )
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from urllib.parse import SplitResult, urlsplit
 
-from lxml.etree import _Element as Element
 from rapidfuzz import fuzz
 
 from newsclip.metadata.jsonld import MAX_VALUES, Graph, Thing, plain
 from newsclip.metadata.titles import MAX_TITLE_LENGTH, SiteName
 from newsclip.metadata.words import meta_tags
 from newsclip.page import Page
+from newsclip.page.model import Element, attributes_of
 
 MAX_ADDRESS_LENGTH = 400  # what follows is tracking
 MAX_ARTICLES_COMPARED = 50
@@ -98,11 +98,11 @@ def split_address(url: str | None) -> SplitResult:
 
 def _note_meta(element: Element, meta: dict[str, list[str]]) -> None:
     content, names = "", ""
-    for key, value in element.items():
+    for key, value in attributes_of(element).items():
         if key == "content":
-            content = str(value)
+            content = value
         elif key in _META_NAMES or (key == "itemprop" and not _is_of_another_story(element)):
-            names += f" {value!s}"
+            names += f" {value}"
     if content:
         for name in names.lower().split():
             meta.setdefault(name, []).append(content)

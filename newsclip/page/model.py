@@ -17,6 +17,8 @@ from newsclip.urls import absolute_url
 
 Element: TypeAlias = etree._Element
 
+MOST_ATTRIBUTES = 256
+
 
 @dataclass(slots=True, eq=False, repr=False)
 class Node:
@@ -125,6 +127,14 @@ class Selection:
     scores: Sequence[float]  # one for each block of the page, on the method's own scale
     confidence: float = 0.0
     headline: Headline | None = None  # from a method that isolates the title itself
+
+
+def attributes_of(element: Element) -> dict[str, str]:
+    """lxml takes quadratic time to list attributes, so only the first of a great many are read."""
+    count = len(element.attrib)
+    if count <= MOST_ATTRIBUTES:
+        return dict(element.items()) if count else {}  # type: ignore[arg-type]
+    return {str(name): element.get(name, "") for name in element.keys()[:MOST_ATTRIBUTES]}
 
 
 def matching_elements(root: Element, selector: str) -> set[Element]:

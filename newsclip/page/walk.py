@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from newsclip.page.menus import MENU_TAGS, is_menu, story_holders
-from newsclip.page.model import Block, Element, Node
+from newsclip.page.model import Block, Element, Node, attributes_of
 from newsclip.page.tags import BLOCK_LEVEL, HEADINGS, MEDIA, OPAQUE
 from newsclip.page.text import clean_text
 
@@ -34,7 +34,7 @@ class Walk:
     def _walk(self, root: Element) -> None:  # noqa: C901 (a call for each element would cost a third more)
         nodes, runs, run_nodes, dropped = self.nodes, self.runs, self.run_nodes, self._dropped
         menu_tags, holders = self._menu_tags, self._story_holders
-        node = owner = Node(root, "html", dict(root.items()), None, 0, False, False, 0)  # type: ignore[arg-type]
+        node = owner = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
         nodes.append(node)
         # libxml2 puts whatever follows </html> beside the root.
         children: Iterator[Element] = iter([*root, *root.itersiblings()])
@@ -55,7 +55,8 @@ class Walk:
                 node.end, node.after = len(runs), len(nodes)
                 if not stack:
                     return
-                text = node.element.tail
+                # Only a style sheet parts a time from the name that follows it.
+                text = node.element.tail or (" " if node.tag == "time" else None)
                 children, node, owner = stack.pop()
                 continue
 
@@ -70,7 +71,7 @@ class Walk:
                 text, in_block = element.tail, len(runs) > self._block_start
                 continue
 
-            attributes: dict[str, str] = dict(element.items())  # type: ignore[arg-type]
+            attributes = attributes_of(element)
             hidden = node.hidden
             if ("style" in attributes or "hidden" in attributes) and not hidden:
                 hidden = tag != "body" and _hides(attributes)

@@ -11,16 +11,10 @@ from newsclip.metadata import Metadata
 from newsclip.options import Options
 from newsclip.page import Node, Page, Selection
 from newsclip.paging import words
-from newsclip.paging.addresses import (
-    MAX_URL_LENGTH,
-    Step,
-    compare,
-    differ_by_one_number,
-    read_address,
-    without_page_number,
-)
+from newsclip.paging.addresses import MAX_URL_LENGTH, read_address, without_page_number
 from newsclip.paging.captions import Caption, read_caption
 from newsclip.paging.shortlist import MAX_LINKS, links_like
+from newsclip.paging.steps import Step, compare, differ_by_one_number
 from newsclip.paging.surroundings import Place, Surroundings
 from newsclip.urls import absolute_url
 

@@ -3,8 +3,9 @@
 from newsclip.metadata import Metadata
 from newsclip.options import Options
 from newsclip.page import Page, Selection, clean_text
-from newsclip.paging.addresses import compare, first_page_guesses, read_address, without_page_number
+from newsclip.paging.addresses import read_address, without_page_number
 from newsclip.paging.links import NO_ADDRESS, PASS_MARK, WeighedLink, weigh_links
+from newsclip.paging.steps import compare, first_page_guesses
 from newsclip.reading import Pager
 
 _MAX_INTRODUCTION_LENGTH = 30  # characters before a pager's link, such as "On the next page:"

@@ -54,5 +54,10 @@ def _keys(url: str) -> set[str]:
         return {max(address.ids, key=lambda number: (len(number), number))}
     # A page number may end the name, or be all of it.
     name = address.name[:-2] if len(address.name) > _KEY_LENGTH else address.name.rstrip("0123456789-_,")
-    key = name[:_KEY_LENGTH] or address.name[:-2] or address.path.rpartition("/")[0][-_KEY_LENGTH:]
+    # Where commas part a name's fields, the page number may come between them.
+    key = (
+        max(name.split(","), key=len)[:_KEY_LENGTH]
+        or address.name[:-2]
+        or address.path.rpartition("/")[0][-_KEY_LENGTH:]
+    )
     return {key or "/", quote(key or "/").lower()}

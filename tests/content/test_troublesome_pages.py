@@ -69,6 +69,11 @@ def test_comments_with_no_names_on_a_bare_page():
     assert blocks(f"<h1>{TITLE}</h1>{paragraphs(STORY[:3])}<div>{thread}</div>") == STORY[:3]
 
 
+def test_a_time_is_parted_from_the_name_after_it():
+    line = "<time>19:55</time><span>Al Roy</span> was the first ashore, and the last to leave the quay."
+    assert "19:55 Al Roy was" in extract(news_page(paragraphs([*STORY[:2], line, *STORY[2:]]))).text
+
+
 def test_a_story_that_ends_in_code():
     assert blocks(news_page(paragraphs(STORY) + "<pre>make all</pre>")) == [*STORY, "make all"]
 

@@ -69,6 +69,7 @@ both_pages = pytest.mark.parametrize("page", [plain, full])
         ("/2031/c_90817.html", "c_90817_1.html", 2),
         ("/2031/c_90817_1.html", "c_90817_2.html", 3),
         ("/sea-wall,90817.html", "/sea-wall,page,2,90817.html", 2),
+        ("/sea-wall,news.html", "/sea-wall,page,2,news.html", 2),
         ("/90817,1,sea-wall.read", "/90817,2,sea-wall.read", 2),
         ("/90817-sea-wall.html", "/page,2,90817-sea-wall.html", 2),
         ("/read.php?id=90817", "/read.php?id=90817&page=2", 2),

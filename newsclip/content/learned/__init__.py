@@ -14,5 +14,5 @@ def select(page: Page, headline: Headline | None, description: str | None, optio
     layout = lay_out(page)
     matrix = to_matrix(describe(page, layout, headline, description, options), len(page.blocks))
     chances = shipped_model().chances(layout, matrix)
-    blocks, confidence = decide(layout, chances, page.columns.block_hidden)
+    blocks, confidence = decide(page, layout, chances)
     return Selection(blocks.tolist(), chances.tolist(), confidence)

@@ -39,6 +39,11 @@ class Layout:
         """The nodes that hold a block."""
         return (self.first <= block) & (block < self.last)
 
+    def blocks_around(self, block: int) -> slice:
+        """The blocks of its nearest ancestor."""
+        ancestor = self.ancestors[0][block]
+        return slice(int(self.first[ancestor]), int(self.last[ancestor]))
+
     def over_holders(self, node_values: Floats | Flags | Integers) -> Floats:
         """For each block, the sum over the nodes that hold it."""
         size = len(self.node) + 1

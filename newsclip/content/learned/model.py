@@ -16,6 +16,7 @@ from newsclip.page.columns import Floats
 from newsclip.page.counts import Integers
 
 UNKNOWN = -1e6  # stands for a feature that a page lacks, below every real value
+MOST_FEATURES = 110  # of one stage
 HOPELESS = 0.01  # the second stage spends no time on blocks below this share of the best chance
 
 
@@ -37,10 +38,12 @@ def shipped_model() -> Model:
 
 
 def to_matrix(features: Features, blocks: int) -> Matrix:
-    rows = [values for _, values in features]
-    matrix = np.empty((len(rows), blocks), np.float32)
-    for row, values in enumerate(rows):
-        matrix[row] = values
+    # Each row is stored as it comes, since a list of them all would treble the memory of a huge page.
+    matrix, rows = np.empty((MOST_FEATURES, blocks), np.float32), 0
+    for _, values in features:
+        matrix[rows] = values
+        rows += 1
+    matrix = matrix[:rows]
     matrix[np.isnan(matrix)] = UNKNOWN
     return matrix
 
@@ -51,4 +54,7 @@ def contenders(chances: Floats) -> Integers:
 
 def second_matrix(layout: Layout, first: Matrix, chances: Floats, blocks: Integers) -> Matrix:
     added = to_matrix(describe_context(layout, chances), len(chances))
-    return np.concatenate((first, added)).take(blocks, axis=1)
+    matrix = np.empty((len(first) + len(added), len(blocks)), np.float32)
+    first.take(blocks, axis=1, out=matrix[: len(first)], mode="clip")  # any other mode makes a copy first
+    matrix[len(first) :] = added.take(blocks, axis=1)
+    return matrix

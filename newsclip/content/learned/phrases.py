@@ -1,4 +1,4 @@
-"""The set phrases of `formulaic.py`, in lower case and parted by commas."""
+"""The set phrases of `formulaic.py`, parted by commas. All but the last list are in lower case."""
 
 # Before a colon, or alone on a line: what follows is another story, a picture's credit or an advert.
 LABELS = """read more, read also, also read, read next, read too, must read, related, related story,
@@ -29,6 +29,15 @@ APPEALS = """subscribe, sign up, follow, like us, join our, join us, click here,
 CHANNELS = """newsletter, inbox, news app, our app, edition, news alert, twitter, facebook, instagram,
     whatsapp, telegram, google news, google actualités, youtube, tiktok, boletín, телеграм, канал"""
 
+# How a paywall's or a cookie banner's notice opens.
+NOTICES = """this article is for subscribers, this article is only available, this content is for subscribers,
+    to continue reading, to keep reading, to read the full, to view the full, subscribe to continue,
+    subscribe to keep reading, already a subscriber, already have an account, support local journalism,
+    support independent journalism, support our journalism, we use cookies, this site uses cookies,
+    this website uses cookies, we and our partners, we value your privacy, wir verwenden cookies,
+    wir und unsere partner, sie sind bereits abonnent, cet article est réservé, nous utilisons des cookies,
+    este contenido es exclusivo, utilizamos cookies"""
+
 # A request for consent names an embed, and asks for leave to show it.
 EMBEDS = """externe inhalt, externen inhalt, externer inhalt, inhalte von, drittplattform,
     external content, content provided by, third-party content, embedded content, cookie, contenu externe,
@@ -36,3 +45,7 @@ EMBEDS = """externe inhalt, externen inhalt, externer inhalt, inhalte von, dritt
 CONSENTS = """einverstanden, ihre zustimmung, deine zustimmung, ihre einwilligung, datenschutzerklärung,
     an dieser stelle, your permission, your consent, you agree, you consent, please accept, to view this,
     to display this, votre consentement, votre accord, su consentimiento, tu consentimiento"""
+
+# The whole text of the link under a comment, in its usual letter case.
+REPLIES = """Reply, Antworten, Répondre, Responder, Rispondi, Beantwoorden, Odpowiedz, Svara, Ответить,
+    Απάντηση, Yanıtla, Balas, 回复, 回覆, 返信, 답글"""
