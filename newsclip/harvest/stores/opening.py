@@ -51,4 +51,6 @@ def _require_redis() -> None:
     try:
         import scrapy_redis  # noqa: F401
     except ImportError:
-        raise StorageError("sharing a harvest needs an extra: pip install 'newsclip[redis]'") from None
+        raise StorageError(
+            "sharing a harvest needs an extra: in the checkout, pip install '.[redis]'"
+        ) from None
