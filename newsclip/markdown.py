@@ -104,7 +104,8 @@ def _marked(element: Element, line_break: str) -> str:
 
 def _list(element: Element) -> str:
     items = []
-    for number, item in enumerate(element, 1):
+    start = element.get("start", "")[:9]
+    for number, item in enumerate(element, int(start) if start.isdecimal() else 1):
         marker = f"{number}. " if element.tag == "ol" else "- "
         nested = [_list(child) for child in item if child.tag in ("ul", "ol")]
         items.append(marker + "\n".join([_paragraph(item), *nested]).replace("\n", "\n" + " " * len(marker)))

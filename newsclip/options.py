@@ -24,12 +24,15 @@ VIDEO_HOSTS = (
 )  # fmt: skip
 
 
+def is_xpath(selector: str | None) -> bool:
+    """Any other selector is CSS."""
+    return (selector or "").startswith(("/", "(", "./"))
+
+
 @lru_cache(maxsize=1024)
 def compile_selector(selector: str) -> etree.XPath:
-    """Compile a CSS selector, or an XPath expression if it opens with a slash or a bracket."""
     try:
-        is_xpath = selector.startswith(("/", "(", "./"))
-        xpath = etree.XPath(selector if is_xpath else HTMLTranslator().css_to_xpath(selector))
+        xpath = etree.XPath(selector if is_xpath(selector) else HTMLTranslator().css_to_xpath(selector))
         # Unknown functions and prefixes come to light only when the expression runs.
         selects_nodes = isinstance(xpath(etree.Element("html")), list)
     except (SelectorError, etree.XPathError) as error:

@@ -19,6 +19,7 @@ _ATTRIBUTES = {
     "a": {"href"},
     "img": {"src", "alt"},
     "iframe": {"src"},
+    "ol": {"start"},
     "td": _SPANS,
     "th": _SPANS,
 }

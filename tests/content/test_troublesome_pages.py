@@ -74,6 +74,14 @@ def test_a_time_is_parted_from_the_name_after_it():
     assert "19:55 Al Roy was" in extract(news_page(paragraphs([*STORY[:2], line, *STORY[2:]]))).text
 
 
+@pytest.mark.parametrize("count", [1, 2, 3, 6])
+@pytest.mark.parametrize(
+    "byline", ['<p class="byline">Al Roy · 2024-03-05</p>', "<p>Al Roy, <time>5 March 2024</time></p>"]
+)
+def test_a_byline_beside_the_paragraphs(byline, count):
+    assert blocks(news_page(byline + paragraphs(STORY[:count]))) == STORY[:count]
+
+
 def test_a_story_that_ends_in_code():
     assert blocks(news_page(paragraphs(STORY) + "<pre>make all</pre>")) == [*STORY, "make all"]
 

@@ -205,3 +205,8 @@ def test_a_clip_leaves_out_pictures_at_its_edge(mixed):
 def test_a_wrong_list_of_blocks_is_named(mixed, blocks, cause):
     with pytest.raises(ValueError, match=cause):
         clip(mixed, blocks)
+
+
+def test_a_numbered_list_keeps_its_start_in_markdown():
+    html = '<ol start="7"><li>North quay</li><li>South quay</li></ol>'
+    assert to_markdown({"html": html}) == "7. North quay\n8. South quay"

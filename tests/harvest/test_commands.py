@@ -23,7 +23,11 @@ def test_the_demo_stitches_and_sums_up(tmp_path):
     result = newsclip("demo", "-o", "demo.jsonl", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
     assert "3 pages stitched" in result.stdout and "山城春茶" in result.stdout
-    assert sorted(len(record["pages"]) for record in read_records(tmp_path / "demo.jsonl")) == [1, 1, 1, 3]
+    records = read_records(tmp_path / "demo.jsonl")
+    assert sorted(len(record["pages"]) for record in records) == [1, 1, 1, 3]
+    for record in records:
+        furniture = (record["title"], record["summary"], *record["authors"], "Advertisement", "Next page")
+        assert not [one for one in furniture if one and one in record["text"]]
     assert [path.name for path in tmp_path.iterdir()] == ["demo.jsonl"]
 
 

@@ -1,12 +1,17 @@
 """Rules that correct the model's chances where the corpus has too few examples to teach it."""
 
+import re
+
 import numpy as np
 
 from newsclip.content.learned.formulaic import REPLY_LINKS, is_formulaic, is_notice
 from newsclip.content.learned.layout import Layout, shifted
-from newsclip.page import Page
+from newsclip.page import Node, Page
 from newsclip.page.columns import Flags, Floats
+from newsclip.page.counts import STOPS
 
+LONGEST_BYLINE = 80  # letters
+MOST_BYLINE_RUNS = 12
 LONGEST_NOTICE_BOX = 400  # letters
 MOST_COMMENT_BLOCKS = 12
 ALL_BUT_OUT = 0.1  # so that a page of nothing else still has a body
@@ -16,12 +21,15 @@ MOST_EXCERPTS = 30  # each is sought in the whole body
 CONTENDER = 0.05  # the chance below which a block cannot be kept anyway
 BEYOND_DOUBT = 0.99  # the chance above which no wording counts against a block
 
+_BYLINE_NAME = re.compile("byline|author|(?<![a-z])(?:pub|post)?date|timestamp|published")
+_SENTENCE_ENDS = tuple(STOPS)
 _AROUND_EXCERPT = "\"'“”„‘’«»「」.,… "
 
 
 def corrected(page: Page, layout: Layout, chances: Floats) -> Floats:
     chances = _with_code(layout, chances, page.columns.has_tag(("pre",))[layout.node])
     chances = _without_hidden(layout, chances, page.columns.block_hidden)
+    chances = _without_bylines(page, layout, chances)
     for rule in (_without_formulas, _without_comments, _without_copies):
         chances = rule(layout, chances)
     return chances
@@ -43,6 +51,27 @@ def _without_hidden(layout: Layout, chances: Floats, hidden: Flags) -> Floats:
         and likely[hidden].sum() > likely[~hidden].sum()
     )
     return chances * (revealed | ~hidden)
+
+
+def _without_bylines(page: Page, layout: Layout, chances: Floats) -> Floats:
+    """A short line above the first paragraph, marked up as a signature or a date."""
+    opening = int(((chances > 0.5) & (layout.length > LONGEST_BYLINE)).argmax())
+    chances = chances.copy()
+    for index in np.flatnonzero(chances[:opening] > CONTENDER).tolist():
+        block = page.blocks[index]
+        own = (
+            {block.node, *page.run_nodes[block.start : block.end]}
+            if layout.length[index] <= LONGEST_BYLINE
+            else ()
+        )
+        if not block.text.endswith(_SENTENCE_ENDS) and any(map(_marks_byline, own)):
+            chances[index] *= ALL_BUT_OUT
+    return chances
+
+
+def _marks_byline(node: Node) -> bool:
+    is_small = node.end - node.start <= MOST_BYLINE_RUNS
+    return is_small and (node.tag == "time" or _BYLINE_NAME.search(node.label) is not None)
 
 
 def _without_formulas(layout: Layout, chances: Floats) -> Floats:

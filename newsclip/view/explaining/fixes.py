@@ -5,7 +5,7 @@ from itertools import groupby
 
 from cssselect import HTMLTranslator
 
-from newsclip.options import Overrides
+from newsclip.options import Overrides, is_xpath
 from newsclip.page import Block, Node, Page
 from newsclip.urls import host_of
 from newsclip.view.explaining.blocks import Row
@@ -73,7 +73,7 @@ class Fixes:
         return {
             "domain": host if host and ":" not in host else "*",
             "own": {key: selector for key, selector in own.items() if selector},
-            "joins": {key: " | " if _is_xpath(selector) else ", " for key, selector in own.items()},
+            "joins": {key: " | " if is_xpath(selector) else ", " for key, selector in own.items()},
             "presentBody": [self._offer("body", one) for one in present],
             "selectors": [
                 {
@@ -141,12 +141,8 @@ class Fixes:
 
     def _spelling(self, key: str, selector: Selector) -> str:
         """CSS cannot be joined to a selector that the site already has in XPath."""
-        is_joined = key != "next_link" and _is_xpath(getattr(self._own, key))
+        is_joined = key != "next_link" and is_xpath(getattr(self._own, key))
         return HTMLTranslator().css_to_xpath(selector.css, "//") if is_joined else selector.css
-
-
-def _is_xpath(selector: str | None) -> bool:
-    return (selector or "").startswith(("/", "(", "./"))
 
 
 def _ranges(indexes: list[int]) -> list[tuple[int, int]]:
