@@ -49,12 +49,6 @@ class Entry:
     published: str | None = None
     lastmod: str | None = None  # says when to fetch again, never when a story came out
 
-    @property
-    def moment(self) -> datetime | None:
-        """The best date for putting the newest first."""
-        stamp = self.published or self.lastmod
-        return as_datetime(stamp) if stamp else None
-
     def is_before(self, since: datetime) -> bool:
         """True only if it is certain: a missing date, time or zone gets the benefit of the doubt."""
         stamp = self.published or self.lastmod
