@@ -17,6 +17,7 @@ import atheris
 with atheris.instrument_imports(include=["newsclip"]):
     import newsclip
     from newsclip.harvest.feeds import ListingRefused, read_listing
+    from newsclip.harvest.listing import as_datetime
     from newsclip.harvest.sites import SitesError, parse_since, read_sites, split_urls, start_url
     from newsclip.options import METHODS
 
@@ -31,7 +32,8 @@ def fuzz_listing(data: bytes) -> None:
             for entry in listing.entries + listing.sitemaps:
                 assert entry.url.startswith(("http://", "https://")), entry
                 entry.url.encode()
-                assert entry.moment is None or not entry.is_before(entry.moment), entry
+                stamp = entry.published or entry.lastmod
+                assert stamp is None or not entry.is_before(as_datetime(stamp)), entry
 
 
 def fuzz_sites(data: bytes) -> None:

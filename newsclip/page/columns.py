@@ -63,6 +63,10 @@ class Columns:
         return np.fromiter(map(self.tags.__getitem__, self._tags), np.int64, len(self._tags))
 
     @cached_property
+    def node_depth(self) -> Floats:
+        return self.around(np.ones(len(self._tags)))
+
+    @cached_property
     def node_path(self) -> Integers:
         """Nodes with one tag path have one number."""
         return self.number_paths(self.node_tag)
@@ -70,7 +74,7 @@ class Columns:
     def number_paths(self, steps: Integers) -> Integers:
         """Number the paths from the root, given a number for each node's own step."""
         # A path is the sum of a 40-bit hash of each step and its depth, which floats hold exactly.
-        mixed = (steps * 4096 + self.around(np.ones(len(steps)))).astype(np.uint64) * _MIXER
+        mixed = (steps * 4096 + self.node_depth).astype(np.uint64) * _MIXER
         mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIXER
         sums = self.around((mixed >> np.uint64(24)).astype(float))
         return np.searchsorted(np.sort(sums), sums)

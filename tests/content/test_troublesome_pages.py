@@ -53,6 +53,17 @@ def test_other_full_stories_after_the_one_asked_for(heading):
     assert blocks(news_page(paragraphs(STORY[:3]), after=other * 2)) == STORY[:3]
 
 
+@pytest.mark.parametrize("heading", ["h1", "h2"])
+def test_stories_in_a_row_each_with_its_time_are_no_live_blog(heading):
+    def story(tag, title, texts):
+        return f"<article><{tag}>{title}</{tag}><time>09:30</time>{paragraphs(texts)}</article>"
+
+    others = story(heading, "Frost ruins the plums", OTHER[:2]) + story(
+        heading, "Growers ask for help", OTHER[2:]
+    )
+    assert blocks(f"<title>{TITLE}</title><main>{story('h1', TITLE, STORY[:4])}{others}</main>") == STORY[:4]
+
+
 def test_comments_longer_than_the_article():
     thread = "".join(
         f'<div class="comment"><b>reader{number}</b><p>{text} I have said so {number} times.</p></div>'
@@ -240,9 +251,10 @@ def test_large_menus_are_skipped_but_not_a_story_inside_one():
     assert blocks(page.replace("<main>", f"<nav>{menu}<main>")) == STORY
 
 
-@pytest.mark.parametrize("tag", ["<div>", "<font>", "<b>", "<span>"])
-def test_hundreds_of_unclosed_tags(tag):
-    texts = [f"{STORY[number % 6]} That was entry {number}." for number in range(400)]
+@pytest.mark.parametrize("tag", ["<div>", "<font>", "<b>", "<span>", "<div><p>", "<section><div><p>"])
+@pytest.mark.parametrize("count", [30, 400])
+def test_many_unclosed_tags(tag, count):
+    texts = [f"{STORY[number % 6]} That was entry {number}." for number in range(count)]
     article = extract(news_page("".join(f"{tag}{text}<br><br>" for text in texts)), URL)
     assert (article.text.split("\n\n"), article.complete) == (texts, True)
     assert not any(word in article.text for word in FURNITURE)

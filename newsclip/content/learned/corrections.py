@@ -5,11 +5,12 @@ import re
 import numpy as np
 
 from newsclip.content.learned.formulaic import REPLY_LINKS, is_formulaic, is_notice
-from newsclip.content.learned.layout import Layout, shifted
+from newsclip.content.learned.layout import Layout, group_total, shifted
 from newsclip.page import Node, Page
-from newsclip.page.columns import Flags, Floats
+from newsclip.page.columns import Floats
 from newsclip.page.counts import STOPS
 
+LEAST_UNCLOSED = 20  # no page nests so many paragraphs by design
 LONGEST_BYLINE = 80  # letters
 MOST_BYLINE_RUNS = 12
 LONGEST_NOTICE_BOX = 400  # letters
@@ -17,34 +18,53 @@ MOST_COMMENT_BLOCKS = 12
 ALL_BUT_OUT = 0.1  # so that a page of nothing else still has a body
 LEAST_HIDDEN_BLOCKS = 3
 LEAST_COPY = 60  # letters; shorter lines repeat by nature
-MOST_EXCERPTS = 30  # each is sought in the whole body
+MOST_QUOTES = 30  # each is sought in the whole body
 CONTENDER = 0.05  # the chance below which a block cannot be kept anyway
 BEYOND_DOUBT = 0.99  # the chance above which no wording counts against a block
 
 _BYLINE_NAME = re.compile("byline|author|(?<![a-z])(?:pub|post)?date|timestamp|published")
 _SENTENCE_ENDS = tuple(STOPS)
-_AROUND_EXCERPT = "\"'“”„‘’«»「」.,… "
+_AROUND_QUOTE = "\"'“”„‘’«»「」.,… "
 
 
 def corrected(page: Page, layout: Layout, chances: Floats) -> Floats:
-    chances = _with_code(layout, chances, page.columns.has_tag(("pre",))[layout.node])
-    chances = _without_hidden(layout, chances, page.columns.block_hidden)
+    chances = _with_code(page, layout, chances)
+    chances = _with_unclosed(page, layout, chances)
+    chances = _without_hidden(page, layout, chances)
     chances = _without_bylines(page, layout, chances)
-    for rule in (_without_formulas, _without_comments, _without_copies):
-        chances = rule(layout, chances)
-    return chances
+    chances = _without_pull_quotes(page, layout, chances)
+    chances = _without_formulas(layout, chances)
+    chances = _without_comments(layout, chances)
+    return _without_copies(layout, chances)
 
 
-def _with_code(layout: Layout, chances: Floats, is_code: Flags) -> Floats:
+def _with_code(page: Page, layout: Layout, chances: Floats) -> Floats:
     """A listing belongs to the paragraph that introduces it."""
-    if not is_code.any():
+    if "pre" not in page.columns.tags:
         return chances
+    is_code = page.columns.has_tag(("pre",))[layout.node]
     follows = is_code & (layout.ancestors[0] == shifted(layout.ancestors[0], -1))
     return np.where(follows, np.maximum(chances, shifted(chances, -1)), chances)
 
 
-def _without_hidden(layout: Layout, chances: Floats, hidden: Flags) -> Floats:
+def _with_unclosed(page: Page, layout: Layout, chances: Floats) -> Floats:
+    """Paragraphs that each lie a step deeper than the last are siblings whose tags were never closed."""
+    depth = page.columns.node_depth[layout.node]
+    if depth.max() - depth.min() < LEAST_UNCLOSED:
+        return chances
+    tag = page.columns.node_tag[layout.node]
+    descends = (depth > shifted(depth, -1)) & (tag == shifted(tag, -1)) & (layout.link_length < layout.length)
+    stair = np.cumsum(~descends)
+    steps = np.bincount(stair)[stair]
+    shared = (steps >= LEAST_UNCLOSED) * group_total(stair, chances) / steps
+    return np.where(shared > chances, shared, chances)
+
+
+def _without_hidden(page: Page, layout: Layout, chances: Floats) -> Floats:
     """Hidden text counts only where it is most of the story, which a script would then reveal."""
+    hidden = page.columns.block_hidden
+    if not hidden.any():
+        return chances
     likely = layout.length * (chances > 0.5)
     revealed = (
         np.count_nonzero(likely[hidden]) >= LEAST_HIDDEN_BLOCKS
@@ -59,12 +79,8 @@ def _without_bylines(page: Page, layout: Layout, chances: Floats) -> Floats:
     chances = chances.copy()
     for index in np.flatnonzero(chances[:opening] > CONTENDER).tolist():
         block = page.blocks[index]
-        own = (
-            {block.node, *page.run_nodes[block.start : block.end]}
-            if layout.length[index] <= LONGEST_BYLINE
-            else ()
-        )
-        if not block.text.endswith(_SENTENCE_ENDS) and any(map(_marks_byline, own)):
+        is_line = layout.length[index] <= LONGEST_BYLINE and not block.text.endswith(_SENTENCE_ENDS)
+        if is_line and any(map(_marks_byline, {block.node, *page.run_nodes[block.start : block.end]})):
             chances[index] *= ALL_BUT_OUT
     return chances
 
@@ -98,7 +114,7 @@ def _without_comments(layout: Layout, chances: Floats) -> Floats:
 
 
 def _without_copies(layout: Layout, chances: Floats) -> Floats:
-    """A passage set again in another style is a pull quote, or a copy for another screen size."""
+    """A passage set again in another style is a copy for another screen size."""
     contending = np.flatnonzero((chances > CONTENDER) & (layout.length >= LEAST_COPY))
     standing = np.bincount(layout.class_path, layout.length * chances)[layout.class_path]
     style_of: dict[str, int] = {}
@@ -107,9 +123,18 @@ def _without_copies(layout: Layout, chances: Floats) -> Floats:
         style = layout.class_path[block]
         if style_of.setdefault(layout.texts[block], style) != style and not layout.in_table[block]:
             chances[block] = 0
-    in_main_style = standing[contending] == standing.max()
-    body = "\n".join([layout.texts[block] for block in contending[in_main_style].tolist()])
-    for block in contending[~in_main_style & ~layout.in_table[contending]][:MOST_EXCERPTS].tolist():
-        if layout.texts[block].strip(_AROUND_EXCERPT) in body:
+    return chances
+
+
+def _without_pull_quotes(page: Page, layout: Layout, chances: Floats) -> Floats:
+    """Words of a paragraph, set again as a quotation."""
+    if "blockquote" not in page.columns.tags:
+        return chances
+    quoted = layout.over_holders(page.columns.has_tag(("blockquote",))) > 0
+    quotes = np.flatnonzero(quoted & (chances > CONTENDER) & (layout.length >= LEAST_COPY))
+    body = "\n".join([layout.texts[block] for block in np.flatnonzero(~quoted & (chances > 0.5)).tolist()])
+    chances = chances.copy()
+    for block in quotes[:MOST_QUOTES].tolist():
+        if layout.texts[block].strip(_AROUND_QUOTE) in body:
             chances[block] = 0
     return chances

@@ -10,9 +10,10 @@ import numpy as np
 from newsclip.content.learned.layout import Layout
 from newsclip.page import Node, Page
 from newsclip.page.columns import Flags, Floats
+from newsclip.page.counts import Integers
 from newsclip.page.tags import HEADINGS
 
-LEAST_ENTRIES = 3
+LEAST_ENTRIES = 2
 MOST_FEEDS = 10  # each costs a pass over the page
 LONGEST_STAMP = 50  # letters; an author's name may share the line
 DEEPEST_STAMP = 6  # ancestors between a time and its entry
@@ -26,18 +27,26 @@ def with_whole_entries(page: Page, layout: Layout, kept: Flags, chances: Floats)
     """Where timed entries are much of the body, each is kept with its time."""
     stamps = _stamps(page, layout)
     for entries in _feeds(page, stamps):
-        inside = np.zeros(len(kept), bool)
-        for entry in entries:
-            inside[layout.first[entry.index] : layout.last[entry.index]] = True
-        plain = 2 * layout.link_length < layout.length
-        prose = inside & plain & (layout.length >= LEAST_LINE) & ~page.columns.block_hidden
-        taken = layout.length[prose & kept].sum()
-        if taken > LEAST_KEPT * max(layout.length[prose].sum(), layout.length[kept].sum()):
-            is_heading = page.columns.has_tag(HEADINGS)[layout.node] & ~page.columns.block_hidden
-            is_button = inside & ~plain & (layout.length < LEAST_LINE)
-            kept = (kept & ~is_button) | ((prose | (inside & is_heading)) & (chances > 0))
-            kept[[stamp for stamp in stamps if inside[stamp]]] = True
+        is_entry = np.bincount([entry.index for entry in entries], minlength=len(page.nodes))
+        inside = (layout.over_holders(is_entry) > 0) & ~page.columns.block_hidden
+        is_link, is_short = 2 * layout.link_length >= layout.length, layout.length < LEAST_LINE
+        prose = inside & ~is_link & ~is_short
+        if not _is_live(page, layout, is_entry, prose, kept):
+            continue
+        headings = inside & page.columns.has_tag(HEADINGS)[layout.node]
+        kept = (kept & ~(inside & is_link & is_short)) | ((prose | headings) & (chances > 0))
+        kept[[stamp for stamp in stamps if inside[stamp]]] = True
     return kept
+
+
+def _is_live(page: Page, layout: Layout, is_entry: Integers, prose: Flags, kept: Flags) -> bool:
+    """Stories in a row have times too. But the model keeps only one of those, and it holds the headline."""
+    taken = layout.length[prose & kept].sum()
+    return bool(
+        taken > LEAST_KEPT * max(layout.length[prose].sum(), layout.length[kept].sum())
+        and np.count_nonzero(layout.per_node(prose & kept) * is_entry) >= LEAST_ENTRIES
+        and not (page.columns.inside(page.columns.has_tag(("h1",))) * is_entry).any()
+    )
 
 
 def _stamps(page: Page, layout: Layout) -> list[int]:
