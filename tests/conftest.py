@@ -5,6 +5,8 @@ from loopback import Website
 
 # At its first cookie, a spider other than ours would download the list of public suffixes.
 os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = ""
+# The tests start hundreds of processes, and each would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ def _without_hidden(page: Page, layout: Layout, chances: Floats) -> Floats:
         np.count_nonzero(likely[hidden]) >= LEAST_HIDDEN_BLOCKS
         and likely[hidden].sum() > likely[~hidden].sum()
     )
-    return chances * (revealed | ~hidden)
+    return chances if revealed else np.where(hidden, 0, chances)
 
 
 def _without_bylines(page: Page, layout: Layout, chances: Floats) -> Floats:
