@@ -21,7 +21,7 @@ PROSE_LENGTH = 80  # about one sentence
 BLOCKS_TO_PROSE = 25  # bylines, share buttons and captions come between a headline and its text
 SAME_TITLE = 0.9
 
-# Weights of evidence, set by hand on the development pages. Full agreement with a title scores AGREEMENT.
+# Weights of evidence, tuned on the development pages. Full agreement with a title scores AGREEMENT.
 AGREEMENT = 6.0
 RANKS = {"h1": 3.5, "h2": 1.2, "h3": 0.7, "h4": 0.4}
 NAMED_HEADLINE = 1.0

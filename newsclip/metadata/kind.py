@@ -14,7 +14,7 @@ from newsclip.page import Block, Headline, Page, Selection
 
 WEIGHTS_FILE = "kind_weights.json"
 
-# Lengths are in the letters of `Layout`, and were set by hand.
+# Lengths are in the letters of `Layout`, and were tuned on the development pages.
 NOTICE_LENGTH = 500  # an error page explains itself in a few sentences
 FORM_LENGTH = 200  # and a login form in one or two
 SHELL_LENGTH = 40  # "Loading, please wait"

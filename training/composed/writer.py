@@ -1,0 +1,45 @@
+"""Passages and wrappers drawn at random from one story's sentences."""
+
+import random
+import re
+from collections.abc import Callable
+from html import escape
+
+
+class Writer:
+    def __init__(self, sentences: list[str], chance: random.Random) -> None:
+        self.body: set[str] = set()  # the text of each block of the body
+        self._sentences = sentences
+        self._chance = chance
+        self._named = chance.random() < 0.75
+        self._sentences_each = chance.choice(((1, 1), (1, 2), (2, 2), (1, 4), (3, 5)))
+        self._serial = 0
+
+    def _box(self, tag: str, name: str, inner: str) -> str:
+        return f'<{tag} class="{name}">{inner}</{tag}>' if self._named else f"<{tag}>{inner}</{tag}>"
+
+    def _kept(self, text: str) -> str:
+        self.body.add(" ".join(text.split()))
+        return escape(text)
+
+    def _prose(self) -> str:
+        # The serial word keeps two passages from being the same by accident.
+        self._serial += 1
+        text = " ".join(self._chance.sample(self._sentences, self._chance.randint(*self._sentences_each)))
+        return text.replace(
+            " ",
+            f" {'aeiouy'[self._serial % 6]}{'nst'[self._serial // 6 % 3] * (1 + self._serial // 18 % 5)} ",
+            1,
+        )
+
+    def _phrase(self, least: int, most: int) -> str:
+        words = re.findall(r"\w+", self._prose())
+        return " ".join(
+            self._chance.sample(words, min(len(words), self._chance.randint(least, most)))
+        ).capitalize()
+
+    def _several(self, least: int, most: int, make: Callable[[], str]) -> str:
+        return "".join(make() for _ in range(self._chance.randint(least, most)))
+
+    def _maybe(self, rate: float, make: Callable[[], str]) -> str:
+        return make() if self._chance.random() < rate else ""
