@@ -5,8 +5,7 @@ They teach the model plain sites, very short stories, live blogs, long comment t
 
 import random
 import re
-from collections.abc import Callable, Iterator
-from html import escape
+from collections.abc import Iterator
 
 from training.composed.furniture import FurnitureWriter
 from training.composed.stories import StoryWriter
