@@ -17,8 +17,10 @@ _PARAGRAPH_MARKUP = re.compile(r"</p>|<br\s?/?>", re.IGNORECASE)
 
 def body_in_place_of(shown: Body, declared: str | None, url: str | None, options: Options) -> Body | None:
     """The declared body, if the shown one is a mere fraction of it and no user has asked for just that."""
+    if not declared:
+        return None
     shown_length = len(shown.text)
-    if not declared or shown_length > MOST_SHOWN_SHARE * len(declared):
+    if shown_length > MOST_SHOWN_SHARE * len(declared):
         return None
     if shown_length and options.overrides_for(url).body:
         return None

@@ -27,7 +27,8 @@ def merge(
     body = _from_view(first, view) if view else _join(pages)
     kind = next((one.metadata for one in readings if one.metadata.is_article), metadata)
     stop_reason = stop_reason or next((reading.flaw for reading in readings if reading.flaw), None)
-    content_hash = digest(metadata.title or "", body.standfirst or "", body.text)
+    text = body.text
+    content_hash = digest(metadata.title or "", body.standfirst or "", text)
     return Article(
         id=story_id(first_url or _story_address(first), metadata.canonical_url, content_hash),
         url=first.url and without_userinfo(first.url),
@@ -42,7 +43,7 @@ def merge(
         modified=metadata.modified,
         language=metadata.language,
         section=metadata.section,
-        text=body.text,
+        text=text,
         html=body.html,
         images=[Image(url=one.url, caption=one.caption, alt=one.alt) for one in body.pictures],
         pages=[without_userinfo(reading.url) for reading in readings if reading.url],
