@@ -83,6 +83,7 @@ class Ledger:
         return "duplicate" if is_same_news and not is_fuller else "updated"
 
     def _write(self, story: Story, record: dict[str, Any]) -> None:
+        self._state.confirm_intact()  # to a store that has lost its data, every story is new
         story.written = time()
         if self._journal:
             self._journal.append(to_line(record))

@@ -11,6 +11,16 @@ from loopback import UNTHROTTLED, command, newsclip, read_records
 from newsroom import paragraphs, stock, stories, story, urls_of
 from redis_server import RedisServer
 
+from newsclip import extract
+from newsclip.config import Config
+from newsclip.harvest.journal import Journal
+from newsclip.harvest.opening import gather_sites
+from newsclip.harvest.run import Harvest
+from newsclip.harvest.stores import StorageError
+from newsclip.identity import address_key
+from newsclip.options import Options
+from newsclip.output import to_record
+
 pytestmark = pytest.mark.skipif(
     not (shutil.which("redis-server") and find_spec("scrapy_redis")),
     reason="needs redis-server and the extra newsclip[redis]",
@@ -115,6 +125,41 @@ def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker
     assert failing.returncode == 1
     finish(worker("one", site.url()))
     assert urls_of(all_records(tmp_path)) == sorted(urls)
+
+
+@pytest.mark.parametrize("moment", ["before the line", "after the line"])
+def test_a_loss_of_data_between_two_stories_repeats_none(redis, tmp_path, monkeypatch, moment):
+    from redis import Redis
+
+    def open_harvest():
+        config = Config(options=Options(), output=str(tmp_path / "one.jsonl"), redis_url=redis.url)
+        sites = gather_sites("https://gazette.example/", None)
+        return Harvest(sites, config, depth=1, delay=0, width=1, overwrite=False)
+
+    def enter(harvest, name):
+        url = f"https://gazette.example/news/harbour-report-{name}"
+        return harvest.enter(to_record(extract(story(name), url)), address_key(url), []).verdict
+
+    def lose_data():
+        with Redis.from_url(redis.url) as client:
+            client.flushall()
+
+    harvest, append = open_harvest(), Journal.append
+    assert enter(harvest, "a") == "new"
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match="lost its run"):
+        if moment == "before the line":
+            lose_data()
+            enter(harvest, "a")
+        else:
+            patch.setattr(Journal, "append", lambda *arguments: (append(*arguments), lose_data()))
+            enter(harvest, "b")
+    harvest.close(finished=False)
+
+    harvest = open_harvest()
+    for name in "ab":
+        enter(harvest, name)
+    harvest.close(finished=True)
+    assert [record["url"][-1] for record in all_records(tmp_path)] == ["a", "b"]
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:{}", "redis://127.0.0.1:{}/0?colour=red"])

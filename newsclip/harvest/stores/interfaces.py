@@ -43,6 +43,9 @@ class State(Protocol):
     def save_note(self, section: str, name: str, value: Any) -> None:
         """None removes the note."""
 
+    def confirm_intact(self) -> None:
+        """Raises if the store may have lost something since it was opened."""
+
     def exclusively(self, site: str) -> AbstractContextManager[bool]:
         """Keeps other workers from a site's stories. Gives True if the last to hold it died doing so."""
 

@@ -137,6 +137,9 @@ class SqliteState(_Database):
         else:
             self._run("REPLACE INTO notes VALUES (?, ?, ?)", section, name, json.dumps(value))
 
+    def confirm_intact(self) -> None:
+        """An open database forgets nothing."""
+
     @contextmanager
     def exclusively(self, site: str) -> Iterator[bool]:
         with self._transaction():

@@ -21,6 +21,12 @@ if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
 if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2]) end
 return 1
 """
+_AS_MEMBER = """
+if redis.call('SISMEMBER', KEYS[1], ARGV[1]) == 0 then return 0 end
+if redis.call('PUBSUB', 'NUMSUB', ARGV[2])[2] == 0 then return 0 end
+if KEYS[2] then redis.call(ARGV[3], KEYS[2], unpack(ARGV, 4)) end
+return 1
+"""
 
 
 class Connection:
@@ -28,6 +34,7 @@ class Connection:
 
     def __init__(self, url: str, prefix: str) -> None:
         self.prefix, self.worker = prefix, uuid4().hex
+        self.members = f"{prefix}:run:workers"
         url = url if "://" in url else f"redis://{url}"
         self._label = f"Redis at {url.rpartition('@')[2].rpartition('://')[2].partition('?')[0]}"
         try:
@@ -43,8 +50,9 @@ class Connection:
             if int(self.server.get(f"{prefix}:version") or 0) > VERSION:
                 raise StorageError(f"{self._label} holds the state of a later release of newsclip")
             self._swap = self.server.register_script(_SWAP)
+            self._as_member = self.server.register_script(_AS_MEMBER)
             self._presence = self.server.pubsub()
-            self._presence.subscribe(f"newsclip-worker:{self.worker}")
+            self._presence.subscribe(_channel(self.worker))
             self._presence.get_message(timeout=_TIMEOUT)
 
     @contextmanager
@@ -61,14 +69,23 @@ class Connection:
             pipeline.execute()
 
     def living(self, workers: Iterable[str]) -> set[str]:
-        if not (channels := [f"newsclip-worker:{worker}" for worker in workers]):
+        if not (channels := [_channel(worker) for worker in workers]):
             return set()
         return {channel.partition(":")[2] for channel, count in self.server.pubsub_numsub(*channels) if count}
 
-    def confirm_member(self, group: str) -> None:
-        """The client reconnects in silence, though by then the others take this worker for dead."""
-        if not (self.living([self.worker]) and self.server.sismember(group, self.worker)):
-            raise StorageError(f"{self._label} has dropped this worker's connection or lost its run")
+    def as_member(self, command: str = "", key: str = "", *arguments: str) -> None:
+        """Confirm that this worker is still in its run, and carry out the command, if any, in the same step.
+
+        The client reconnects in silence, though by then the others take this worker for dead, or the
+        server has lost what it was told.
+        """
+        keys = [self.members, key] if command else [self.members]
+        with self.explained():
+            if not self._as_member(keys, [self.worker, _channel(self.worker), command, *arguments]):
+                raise StorageError(f"{self._label} has dropped this worker's connection or lost its run")
+
+    def keep_alive(self) -> None:
+        self.as_member()
         self._presence.ping()  # or a proxy would close it as idle
         while self._presence.get_message():
             pass
@@ -90,3 +107,7 @@ class Connection:
         with suppress(RedisError):
             self._presence.close()
             self.server.close()
+
+
+def _channel(worker: str) -> str:
+    return f"newsclip-worker:{worker}"

@@ -66,10 +66,11 @@ class RedisFrontier:
             self.started = self._join(connection.server)
 
     def _join(self, server: Any) -> float:
-        if not self._connection.living(server.smembers(f"{self._run}:workers")):
-            server.unlink(*server.smembers(f"{self._run}:keys"), f"{self._run}:keys", f"{self._run}:workers")
+        members = self._connection.members
+        if not self._connection.living(server.smembers(members)):
+            server.unlink(*server.smembers(f"{self._run}:keys"), f"{self._run}:keys", members)
             server.set(f"{self._run}:started", "{}.{:06}".format(*server.time()))
-        server.sadd(f"{self._run}:workers", self._connection.worker)
+        server.sadd(members, self._connection.worker)
         return float(server.get(f"{self._run}:started"))
 
     def push(self, outlet: str, tasks: Mapping[str, Task]) -> None:
@@ -106,7 +107,7 @@ class RedisFrontier:
             for outlet in outlets:
                 pipeline.zcard(self._key("queue", outlet)).hlen(self._key("open", outlet))
             sizes = pipeline.execute()
-            self._connection.confirm_member(f"{self._run}:workers")  # lost queues look like finished ones
+            self._connection.keep_alive()  # lost queues look like finished ones
             unfinished = []
             for outlet, queued, opened in zip(outlets, sizes[::2], sizes[1::2], strict=True):
                 if opened and not queued:
@@ -156,7 +157,7 @@ class RedisFrontier:
 
     def close(self) -> None:
         with suppress(RedisError):
-            self._connection.server.srem(f"{self._run}:workers", self._connection.worker)
+            self._connection.server.srem(self._connection.members, self._connection.worker)
 
     def _register(self, outlet: str) -> None:
         """So that the next run can clear this one's keys without searching the whole database."""

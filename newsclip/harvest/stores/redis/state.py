@@ -68,11 +68,14 @@ class RedisState:
             return {k: json.loads(v) for k, v in server.hgetall(f"{self._prefix}:notes:{section}").items()}
 
     def save_note(self, section: str, name: str, value: Any) -> None:
-        with self._connection.explained() as server:
-            if value is None:
-                server.hdel(f"{self._prefix}:notes:{section}", name)
-            else:
-                server.hset(f"{self._prefix}:notes:{section}", name, json.dumps(value))
+        # A note can vouch for earlier writes, so it must not reach a server that has lost them.
+        if value is None:
+            self._connection.as_member("HDEL", f"{self._prefix}:notes:{section}", name)
+        else:
+            self._connection.as_member("HSET", f"{self._prefix}:notes:{section}", name, json.dumps(value))
+
+    def confirm_intact(self) -> None:
+        self._connection.as_member()
 
     @contextmanager
     def exclusively(self, site: str) -> Iterator[bool]:
