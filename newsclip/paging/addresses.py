@@ -19,6 +19,7 @@ _PAGE_NAME = re.compile(words.PAGE_NAME)
 COMMENT_NAME = re.compile(words.COMMENT_NAME)
 _ASIDE_NAME = re.compile(words.ASIDE_NAME)
 _IDENTITY_NAME = re.compile(words.IDENTITY_NAME)
+_STORY_ID_NAME = re.compile(words.STORY_ID_NAME)
 _SILENT_TOKENS = frozenset(words.SILENT_TOKENS.split())
 LONG_ID = re.compile(r"[0-9]{5,}")  # fewer digits may be a year or a day
 _DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?")
@@ -101,8 +102,7 @@ def has_slug(address: Address) -> bool:
 
 def read_page_number(text: str | None) -> int | None:
     digits = (text or "").rpartition(",")[2]  # Drupal writes one number for each pager: `page=0,1`
-    is_short = len(digits) <= 2 or (len(digits) == 3 and digits[0] != "0")
-    if digits.isascii() and digits.isdigit() and is_short and int(digits) <= _MAX_PAGE_NUMBER:
+    if digits.isascii() and digits.isdigit() and len(digits) <= 3 and int(digits) <= _MAX_PAGE_NUMBER:
         return int(digits)
     return None
 
@@ -115,9 +115,13 @@ def role_of(name: str, own: Address) -> str:
         return "aside"
     if name == "p" and not own.tokens:  # WordPress's `/?p=7` is a post
         return "identity"
-    if _PAGE_NAME.search(name) and not name.endswith("id"):
+    if not _PAGE_NAME.search(name):
+        return "identity" if _IDENTITY_NAME.search(name) else "unknown"
+    if not name.endswith("id"):
         return "page"
-    return "identity" if _IDENTITY_NAME.search(name) else "unknown"
+    # `PageID` names the story, unless something else in the address does.
+    others = (value for other, value in own.query if other != name and _STORY_ID_NAME.search(other))
+    return "unknown" if own.ids or any(others) else "identity"
 
 
 def ending_number(address: Address) -> int | None:

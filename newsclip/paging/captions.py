@@ -166,6 +166,12 @@ def is_pager_text(text: str) -> bool:
     return _PAGER.is_in(tokens) or tokens[:2] == ["1", "2"] or read_counter(text) is not None
 
 
+def are_words_of_prose(before: str, after: str) -> bool:
+    """Whether there are words on either side of a link, and neither of the nearest is a pager's."""
+    nearest = _tokens(before[-MAX_LEAD_LENGTH:])[-1:] + _tokens(after[:MAX_LEAD_LENGTH])[:1]
+    return bool(nearest) and not any(word.isdecimal() or _PAGER.is_in([word]) for word in nearest)
+
+
 def is_comments_heading(text: str) -> bool:
     """True of "12 comments" and "Reader comments", but not of a sentence about a comment."""
     tokens = _tokens(text[:MAX_LEAD_LENGTH])

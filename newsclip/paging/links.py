@@ -175,6 +175,10 @@ class _Scales:
         elif node and objection is None:
             place = self._surroundings.place_of(node)
             objection = place.objection
+            if caption.text.isdecimal() and not place.in_pager and self._surroundings.is_in_sentence(node):
+                objection = "its number is part of a sentence"
+        if self._surroundings.is_listing and not (objection or place.at_story):
+            objection = "it pages a listing"
         if objection:
             return WeighedLink(url, "refused", objection, 0, caption, step, place, node)
 

@@ -23,6 +23,7 @@ from newsclip.paging.addresses import (
 Kind = Literal["same", "numbered", "reworded", "extended", "similar", "comments", "aside", "unlike"]
 
 _MAX_BARE_NUMBER = 12  # above this, a number with nothing to mark it as a page is likelier a story's id
+_MAX_PADDED_NUMBER = 30
 _MAX_EDIT_SHARE = 0.5  # the limit in Evernote Clearly, which implemented the claims
 _MIN_COMMON_SHARE = 0.8  # of the name: all of it but an ending
 
@@ -33,6 +34,7 @@ _DATE_OPENING = re.compile(r"(?:^|/)(?:19|20)\d\d(?:/\d\d?)?$")
 _DAY_OR_MONTH = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[01]\d[0-3]\d)?(?:/\d\d?){1,3}$")
 _SHORT_ID = re.compile(r"(?!(?:19|20)\d\d$)[1-9]\d{2,3}")
 _SLUG_TWIN = re.compile(r"-\d+/?$")  # how blog engines tell apart two posts with one title
+_UNDERSCORED_TWIN = re.compile(r"[a-z]-[a-z]+_\d+(?:\.html)?$")  # Blogger's way, but a form of page too
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +153,8 @@ def _compare_paths(own: Address, other: Address) -> Step:
     has_same_id = bool(own.ids) and own.ids == other.ids
     if own.ids != other.ids or not (is_extension or has_same_id or _are_similar(own.name, other.name)):
         return Step("unlike")
+    if has_same_id and set(gone) < set(come):  # the number that seemed to go has only moved
+        before = None
     if (is_extension or has_same_id) and (before, after) != (None, None) and before != after:
         return Step("reworded", before, after, 1)
     if _is_respelled(own, other) and (before := ending_number(own)) != (after := ending_number(other)):
@@ -185,6 +189,8 @@ def _numbered(
         strength = 3
     elif is_change and _counts_stories(own, shared, marker[0]):
         strength = -1
+    elif any(len(token) == 3 and token[0] == "0" for token in marker):  # `002.html` is as often a serial
+        strength = 0 if max(before or 0, after or 0) <= _MAX_PADDED_NUMBER else -1
     elif is_change and _PART_NAMES.intersection(names):
         strength = 1
     elif is_change:
@@ -194,6 +200,8 @@ def _numbered(
         strength = 2
     elif names or _SLUG_TWIN.search(other.path if before is None else own.path):
         strength = 1
+    elif not own.ids and _UNDERSCORED_TWIN.search(other.path if before is None else own.path):
+        strength = 2
     else:
         strength = 3 if before is None or has_slug(other) else 2
     return Step("numbered", before, after, strength)

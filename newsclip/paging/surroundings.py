@@ -13,6 +13,7 @@ from newsclip.paging import words
 from newsclip.paging.addresses import read_address
 from newsclip.paging.captions import (
     MAX_LEAD_LENGTH,
+    are_words_of_prose,
     is_comments_heading,
     is_pager_text,
     is_reply_button,
@@ -31,6 +32,7 @@ _TEASER_REACH = 12  # blocks from the last teaser to its pager: a date, a byline
 _MAX_LINKS_BACK = 60
 _MAX_ANCESTORS = 30
 _MAX_HEADINGS = 10
+_NEIGHBOUR_RUNS = 4  # enough to pass the spaces and bars between two page numbers
 _MAX_TOOLBAR_LENGTH = 80  # characters; "12 comments, print, share" may stand above the story's own pager
 
 _COMMENT_LABEL = re.compile(words.COMMENT_NAME)
@@ -93,6 +95,16 @@ class Surroundings:
             and self._selected[0] <= position <= self._selected[-1] + _BLOCKS_BEFORE_END,
             counter=counter,
         )
+
+    def is_in_sentence(self, link: Node) -> bool:
+        """True of the 2 in "Figure 2 shows". A page number has others beside it, or a pager's words."""
+        page = self._page
+        if not page.blocks_of(link):
+            return False
+        block = page.blocks[page.position_of(link)]
+        before = page.runs[max(block.start, link.start - _NEIGHBOUR_RUNS) : link.start]
+        after = page.runs[link.end : min(block.end, link.end + _NEIGHBOUR_RUNS)]
+        return are_words_of_prose(" ".join(before), " ".join(after))
 
     @cached_property
     def _heart(self) -> int | None:

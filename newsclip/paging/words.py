@@ -85,6 +85,7 @@ ASIDE_NAME = (
     "|^(?:pic|amp|tab|day|d|week|v|rate|stars?|per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
 )
 IDENTITY_NAME = "id$|^(?:art|story|news|post|item|doc|title|slug|name)|^(?:no|nr|idx|idxno|seq)$"
+STORY_ID_NAME = "^(?:art|story|news|post|doc|content|review|id$)"
 NOISE_NAME = "^chash$|sess"  # changes from link to link, and means nothing
 # A number after one of these counts stories, not pages.
 SERIES_NAMES = "archives blog entry node post id no nr issue vol episode ep week day round"
@@ -102,5 +103,5 @@ ASIDE_LABEL = "sidebar|photo|related|recommend|carousel|slider|gallery|calendar|
 LIST_LABEL = "view-id-|w-dyn-list|wp-block-query|posts-navigation"
 NEIGHBOUR_LABEL = (
     "(?:next|prev|previous)[-_]?(?:post|article|story|entry)|(?:post|article|story)[-_]?(?:next|prev)"
-    "|post-navigation|nav-(?:next|previous)"
+    "|post-navigation|nav-(?:next|previous)|blog-pager"
 )

@@ -140,6 +140,19 @@ def test_captions(caption):
         ("/sea-wall_index.html", link("sea-wall_2.html", "Next"), "", "sea-wall_2.html"),
         ("/a-very-long-day/2", link("3", "Next"), "", "3"),
         ("/90817.html", f"1 {link('90818.html', '2')} {link('90818.html', '下一页')}", "", "90818.html"),
+        (STORY, f"<p>Work ends in June. 1 | {link('?page=2', '2')}</p>", "", "?page=2"),
+        (STORY, f"<p>The rest is on page {link('?page=2', '2')} of the report.</p>", "", "?page=2"),
+        ("/wall/index.html", f"<p>1 {link('001.html', '2')} {link('002.html', '3')}</p>", "", "001.html"),
+        ("/wall/001.html", f"<p class=pager>{link('002.html', 'Next page')}</p>", "", "002.html"),
+        ("/a.aspx?ArticleID=517", link("?ArticleID=517&PageID=2", "2"), "", "?ArticleID=517&PageID=2"),
+        ("/a?id=90817&PageID=2", link("?id=90817&PageID=3", "Next"), "", "?id=90817&PageID=3"),
+        (f"{STORY}.html", link(f"{STORY}_2.html", "Next"), "", f"{STORY}_2.html"),
+        (
+            "/wall/7_3-90817.html",
+            link("/wall-page-2/7_3-90817-2.html", "2"),
+            "",
+            "/wall-page-2/7_3-90817-2.html",
+        ),
     ],
 )
 def test_other_pagers(page, own, below, head, href):
@@ -192,6 +205,14 @@ def test_other_pagers(page, own, below, head, href):
         (STORY, link("#page2", "Next page")),
         (STORY, link("javascript:go(2)", "Next page")),
         (STORY, link("?page=3", "3")),
+        (STORY, f"<p>The cost is in Table {link(f'{STORY}/t2', '2')}, by year.</p>"),
+        (STORY, f"<p>{link('?page=2#2', '2')} posted on Monday by Ann</p>"),
+        (f"{STORY}.html", f"<div class=blog-pager>{link(f'{STORY}_2.html', 'Next')}</div>"),
+        (f"{STORY}.html", link(f"{STORY}_2.html", "Sea wall vote", 'rel="next"')),
+        ("/column/001.html", f"<p class=pager>{link('002.html', 'Next')}</p>"),
+        ("/news/item081.html", f"<p class=pager>{link('item082.html', 'Next page')}</p>"),
+        ("/?page_id=2", f"<p class=pager>{link('?page_id=3', 'Next')}</p>"),
+        ("/a.asp?catid=4&PageID=2", f"<p class=pager>{link('?catid=4&PageID=3', 'Next')}</p>"),
         (f"{STORY}/3", link(f"{STORY}/2", "2") + link(f"{STORY}/3", "Next")),
     ],
 )
@@ -229,6 +250,13 @@ def test_a_login_in_the_callers_address_stays_out_of_the_record():
 def test_a_listing_has_no_next_page():
     listing = hub([f"/news/item-{n}" for n in range(12)]).replace("</body>", link("?page=2", "Next page"))
     assert find_next_page(listing, f"{SITE}/news") is None
+
+
+def test_a_listing_whose_address_is_like_a_storys_has_no_next_page():
+    listing = hub([f"/news/item-{n}" for n in range(12)])
+    declaring = listing.replace("</head>", '<link rel="next" href="?page=2"></head>')
+    assert declaring != listing
+    assert find_next_page(declaring, f"{SITE}/harbour-and-coast-news") is None
 
 
 def test_a_link_to_another_host_is_not_given_but_the_story_is_incomplete():
