@@ -45,7 +45,7 @@ def is_caption(page: Page, index: int) -> bool:
     for _ in range(4):
         if node is None or (node.tag != "figcaption" and len(page.blocks_of(node)) > MOST_CAPTION_BLOCKS):
             break
-        if node.tag == "figcaption" or _CAPTION_NAME.search(node.label):
+        if node.tag == "figcaption" or (node.attributes and _CAPTION_NAME.search(node.label)):
             return True
         node = node.parent
     return False

@@ -14,7 +14,7 @@ _POST_NAME = re.compile(r"twitter-(?:tweet|video)|bluesky-embed")
 
 
 def with_whole_quotations(page: Page, body: list[int]) -> list[int]:
-    if not body or next(page.root.iter("blockquote"), None) is None:
+    if not body or "blockquote" not in page.columns.tags:
         return body
     chosen = set(body)
     first, last = page.blocks[body[0]].node, page.blocks[min(body[-1] + 1, len(page.blocks) - 1)].node

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+import numpy as np
 from lxml import etree
 
 from newsclip.options import compile_selector
@@ -86,8 +87,8 @@ class Page:
 
     @cached_property
     def _block_at_run(self) -> list[int]:
-        indexes = [block.index for block in self.blocks for _ in range(block.start, block.end)]
-        return [*indexes, len(self.blocks)]
+        runs = np.diff(self.columns.block_start, append=len(self.runs))
+        return [*np.arange(len(runs)).repeat(runs).tolist(), len(runs)]
 
     def position_of(self, node: Node) -> int:
         """The index of the block in which a node opens, or else of the next one."""
@@ -130,11 +131,13 @@ class Selection:
 
 
 def attributes_of(element: Element) -> dict[str, str]:
-    """lxml takes quadratic time to list attributes, so only the first of a great many are read."""
-    count = len(element.attrib)
-    if count <= MOST_ATTRIBUTES:
-        return dict(element.items()) if count else {}  # type: ignore[arg-type]
-    return {str(name): element.get(name, "") for name in element.keys()[:MOST_ATTRIBUTES]}
+    """lxml takes quadratic time to list the values, so only the first of a great many are read."""
+    names: list[str] = element.keys()  # type: ignore[assignment]
+    if len(names) < 2:  # as on most elements
+        return {names[0]: element.values()[0]} if names else {}  # type: ignore[dict-item]
+    if len(names) <= MOST_ATTRIBUTES:
+        return dict(element.items())  # type: ignore[arg-type]
+    return {name: element.get(name, "") for name in names[:MOST_ATTRIBUTES]}
 
 
 def matching_elements(root: Element, selector: str) -> set[Element]:

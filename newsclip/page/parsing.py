@@ -41,6 +41,7 @@ def parse(html: str | bytes, url: str | None, options: Options, *, skip_menus: b
     root = etree.fromstring(markup.replace(b"\0", b""), parser)
     if root is None:
         root = etree.Element("html")
+    root.extend([*root.itersiblings()])  # libxml2 puts whatever follows </html> beside the root
     if tags > options.max_elements and _COUNT_ELEMENTS(root) > options.max_elements:  # type: ignore[operator]
         raise LimitExceeded("max_elements")
 

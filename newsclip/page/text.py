@@ -10,6 +10,8 @@ _UNPRINTABLE = re.compile(
 
 def clean_text(text: str) -> str:
     """One line of printable text, with single spaces."""
+    if (text := text.strip()).isprintable() and "  " not in text:  # of white space, only " " is printable
+        return text
     folded = " ".join(text.split())
     return folded if folded.isprintable() else " ".join(_UNPRINTABLE.sub("", folded).split())
 

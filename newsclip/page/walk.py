@@ -1,7 +1,6 @@
 """The one pass over the tree. It is the hottest loop in newsclip, and it never recurses."""
 
 import re
-from collections.abc import Iterator
 
 from newsclip.page.menus import MENU_TAGS, is_menu, story_holders
 from newsclip.page.model import Block, Element, Node, attributes_of
@@ -11,7 +10,6 @@ from newsclip.page.text import clean_text
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _LONGEST_BUTTON_LABEL = 20
 _NOT_LAID_OUT = OPAQUE - MEDIA
-_NO_CHILDREN: Iterator[Element] = iter(())
 
 
 class Walk:
@@ -36,9 +34,8 @@ class Walk:
         menu_tags, holders = self._menu_tags, self._story_holders
         node = owner = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
         nodes.append(node)
-        # libxml2 puts whatever follows </html> beside the root.
-        children: Iterator[Element] = iter([*root, *root.itersiblings()])
-        stack: list[tuple[Iterator[Element], Node, Node]] = []
+        owners: list[Node] = []
+        element = root[0] if len(root) else None  # the next child of `node`
         text, in_block = root.text, False
         while True:
             if text and (in_block or not text.isspace()):
@@ -46,63 +43,62 @@ class Walk:
                 run_nodes.append(node)
                 in_block = True
 
-            element = next(children, None)
             if element is None:
+                node.end, node.after = len(runs), len(nodes)
                 if node is owner:
                     if in_block:
                         self._end_block(owner)
                     in_block, self._breaks = False, 0
-                node.end, node.after = len(runs), len(nodes)
-                if not stack:
-                    return
+                    if not owners:
+                        return
+                    owner = owners.pop()
                 # Only a style sheet parts a time from the name that follows it.
                 text = node.element.tail or (" " if node.tag == "time" else None)
-                children, node, owner = stack.pop()
+                element, node = node.element.getnext(), node.parent or node
                 continue
 
             tag = element.tag
             if (tag in _NOT_LAID_OUT and not self._is_shown(element, tag, owner)) or (
                 dropped and element in dropped
             ):
-                text = element.tail
+                text, element = element.tail, element.getnext()
                 continue
             if tag == "br":
                 self._break_line(node, owner)
-                text, in_block = element.tail, len(runs) > self._block_start
+                text, element, in_block = element.tail, element.getnext(), len(runs) > self._block_start
                 continue
 
             attributes = attributes_of(element)
-            hidden = node.hidden
+            hidden, is_block = node.hidden, tag in BLOCK_LEVEL
             if ("style" in attributes or "hidden" in attributes) and not hidden:
                 hidden = tag != "body" and _hides(attributes)
-            # A hidden wrapper gets blocks of its own, so that no block is partly hidden.
-            is_block = tag in BLOCK_LEVEL
-            if hidden and not node.hidden and not is_block:
-                if not any(inner.tag in BLOCK_LEVEL for inner in element.iter()):
-                    text = element.tail
-                    continue
-                is_block = True
+                # A hidden wrapper gets blocks of its own, so that no block is partly hidden.
+                if hidden and not is_block:
+                    if not any(inner.tag in BLOCK_LEVEL for inner in element.iter()):
+                        text, element = element.tail, element.getnext()
+                        continue
+                    is_block = True
             if is_block:
                 if in_block:
                     self._end_block(owner)
                 in_block, self._breaks = False, 0
                 if tag in menu_tags and element not in holders and is_menu(element, tag, attributes):
-                    text = element.tail
+                    text, element = element.tail, element.getnext()
                     continue
 
             is_link = tag == "a" and "href" in attributes
-            stack.append((children, node, owner))
             node = Node(element, tag, attributes, node, len(nodes), hidden, is_link or node.linked, len(runs))
             nodes.append(node)
-            children, text = iter(element) if len(element) else _NO_CHILDREN, element.text
+            text, element = element.text, element[0] if len(element) else None
             if is_block:
+                owners.append(owner)
                 owner = node
             elif is_link:
                 self.links.append(node)
             elif tag in MEDIA:
                 self.media.append(node)
                 if tag in OPAQUE:
-                    children, text = _NO_CHILDREN, None
+                    text = element = None
 
     def _break_line(self, node: Node, owner: Node) -> None:
         if owner.tag == "pre":

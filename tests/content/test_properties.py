@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from newsclip import clip, extract, to_markdown
 from newsclip.clipping import portions
 from newsclip.options import METHODS
+from newsclip.page import clean_text
 from newsclip.urls import absolute_url
 
 URL = "https://gazette.example/news/story"
@@ -104,7 +105,16 @@ def test_any_input_gives_a_record_that_can_be_written(html, url):
 
 @seeded
 @given(
-    st.text("ab/.?=", min_size=1).filter(lambda path: not path.startswith("//") and not path.endswith("?"))
+    st.text("ab/.?=").filter(lambda path: not path.startswith("//") and not path.endswith("?")),
+    st.sampled_from(["", "#note-1", "#a/b"]),
+    st.sampled_from([URL, f"{URL}?page=2#top"]),
 )
-def test_plain_paths_resolve_as_the_standard_library_does(path):
-    assert absolute_url(path, URL) == urljoin(URL, path)
+def test_plain_paths_resolve_as_the_standard_library_does(path, fragment, base):
+    reference = path + fragment
+    assert absolute_url(reference, base) == (urljoin(base, reference) if reference else None)
+
+
+@seeded
+@given(st.text(" \t\n\xa0\u2003\u2028\x1cab"))
+def test_white_space_of_every_kind_is_folded(text):
+    assert clean_text(text) == " ".join(text.split())

@@ -114,6 +114,6 @@ def structure_factor(
     return 1 / 3 + 2 / 9 * np.sum([1 / np.maximum(count, floor) for count, floor in counts], axis=0)  # type: ignore[no-any-return]
 
 
-def ratio_factor(ratio: Floats, percentage: float, degree: float) -> Floats:
+def ratio_factor(ratio: Floats, percentage: Floats | float, degree: Floats | float) -> Floats:
     """Claim 9."""
     return np.maximum(ratio, 0) ** degree * (percentage / 100) + (100 - percentage) / 100

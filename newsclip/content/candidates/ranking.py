@@ -66,12 +66,14 @@ def score(name: str, c: Candidates, table: formulas.Pass, reference: int) -> Sco
         ),
         ("structure", formulas.structure_factor(c.pieces, c.candidates, c.containers, table.floors)),
     ]
-    for ratio in table.ratios:
-        if ratio.long_pages_only and c.length[0] <= formulas.LONG_PAGE:
-            continue
-        measured = MEASURES[ratio.measure](c, 0 if ratio.against_page else reference)
-        percentage = ratio.cjk_percentage if c.cjk and ratio.cjk_percentage else ratio.percentage
-        factors.append((ratio.measure, formulas.ratio_factor(measured, percentage, ratio.degree)))
+    is_long = c.length[0] > formulas.LONG_PAGE
+    ratios = [ratio for ratio in table.ratios if is_long or not ratio.long_pages_only]
+    by_ratio = formulas.ratio_factor(
+        np.array([MEASURES[one.measure](c, 0 if one.against_page else reference) for one in ratios]),
+        np.array([[(c.cjk and one.cjk_percentage) or one.percentage] for one in ratios], float),
+        np.array([[one.degree] for one in ratios], float),
+    )
+    factors += zip((ratio.measure for ratio in ratios), by_ratio, strict=True)
     return Scores(name, factors, np.prod([values for _, values in factors], axis=0))
 
 

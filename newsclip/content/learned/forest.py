@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from newsclip.page.columns import Floats
 
 LEAVES = 16  # one bit of a uint16 each
-_BATCH = 512  # blocks; it keeps the work in the processor's cache
+_BATCH = 256  # blocks; it keeps the work in the processor's cache
 
 Matrix = NDArray[np.float32]  # one row for each feature, one column for each block
 
@@ -39,10 +39,10 @@ class Forest:
         return 1 / (1 + np.exp(-np.concatenate([*map(self._log_odds, batches)], dtype=float)))  # type: ignore[no-any-return]
 
     def _log_odds(self, matrix: Matrix) -> NDArray[np.float32]:
-        failed = (matrix[self._features] > self._thresholds).astype(np.uint16)
-        ruled_out = np.zeros((len(self._offsets), matrix.shape[1]), np.uint16)
-        for tests, leaves in zip(self._tests, self._ruled_out, strict=True):
-            ruled_out |= failed[tests] * leaves
+        failed = (matrix.take(self._features, axis=0) > self._thresholds).astype(np.uint16)
+        by_split = failed.take(self._tests, axis=0)
+        by_split *= self._ruled_out
+        ruled_out = np.bitwise_or.reduce(by_split, axis=0)
         return self._values.take(_lowest_clear_bit().take(ruled_out) + self._offsets).sum(axis=0)  # type: ignore[no-any-return]
 
 

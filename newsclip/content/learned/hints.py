@@ -15,7 +15,6 @@ LONGEST_WORDING = 160  # characters of a block read; furniture shows itself earl
 _NAME_WORD = re.compile(r"[a-z]{2,30}|[A-Z][a-z]{1,30}|\0")
 # Publishing systems copy a post's tags and categories into its class names.
 _TAXONOMY = re.compile(r" (?:tag|category|topic|has|no|with)-(?!list|links|cloud|item|title)[^\s\0]+")
-_DIGITS = re.compile("[0-9]+")
 _UNSPACED_CUE = re.compile("|".join(cue for cues in UNSPACED_CUE_GROUPS.values() for cue in cues.split()))
 
 
@@ -42,7 +41,7 @@ def read_names(nodes: list[Node]) -> tuple[Integers, Integers]:
         for node in nodes
     ]
     # Names are read together, since a call for each would cost more than the reading.
-    styles = _DIGITS.sub("", "\0".join(names)).split("\0")
+    styles = "\0".join(names).encode().translate(None, b"0123456789").decode().split("\0")
     numbers = {style: number for number, style in enumerate(dict.fromkeys(styles))}
     style = np.fromiter(map(numbers.__getitem__, styles), np.int64, len(styles))
     words = _NAME_WORD.findall(_TAXONOMY.sub("", "\0" + "\0".join(numbers)))

@@ -1,7 +1,6 @@
 """The same element or block in two parses of one page, one of which may have skipped its menus."""
 
 from collections import Counter
-from itertools import chain
 
 from newsclip.page import Page
 from newsclip.page.model import Element
@@ -9,7 +8,7 @@ from newsclip.page.model import Element
 
 def twin_elements(page: Page, other: Page) -> dict[Element, Element]:
     """For each element of `page`, its twin in `other`. Trees are never edited, so their order is the same."""
-    return dict(zip(_elements(page), _elements(other), strict=True))
+    return dict(zip(page.root.iter(), other.root.iter(), strict=True))
 
 
 def twin_blocks(page: Page, whole: Page) -> list[int]:
@@ -17,10 +16,6 @@ def twin_blocks(page: Page, whole: Page) -> list[int]:
     twins = twin_elements(page, whole)
     indexes = {place: index for index, place in enumerate(_places(whole))}
     return [indexes[twins[element], nth] for element, nth in _places(page)]
-
-
-def _elements(page: Page) -> list[Element]:
-    return [element for top in chain([page.root], page.root.itersiblings()) for element in top.iter()]
 
 
 def _places(page: Page) -> list[tuple[Element, int]]:

@@ -30,21 +30,17 @@ class Selectors:
     def __init__(self, page: Page) -> None:
         named: dict[str, list[Node]] = defaultdict(list)
         self._children: dict[Node | None, list[Node]] = defaultdict(list)
-        # Selectors run from the root, so they miss whatever follows </html>.
-        self._reachable = set(page.root.iter())
         for node in page.nodes:
-            if node.element in self._reachable:
-                self._children[node.parent].append(node)
-                for name in _names(node):
-                    named[name].append(node)
+            self._children[node.parent].append(node)
+            for name in _names(node):
+                named[name].append(node)
         self._known = {name: Selector(name, tuple(nodes)) for name, nodes in named.items()}
         self._nodes = page.nodes
         self._steps: dict[Element, str] = {}
 
     def name_of(self, node: Node) -> str | None:
         """Its most telling name."""
-        names = _names(node) if node.element in self._reachable else ()
-        return min(names, key=lambda name: len(self._known[name].nodes), default=None)
+        return min(_names(node), key=lambda name: len(self._known[name].nodes), default=None)
 
     def around(self, node: Node) -> Iterator[Selector]:
         """By name: the node, then its like in each box around it, and that box."""
@@ -56,13 +52,11 @@ class Selectors:
 
     def exactly(self, node: Node) -> Selector | None:
         """One that matches nothing else: by name, or by position under a name."""
-        if node.element not in self._reachable:
-            return None
         steps: list[str] = []
         for one in islice(node.lineage(), MOST_STEPS):
             name = self.name_of(one)
             if one.parent is None or (name and len(self._known[name].nodes) == 1):
-                anchor = "html" if one.parent is None else name
+                anchor = ":root" if one.parent is None else name
                 return Selector(" > ".join([str(anchor), *reversed(steps)]), (node,), bool(steps))
             steps.append(self._step_to(one.element, one.parent.element))
         return None
