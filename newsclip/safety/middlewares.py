@@ -1,7 +1,6 @@
 """Downloader middlewares: what may be asked for and with which credentials, and what may be unpacked."""
 
 import gzip
-import zlib
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -12,14 +11,13 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from newsclip.safety.guard import guard_of, report
 from newsclip.safety.refusal import Refused
+from newsclip.safety.truncation import is_cut_short
 from newsclip.urls import WEB_SCHEMES, without_userinfo
 
 # RFC 9309 lets a crawler stop reading robots.txt here.
 _ROBOTS_BYTES = 512_000
 # Real servers apply one coding, or two by mistake. Each layer may cost a whole limit's worth of work.
 _MAX_CODINGS = 3
-_CLOSING_TAGS = (b"</html>", b"</rss>", b"</feed>", b"</urlset>", b"</sitemapindex>")
-_GZIP_SLACK = 65_536  # bytes; room for a stream to reach its end
 
 
 class RequestGuardMiddleware:
@@ -73,28 +71,14 @@ class BoundedCompressionMiddleware(HttpCompressionMiddleware):
         limit = guard_of(self.crawler).limits.for_response(request, response.headers, maxsize)
         # A copy carries the limit, which must not pass to a redirect or retry.
         bounded = request.replace(meta={"download_maxsize": limit.size})
-        is_gzip = b"gzip" in codings[-1].lower()
+        outermost = codings[-1].rpartition(b",")[2].strip().lower()
         try:
             unpacked = super().process_response(bounded, response)
         except IgnoreRequest:
             refused = limit.refusal()
         else:
-            if not (is_gzip and response.status == 200 and _is_cut_short(response.body, unpacked.body)):
+            if response.status != 200 or not is_cut_short(outermost, response.body, unpacked.body):
                 return unpacked
             refused = Refused("truncated", "the compressed response breaks off before its end")
         # Raised out here, the refusal holds no traceback that keeps the unpacked bytes alive.
         raise report(self.crawler, request, refused)
-
-
-def _is_cut_short(packed: bytes, unpacked: bytes) -> bool:
-    """Scrapy hands on whatever a broken gzip stream yields. Some servers omit only the closing checksum."""
-    if not packed or int.from_bytes(packed[-4:], "little") == len(unpacked):
-        return False
-    if unpacked[-100:].rstrip().lower().endswith(_CLOSING_TAGS):
-        return False
-    stream = zlib.decompressobj(wbits=31)
-    try:
-        stream.decompress(packed, len(unpacked) + _GZIP_SLACK)
-    except zlib.error:
-        return True
-    return not stream.eof

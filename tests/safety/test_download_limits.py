@@ -3,15 +3,25 @@ import itertools
 import threading
 import zlib
 
+import brotli
 import pytest
 from scrapy.settings import Settings
 from wire import Server, endless, head, probe, reply
 
 from newsclip.safety import Limits
+from newsclip.safety.truncation import zstd
 
 PAGE_BYTES, SITEMAP_BYTES = 100_000, 1_000_000
 FEED = b"<rss><channel></channel></rss>"
 PACKED = gzip.compress(b"".join(b"<p>%d</p>" % n for n in range(3000)) + b"</html>")
+UNCLOSED = b"".join(b"<p>%d</p>" % n for n in range(3000))  # only its stream can tell where it ends
+STREAMS = {
+    "br": brotli.compress(UNCLOSED, quality=4),
+    "zstd": zstd.compress(UNCLOSED),
+    "deflate": zlib.compress(UNCLOSED),
+    "Deflate": zlib.compress(UNCLOSED)[2:-4],  # with no header, as some servers send it
+    "gzip,br": brotli.compress(gzip.compress(UNCLOSED), quality=4),
+}
 
 
 def gzipped(size, content_type="text/html"):
@@ -29,6 +39,12 @@ CASES = {
     "/cut-short": (reply(PACKED[:-500], Content_Encoding="gzip"), "truncated"),
     "/no-checksum": (reply(PACKED[:-8], Content_Encoding="gzip"), "ok"),
     "/padded": (reply(gzip.compress(b"<p>news") + b"\n", Content_Encoding="gzip"), "ok"),
+    **{f"/whole-{name}": (reply(body, Content_Encoding=name), "ok") for name, body in STREAMS.items()},
+    **{
+        f"/cut-{name}": (reply(body[:-500], Content_Encoding=name), "truncated")
+        for name, body in STREAMS.items()
+    },
+    "/unknown-coding": (reply(Content_Encoding="utf-8"), "ok"),
     "/layers": (reply(b"x", Content_Encoding="gzip," * 9 + "gzip"), "too_large"),
     "/large.xml": (reply(b" " * SITEMAP_BYTES, "text/plain"), "ok"),
     "/large-packed": (gzipped(SITEMAP_BYTES, "application/xml"), "ok"),
