@@ -1,6 +1,7 @@
 """Real web sites on loopback, and the commands run as a user runs them."""
 
 import json
+import socket
 import subprocess
 import sys
 import threading
@@ -55,6 +56,21 @@ class Website:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+class SparePort:
+    """A port at which nothing listens. On Linux it is held, so that no other test's server is given it."""
+
+    def __init__(self):
+        self._holder = socket.socket()
+        self._holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._holder.bind(("127.0.0.1", 0))
+        self.number = self._holder.getsockname()[1]
+        if sys.platform != "linux":
+            self.close()
+
+    def close(self):
+        self._holder.close()
 
 
 class _Server(ThreadingHTTPServer):

@@ -5,8 +5,8 @@ import subprocess
 
 
 class RedisServer:
-    def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as spare:
+    def __init__(self, folder, port=0):
+        with socket.create_server(("127.0.0.1", port)) as spare:
             self.port = spare.getsockname()[1]
         self.url = f"redis://:hunter2@127.0.0.1:{self.port}/0"
         self._folder = folder

@@ -13,6 +13,8 @@ from newsclip.output import to_line
 
 Verdict = Literal["new", "updated", "unchanged", "duplicate", "worse"]
 
+_DYING = 5.0  # seconds; a killed worker may lose its connection before it lets go of its output
+
 
 class Entered(NamedTuple):
     verdict: Verdict
@@ -32,7 +34,7 @@ class Ledger:
         fetched = story_of(record)
         with self._state.exclusively(site_key(record["url"])) as holder_died:
             if holder_died:
-                self._recovery.absorb_abandoned()
+                self._recovery.absorb_abandoned(_DYING)
             addresses = self._state.addresses([fetched.home, asked, *keys])
             known = self._identify(fetched, record, addresses)
             verdict = self._judge(fetched, known, addresses.get(asked), record["url"])

@@ -5,7 +5,7 @@ import socket
 from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
-from time import time
+from time import monotonic, time
 from typing import Any
 from uuid import uuid4
 
@@ -49,8 +49,12 @@ class Recovery:
             self._journal.sync()
             self._save_note(self._journal, self.tag, is_open=False)
 
-    def absorb_abandoned(self) -> None:
-        """The outputs on this machine whose runs were killed: yesterday's dated file, or a neighbour's."""
+    def absorb_abandoned(self, patience: float = 0.0) -> None:
+        """The outputs on this machine whose runs were killed: yesterday's dated file, or a neighbour's.
+
+        `patience` is how many seconds to wait, in all, for their locks.
+        """
+        deadline = monotonic() + patience
         for name, note in self._state.notes("journals").items():
             host, _, path = name.partition(":")
             if host != socket.gethostname() or (self._journal and name == self._journal.name):
@@ -59,7 +63,7 @@ class Recovery:
                 self._absorb_moved(Path(path), note)
                 self._state.save_note("journals", name, None)
             elif note["open"]:
-                with suppress(StorageError), closing(Journal(Path(path), patience=0)) as journal:
+                with suppress(StorageError), closing(Journal(Path(path), deadline - monotonic())) as journal:
                     self._save_note(journal, self._absorb(journal), is_open=False)
 
     def _absorb(self, journal: Journal) -> str:

@@ -2,7 +2,10 @@
 
 import shutil
 import subprocess
+import sys
 import threading
+from collections import Counter
+from dataclasses import replace
 from importlib.util import find_spec
 from time import monotonic, sleep
 
@@ -13,6 +16,7 @@ from redis_server import RedisServer
 
 from newsclip import extract
 from newsclip.config import Config
+from newsclip.harvest import journal
 from newsclip.harvest.journal import Journal
 from newsclip.harvest.opening import gather_sites
 from newsclip.harvest.run import Harvest
@@ -28,8 +32,8 @@ pytestmark = pytest.mark.skipif(
 
 
 @pytest.fixture
-def redis(tmp_path):
-    server = RedisServer(tmp_path)
+def redis(tmp_path, spare_port):
+    server = RedisServer(tmp_path, spare_port)
     server.start()
     yield server
     server.close()
@@ -46,21 +50,49 @@ def worker(redis, tmp_path):
     return start
 
 
+@pytest.fixture
+def client(redis):
+    from redis import Redis
+
+    with Redis.from_url(redis.url) as client:
+        yield client
+
+
+@pytest.fixture
+def open_harvest(redis, tmp_path):
+    """A worker in this process, which fetches nothing, so that a test can come between any two steps."""
+
+    def open_one(name="one"):
+        config = Config(options=Options(), output=str(tmp_path / f"{name}.jsonl"), redis_url=redis.url)
+        sites = gather_sites("https://gazette.example/", None)
+        return Harvest(sites, config, depth=1, delay=0, width=1, overwrite=False)
+
+    return open_one
+
+
+def enter(harvest, name):
+    url = f"https://gazette.example/news/harbour-report-{name}"
+    return harvest.enter(to_record(extract(story(name), url)), address_key(url), []).verdict
+
+
 def all_records(folder):
     return [record for path in folder.glob("*.jsonl") for record in read_records(path)]
 
 
 def hold_until_both_work(site, names, times=None):
-    """No story is served before both workers have asked for one, however late the second starts."""
-    askers, both = set(), threading.Event()
+    """The workers' first three stories are served in step, however late or slow one of them is."""
+    asked, change, both = Counter(one=0, two=0), threading.Condition(), threading.Event()
 
     def serve_story(handler):
-        askers.add(handler.headers["User-Agent"])
-        if times is not None:
-            times.append(monotonic())
-        if len(askers) > 1:
-            both.set()
-        both.wait(50)
+        with change:
+            if times is not None:
+                times.append(monotonic())
+            asked[asker := handler.headers["User-Agent"]] += 1
+            turn = min(asked[asker], 3)
+            if min(asked.values()) >= 3:
+                both.set()
+            change.notify_all()
+            change.wait_for(lambda: min(asked.values()) >= turn, 50)
         return pages[handler.path]
 
     pages = stories(names)
@@ -70,7 +102,7 @@ def hold_until_both_work(site, names, times=None):
 
 def finish(*workers):
     for one in workers:
-        assert (one.communicate()[1], one.returncode) == ("", 0)
+        assert (one.communicate(timeout=180)[1], one.returncode) == ("", 0)
 
 
 def test_two_workers_share_one_site_and_its_delay_and_the_next_run_is_incremental(
@@ -83,7 +115,8 @@ def test_two_workers_share_one_site_and_its_delay_and_the_next_run_is_incrementa
     assert urls_of(all_records(tmp_path)) == sorted(urls)
     assert all(len(read_records(tmp_path / f"{name}.jsonl")) >= 3 for name in ("one", "two"))
     assert len(times) == 24
-    assert times[-1] - times[4] > 0.75 * 19 * 0.15
+    # The two have four in hand at most, so the last 13 took their turns after the eighth had arrived.
+    assert times[-1] - times[7] > 11.5 * 0.15
 
     urls += stock(site, ["fresh"])
     site.pages["/news/harbour-report-0"] = story(0, text=paragraphs(0, 6))
@@ -108,13 +141,10 @@ def test_what_a_killed_worker_had_taken_comes_back_in_the_same_run(serve, worker
 
 
 @pytest.mark.parametrize("mishap", ["CLIENT KILL TYPE pubsub", "FLUSHALL"])
-def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker, redis, tmp_path, mishap):
-    from redis import Redis
-
+def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker, client, tmp_path, mishap):
     def suffer_once(handler):
         site.pages[handler.path] = page
-        with Redis.from_url(redis.url) as client:
-            client.execute_command(*mishap.split())
+        client.execute_command(*mishap.split())
         return page
 
     site = serve()
@@ -128,30 +158,15 @@ def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker
 
 
 @pytest.mark.parametrize("moment", ["before the line", "after the line"])
-def test_a_loss_of_data_between_two_stories_repeats_none(redis, tmp_path, monkeypatch, moment):
-    from redis import Redis
-
-    def open_harvest():
-        config = Config(options=Options(), output=str(tmp_path / "one.jsonl"), redis_url=redis.url)
-        sites = gather_sites("https://gazette.example/", None)
-        return Harvest(sites, config, depth=1, delay=0, width=1, overwrite=False)
-
-    def enter(harvest, name):
-        url = f"https://gazette.example/news/harbour-report-{name}"
-        return harvest.enter(to_record(extract(story(name), url)), address_key(url), []).verdict
-
-    def lose_data():
-        with Redis.from_url(redis.url) as client:
-            client.flushall()
-
+def test_a_loss_of_data_between_two_stories_repeats_none(open_harvest, client, tmp_path, monkeypatch, moment):
     harvest, append = open_harvest(), Journal.append
     assert enter(harvest, "a") == "new"
     with monkeypatch.context() as patch, pytest.raises(StorageError, match="lost its run"):
         if moment == "before the line":
-            lose_data()
+            client.flushall()
             enter(harvest, "a")
         else:
-            patch.setattr(Journal, "append", lambda *arguments: (append(*arguments), lose_data()))
+            patch.setattr(Journal, "append", lambda *arguments: (append(*arguments), client.flushall()))
             enter(harvest, "b")
     harvest.close(finished=False)
 
@@ -160,6 +175,51 @@ def test_a_loss_of_data_between_two_stories_repeats_none(redis, tmp_path, monkey
         enter(harvest, name)
     harvest.close(finished=True)
     assert [record["url"][-1] for record in all_records(tmp_path)] == ["a", "b"]
+
+
+def test_a_worker_from_before_a_loss_leaves_nothing_for_the_next_run(open_harvest, client):
+    stale, name = open_harvest(), "gazette.example"
+    feed = replace(stale.outlets[name].address("https://gazette.example/rss"), kind="feed", etag='"one"')
+    client.flushall()
+    with pytest.raises(StorageError, match="lost its run"):
+        stale.state.save_addresses([feed])  # its ETag would hide the entries that were pending
+    stale.frontier.count(name, {"new": 10_000})
+    stale.frontier.claim(name, address_key("https://gazette.example/"), "link")
+
+    fresh = open_harvest("two")
+    assert stale.frontier.pop(name) is None
+    assert fresh.next_visit().task.role == "start"
+    for harvest in (stale, fresh):
+        harvest.close(finished=False)
+
+
+def test_a_dropped_worker_does_not_slip_back_into_its_run(open_harvest, client, monkeypatch):
+    from redis.client import PubSub
+
+    harvest, ping = open_harvest(), PubSub.ping
+    monkeypatch.setattr(PubSub, "ping", lambda one: (client.client_kill_filter(_type="pubsub"), ping(one)))
+    for step in (harvest.look_for_work, harvest.state.confirm_intact):
+        with pytest.raises(StorageError, match="has dropped this worker's connection"):
+            step()
+    harvest.close(finished=False)
+
+
+def test_a_dying_neighbours_last_line_is_read_once_it_lets_go_of_its_output(open_harvest, monkeypatch):
+    doomed, survivor, try_lock = open_harvest(), open_harvest("two"), journal.try_lock
+    monkeypatch.setattr(doomed.state, "save_story", lambda _: sys.exit())
+    with pytest.raises(SystemExit):
+        enter(doomed, "a")
+    doomed.state.close()
+
+    def lock_as_it_dies(descriptor, patience):
+        if patience > 0:
+            doomed.close(finished=False)
+        return try_lock(descriptor, patience)
+
+    doomed.failure = StorageError("killed")
+    monkeypatch.setattr(journal, "try_lock", lock_as_it_dies)
+    assert enter(survivor, "a") == "duplicate"
+    survivor.close(finished=False)
 
 
 @pytest.mark.parametrize("address", ["http://127.0.0.1:{}", "redis://127.0.0.1:{}/0?colour=red"])

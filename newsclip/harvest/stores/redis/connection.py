@@ -1,6 +1,6 @@
 """A worker's presence on the server, and the locks that rest on it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 from typing import Any
@@ -24,7 +24,11 @@ return 1
 _AS_MEMBER = """
 if redis.call('SISMEMBER', KEYS[1], ARGV[1]) == 0 then return 0 end
 if redis.call('PUBSUB', 'NUMSUB', ARGV[2])[2] == 0 then return 0 end
-if KEYS[2] then redis.call(ARGV[3], KEYS[2], unpack(ARGV, 4)) end
+local at = 3
+while ARGV[at] do
+  redis.call(unpack(ARGV, at + 1, at + ARGV[at]))
+  at = at + ARGV[at] + 1
+end
 return 1
 """
 
@@ -51,9 +55,11 @@ class Connection:
                 raise StorageError(f"{self._label} holds the state of a later release of newsclip")
             self._swap = self.server.register_script(_SWAP)
             self._as_member = self.server.register_script(_AS_MEMBER)
-            self._presence = self.server.pubsub()
+            self._presence: Any = self.server.pubsub()
             self._presence.subscribe(_channel(self.worker))
             self._presence.get_message(timeout=_TIMEOUT)
+            # It would subscribe again after a break, and so hide a restart that lost the latest writes.
+            self._presence.connection.deregister_connect_callback(self._presence.on_connect)
 
     @contextmanager
     def explained(self) -> Iterator[Any]:
@@ -73,22 +79,23 @@ class Connection:
             return set()
         return {channel.partition(":")[2] for channel, count in self.server.pubsub_numsub(*channels) if count}
 
-    def as_member(self, command: str = "", key: str = "", *arguments: str) -> None:
-        """Confirm that this worker is still in its run, and carry out the command, if any, in the same step.
+    def as_member(self, *commands: Sequence[str | float]) -> None:
+        """Confirm that this worker is still in its run, and carry out the commands in the same step.
 
         The client reconnects in silence, though by then the others take this worker for dead, or the
         server has lost what it was told.
         """
-        keys = [self.members, key] if command else [self.members]
+        words = [word for command in commands for word in (len(command), *command)]
         with self.explained():
-            if not self._as_member(keys, [self.worker, _channel(self.worker), command, *arguments]):
+            if not self._as_member([self.members], [self.worker, _channel(self.worker), *words]):
                 raise StorageError(f"{self._label} has dropped this worker's connection or lost its run")
 
     def keep_alive(self) -> None:
+        with suppress(RedisError):  # the next step tells what a break means
+            self._presence.ping()  # or a proxy would close it as idle
+            while self._presence.get_message():
+                pass
         self.as_member()
-        self._presence.ping()  # or a proxy would close it as idle
-        while self._presence.get_message():
-            pass
 
     @contextmanager
     def locked(self, name: str) -> Iterator[bool]:

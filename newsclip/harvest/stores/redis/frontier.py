@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 from redis import RedisError
@@ -13,6 +14,8 @@ from scrapy_redis.queue import PriorityQueue
 
 from newsclip.harvest.stores.redis.connection import BATCH, Connection
 from newsclip.harvest.stores.values import Task
+
+_LONGEST_STEP = 3.0  # seconds that a busy worker may take from one command to its next
 
 # Each script does in one step what another worker must not come between.
 _OPEN = """
@@ -61,17 +64,17 @@ class RedisFrontier:
         self._open = connection.server.register_script(_OPEN)
         self._reserve = connection.server.register_script(_RESERVE)
         self._pushed = 0
-        self._unowned: dict[str, set[str]] = {}
+        self._unowned: dict[str, dict[str, float]] = {}  # since when, by outlet and task
         with connection.locked("run"):
             self.started = self._join(connection.server)
 
     def _join(self, server: Any) -> float:
-        members = self._connection.members
+        members, started = self._connection.members, f"{self._run}:started"
         if not self._connection.living(server.smembers(members)):
-            server.unlink(*server.smembers(f"{self._run}:keys"), f"{self._run}:keys", members)
-            server.set(f"{self._run}:started", "{}.{:06}".format(*server.time()))
-        server.sadd(members, self._connection.worker)
-        return float(server.get(f"{self._run}:started"))
+            server.unlink(*server.smembers(f"{self._run}:keys"), f"{self._run}:keys", members, started)
+        now = "{}.{:06}".format(*server.time())
+        joining = server.pipeline().set(started, now, nx=True).sadd(members, self._connection.worker)
+        return float(joining.get(started).execute()[-1])
 
     def push(self, outlet: str, tasks: Mapping[str, Task]) -> None:
         names, keys = list(tasks), [self._key("pushed", outlet), self._key("open", outlet)]
@@ -117,15 +120,14 @@ class RedisFrontier:
         return unfinished
 
     def _requeue_lost(self, server: Any, outlet: str) -> None:
-        """A task with no owner is between two steps of a living worker, unless it was so at the last look."""
+        """A task with no owner is between two steps of a living worker, unless it stays so."""
         owners = server.hgetall(self._key("open", outlet))
         living = self._connection.living(set(owners.values()))
-        suspects = self._unowned.pop(outlet, set())
-        lost = {
-            task for task, owner in owners.items() if (owner not in living if owner else task in suspects)
-        }
-        if unowned := {task for task, owner in owners.items() if not owner} - lost:
-            self._unowned[outlet] = unowned
+        now, before = monotonic(), self._unowned.get(outlet, {})
+        unowned = {task: before.get(task, now) for task, owner in owners.items() if not owner}
+        lost = {task for task, owner in owners.items() if owner and owner not in living}
+        lost |= {task for task, since in unowned.items() if now - since > _LONGEST_STEP}
+        self._unowned[outlet] = {task: since for task, since in unowned.items() if task not in lost}
         with self._connection.batch() as batch:
             self._enqueue(batch, outlet, (Task(*json.loads(task)) for task in lost))
 
@@ -178,4 +180,5 @@ class RedisFrontier:
         )
 
     def _key(self, part: str, outlet: str) -> str:
-        return f"{self._run}:{part}:{outlet}"
+        """It names the run, so that a worker left over from an earlier one can spoil nothing."""
+        return f"{self._run}:{self.started}:{part}:{outlet}"

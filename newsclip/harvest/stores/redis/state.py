@@ -10,6 +10,9 @@ from newsclip.harvest.stores.values import Address, Story, decode, encode
 
 
 class RedisState:
+    """A note or an address can vouch for earlier writes, as a feed's ETag does for its pending entries. So
+    they are saved `as_member`, and never reach a server that has lost those. A story vouches for nothing."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._prefix = connection.prefix
@@ -22,18 +25,18 @@ class RedisState:
         return {key: decode(Address, value) for key, value in zip(keys, values, strict=True) if value}
 
     def save_addresses(self, addresses: Iterable[Address]) -> None:
-        with self._connection.batch() as batch:
-            for one in addresses:
-                batch.hset(self._addresses, one.key, encode(one))
-                if one.due is None:
-                    batch.zrem(self._due(one.outlet), one.key)
-                else:
-                    batch.zadd(self._due(one.outlet), {one.key: one.due})
+        commands: list[Sequence[str | float]] = []
+        for one in addresses:
+            due = self._due(one.outlet)
+            commands.append(("HSET", self._addresses, one.key, encode(one)))
+            commands.append(("ZREM", due, one.key) if one.due is None else ("ZADD", due, one.due, one.key))
+        if commands:
+            self._connection.as_member(*commands)
 
     def forget_address(self, address: Address) -> None:
-        with self._connection.batch() as batch:
-            batch.hdel(self._addresses, address.key)
-            batch.zrem(self._due(address.outlet), address.key)
+        self._connection.as_member(
+            ("HDEL", self._addresses, address.key), ("ZREM", self._due(address.outlet), address.key)
+        )
 
     def due(self, outlet: str, now: float, limit: int) -> list[Address]:
         with self._connection.explained() as server:
@@ -68,11 +71,10 @@ class RedisState:
             return {k: json.loads(v) for k, v in server.hgetall(f"{self._prefix}:notes:{section}").items()}
 
     def save_note(self, section: str, name: str, value: Any) -> None:
-        # A note can vouch for earlier writes, so it must not reach a server that has lost them.
-        if value is None:
-            self._connection.as_member("HDEL", f"{self._prefix}:notes:{section}", name)
-        else:
-            self._connection.as_member("HSET", f"{self._prefix}:notes:{section}", name, json.dumps(value))
+        key = f"{self._prefix}:notes:{section}"
+        self._connection.as_member(
+            ("HDEL", key, name) if value is None else ("HSET", key, name, json.dumps(value))
+        )
 
     def confirm_intact(self) -> None:
         self._connection.as_member()
