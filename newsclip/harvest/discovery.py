@@ -71,9 +71,8 @@ def follow_links(visit: Visit, url: str, links: Iterable[str], *, from_article: 
     )
     addresses = _addresses(outlet, fit)
     # Stories that a feed or sitemap names are counted there.
-    if found := outlet.frontier.meet(
-        outlet.name, [one.key for one in addresses if one.story and not one.listed]
-    ):
+    known = [one.key for one in addresses if one.story and not one.listed and outlet.site.wants(one.url)]
+    if found := outlet.frontier.meet(outlet.name, known):
         shown = found if depth <= 2 and not from_article else 0
         outlet.frontier.count(
             outlet.name, {"found": found, "offered": shown, "unlisted": found * (depth == 1)}
@@ -114,14 +113,17 @@ def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     outlet.state.save_addresses(one for one in remembered if one.key in changed)
 
     found = outlet.frontier.meet(outlet.name, [one.key for one in in_scope])
-    counts = {"found": found, "listed": listed, "offered": listed}
+    counts = {"found": found, "listed": listed, "offered": listed, "ruled_out": dropped["pattern"]}
+    if lies_elsewhere := bool(dropped["off_site"] and not listed):
+        outlet.count(f"elsewhere/{task.url}", dropped["off_site"])
     deferred = {"deferred/limit": len(wanted) - len(taken)}
     outlet.frontier.count(
         outlet.name, +Counter(counts | deferred | {f"dropped/{k}": n for k, n in dropped.items()})
     )
     _take_sitemaps(visit, listing.sitemaps)
-    # An index that has not changed may still name sitemaps that have.
-    return None if listing.sitemaps or listing.truncated or len(taken) < len(wanted) else counts
+    # An index that has not changed may still name sitemaps that have, and a feed may yet be typed.
+    is_done_with = not (listing.sitemaps or listing.truncated or lies_elsewhere or len(taken) < len(wanted))
+    return counts if is_done_with else None
 
 
 def was_taken_whole(outlet: Outlet, address: Address) -> bool:

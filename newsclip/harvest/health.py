@@ -17,6 +17,8 @@ FLAGS = {
     "start_failed": "a start URL could not be harvested",
     "failing": "most of its new addresses failed, or may not be fetched",
     "nothing_found": "no story was found",
+    "all_ruled_out": "its allow and deny patterns rule out every address that it offers",
+    "stories_elsewhere": "a feed or sitemap lists only other sites; give it as a start URL to harvest them",
     "no_articles": "its new pages are not read as articles",
     "yield_collapsed": "it offers far fewer stories than it used to",
     "confidence_collapsed": "its stories are extracted with far less confidence than they used to be",
@@ -45,6 +47,7 @@ def summarise(name: str, tally: Counter[str]) -> Summary:
         "failures": reasons("failed"),
         "dropped": reasons("dropped"),
         "deferred": reasons("deferred"),
+        "elsewhere": reasons("elsewhere"),
         "confidence": round(tally["confidence_permille"] / written / 1000, 3) if written else None,
     }
 
@@ -72,6 +75,7 @@ def measure(tally: Counter[str], scope: str, started: float, history: Sequence[M
 
 
 def _faults(tally: Counter[str]) -> Iterator[str]:
+    elsewhere = sum(n for name, n in tally.items() if name.startswith("elsewhere/"))
     if tally["deferred/paused"]:
         yield "paused"
     elif tally["deferred/robots_unavailable"]:
@@ -79,6 +83,10 @@ def _faults(tally: Counter[str]) -> Iterator[str]:
     elif not tally["answered"] and tally["start_failures"]:
         yield "unreachable"
         return
+    elif elsewhere > max(tally["found"], tally["listed"]):  # a partner's feed beside its own is no fault
+        yield "stories_elsewhere"
+    elif _is_all_ruled_out(tally):
+        yield "all_ruled_out"
     elif not tally["offered"] and not tally["found"] and not tally["dropped/duplicate"]:
         yield "nothing_found"
     elif tally["start_failures"]:
@@ -92,6 +100,14 @@ def _faults(tally: Counter[str]) -> Iterator[str]:
         or tally["fresh_failures"] > max(successes, _ENOUGH - 1)
     ):
         yield "failing"
+
+
+def _is_all_ruled_out(tally: Counter[str]) -> bool:
+    """`ruled_out` counts a listing's entries even when it is unchanged, and so not read."""
+    has_match = tally["listed"] > tally["ruled_out"] or any(
+        tally[name] for name in ("found", "fresh_failures", "dropped/too_old")
+    )
+    return not has_match and bool(tally["ruled_out"] or tally["dropped/pattern"])
 
 
 def _declines(now: Measures, tally: Counter[str], history: Sequence[Measures]) -> Iterator[str]:

@@ -33,6 +33,8 @@ def format_report(report: Mapping[str, Any]) -> str:
 def _remarks(outlet: Mapping[str, Any]) -> list[str]:
     name = outlet["outlet"]
     remarks = [f"WARNING {name}: {FLAGS.get(flag, flag)} ({flag})" for flag in outlet["flags"]]
+    if "stories_elsewhere" in outlet["flags"]:
+        remarks += [f"{name}: {count} stories elsewhere: {url}" for url, count in outlet["elsewhere"].items()]
     if outlet["failures"]:
         example = f"; the last was {outlet['last_failure']}" if outlet["last_failure"] else ""
         remarks.append(f"{name}: failed: {_reasons(outlet['failures'])}{example}")

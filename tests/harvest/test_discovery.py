@@ -86,6 +86,34 @@ def test_an_outlet_whose_stories_are_all_forbidden_is_flagged(serve, harvest):
     assert harvest.outlets[0]["flags"] == ["failing"]
 
 
+def test_patterns_that_rule_out_everything_are_flagged_in_each_run(serve, harvest, tmp_path):
+    listed, linked, stale = serve(stories("ab")), serve(stories("ab") | {"/": hub(stories("ab"))}), serve()
+    listed.pages["/rss"] = Reply(rss(dict.fromkeys(stories("ab"))), headers={"ETag": '"one"'})
+    stale.pages["/rss"] = rss({"/town/old": NOW - timedelta(days=9), "/sport/new": NOW})
+    urls, sites = [listed.url("/rss"), linked.url(), stale.url("/rss")], tmp_path / "sites.toml"
+    sites.write_text(f"sites = {json.dumps(urls)}\n[defaults]\nallow = '/town/'\nsince = '2d'")
+    for _ in range(2):
+        assert harvest("--sites", sites, status=3) == []
+        assert [one["flags"] for one in harvest.outlets] == [["all_ruled_out"], ["all_ruled_out"], []]
+    assert listed.hits[-1].status == 304
+
+
+def test_a_feed_of_another_sites_stories_is_flagged_until_it_is_typed(serve, harvest):
+    other, partnered = serve(stories("ab")), serve()
+    urls = [other.url(path) for path in other.pages]
+    front = {
+        "/": hub([], feed_link("/rss")),
+        "/rss": Reply(rss(dict.fromkeys(urls)), headers={"ETag": '"one"'}),
+    }
+    site, allowed = serve(front), ["-s", "NEWSCLIP_ALLOW_PRIVATE=127.0.0.1"]
+    stock(partnered, "cd")
+    partnered.pages |= front
+    assert len(harvest(site.url(), partnered.url(), *allowed, status=3)) == 2
+    assert [one["flags"] for one in harvest.outlets] == [["stories_elsewhere"], []]
+    assert "as a start URL" in harvest.result.stdout and site.url("/rss") in harvest.result.stdout
+    assert urls_of(harvest(site.url(), site.url("/rss"), *allowed)) == urls
+
+
 def test_the_usual_places_are_tried_even_behind_a_closed_front_page(serve, harvest):
     site = serve(stories("a") | {"/": Reply(status=403)})
     site.pages["/sitemap.xml"] = sitemap({site.url("/news/harbour-report-a"): None})
