@@ -110,6 +110,7 @@ def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: 
     wait = max(started + interval - monotonic(), 0)
     complain(f"the next harvest begins at {utc_time(time() + wait)}")
     sleep(wait)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # one that Python has only noted would not survive the exec
     return os.execve(
         sys.executable, [sys.executable, "-m", "newsclip", *args.argv], {**os.environ, _REPEATING: "1"}
     )

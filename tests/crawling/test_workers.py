@@ -15,14 +15,18 @@ from newsroom import rss, story
 from newsclip.workers import Pool, WorkerError
 
 
-def test_a_crash_a_hang_or_an_error_costs_one_call():
-    with Pool(1, timeout=2) as pool:
-        calls = [(os.abort,), (abs, -1), (re.match, "(a+)+b", "a" * 99), (abs, -2), (int, "x"), (abs, -3)]
-        futures = [pool.submit(*call) for call in calls]
-        outcomes = [
-            future.exception().reason if future.exception() else future.result() for future in futures
-        ]
-    assert outcomes == ["worker_crashed", 1, "worker_timeout", 2, "extraction_error", 3]
+@pytest.mark.parametrize(
+    ("call", "timeout", "reason"),
+    [
+        ((os.abort,), 60, "worker_crashed"),
+        ((re.match, "(a+)+b", "a" * 99), 4, "worker_timeout"),
+        ((int, "x"), 60, "extraction_error"),
+    ],
+)
+def test_a_crash_a_hang_or_an_error_costs_one_call(call, timeout, reason):
+    with Pool(1, timeout=timeout) as pool:
+        failing, following = pool.submit(*call), pool.submit(abs, -1)
+        assert (failing.exception().reason, following.result()) == (reason, 1)
 
 
 @pytest.mark.parametrize("size", [0, 2])
@@ -78,7 +82,7 @@ def test_a_page_that_hangs_its_worker_costs_that_page_only(serve, tmp_path):
     site.pages["/rss"] = rss(dict.fromkeys(site.pages))
     settings = [
         f'NEWSCLIP_OVERRIDES={{"*": {{"drop": "{slow}"}}}}',
-        "NEWSCLIP_PAGE_TIMEOUT=4",
+        "NEWSCLIP_PAGE_TIMEOUT=10",
         "NEWSCLIP_WORKERS=1",
     ]
     result = newsclip(

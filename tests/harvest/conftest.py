@@ -17,11 +17,16 @@ class Harvester:
         return command("harvest", "-o", self.output, *UNTHROTTLED, *arguments)
 
     def __call__(self, *arguments, status=0, **options):
-        before = self.output.read_bytes().count(b"\n") if self.output.exists() else 0
+        before = self.lines
         self.result = newsclip("harvest", "-o", self.output, *UNTHROTTLED, *arguments, **options)
         assert self.result.returncode == status, self.result.stdout + self.result.stderr
         assert "Traceback" not in self.result.stderr, self.result.stderr
         return self.records[before:]
+
+    @property
+    def lines(self):
+        """Whole ones only, so that it may be asked while a run is writing."""
+        return self.output.read_bytes().count(b"\n") if self.output.exists() else 0
 
     @property
     def records(self):

@@ -13,12 +13,6 @@ from loopback import UNTHROTTLED, newsclip, read_records, scrapy
 from newsroom import hub, paragraphs, stock, stories, story
 
 
-def closed_port(serve):
-    site = serve()
-    site.close()
-    return site.url()
-
-
 def test_the_demo_stitches_and_sums_up(tmp_path):
     result = newsclip("demo", "-o", "demo.jsonl", cwd=tmp_path)
     assert (result.returncode, result.stderr) == (0, "")
@@ -31,8 +25,8 @@ def test_the_demo_stitches_and_sums_up(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["demo.jsonl"]
 
 
-def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest):
-    good, empty, dead = serve(), serve({"/": hub([])}), closed_port(serve)
+def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest, spare_port):
+    good, empty, dead = serve(), serve({"/": hub([])}), f"http://127.0.0.1:{spare_port}/"
     stock(good, "ab")
     assert len(harvest(good.url(), empty.url(), dead, status=3)) == 2
     outlets = json.loads(newsclip("status", harvest.output, "--json").stdout)["outlets"]
@@ -90,7 +84,7 @@ def test_every_harvests_until_it_is_stopped(serve, harvest):
         harvest.command(site.url(), "--every", "1s"), stderr=subprocess.PIPE, text=True
     )
     for count, names in ((1, "ab"), (2, "ab")):
-        while process.poll() is None and len(harvest.records) < count:
+        while process.poll() is None and harvest.lines < count:
             sleep(0.05)
         stock(site, names)
     process.send_signal(signal.SIGTERM)
@@ -103,12 +97,13 @@ def test_a_terminal_shows_progress(serve, harvest):
     site = serve()
     stock(site, "ab")
     screen, terminal = pty.openpty()
-    subprocess.run(harvest.command(site.url(), "-s", "DOWNLOAD_DELAY=0.3"), stderr=terminal, check=True)
+    process = subprocess.Popen(harvest.command(site.url(), "-s", "DOWNLOAD_DELAY=0.3"), stderr=terminal)
     os.close(terminal)
     shown = b""
     with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
         while chunk := reader.read(4096):
             shown += chunk
+    assert process.wait() == 0
     assert b"1 of 1 outlets busy" in shown
 
 

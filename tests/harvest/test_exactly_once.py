@@ -21,20 +21,26 @@ def test_kills_at_random_moments(serve, harvest):
     site, linked = serve(), serve(stories(range(100, 130)))
     urls = stock(site, range(100)) + [linked.url(path) for path in linked.pages]
     linked.pages |= {"/": hub(["/town", "/sport"]), "/town": hub(stories(range(100, 130)))}
-    chance, kills = random.Random(4), 0
+    chance, pages = random.Random(4), stories(range(100))
     for _ in range(7):
         site.hits.clear()
-        process, requests = (
-            subprocess.Popen(harvest.command(site.url(), linked.url())),
-            chance.randrange(1, 25),
-        )
+        requests, killed = chance.randrange(1, 25), threading.Event()
+
+        def serve_story(handler, most=requests + 4, killed=killed):
+            """However late the kill comes, the run has stories left to fetch."""
+            if len(site.hits) > most:
+                killed.wait(120)
+            return pages[handler.path]
+
+        site.pages |= dict.fromkeys(pages, serve_story)
+        process = subprocess.Popen(harvest.command(site.url(), linked.url()))
         wait_for(lambda requests=requests: len(site.hits) >= requests, process)
         sleep(chance.uniform(0, 0.02))
         process.kill()
-        kills += process.wait() == -signal.SIGKILL
+        assert process.wait() == -signal.SIGKILL
+        killed.set()
     harvest(site.url(), linked.url())
     assert urls_of(harvest.records) == sorted(urls)
-    assert kills >= 4
 
 
 @pytest.mark.parametrize(("count", "kept"), [(3, 0.5), (1, 0.01)])
@@ -53,7 +59,7 @@ def test_whole_lines_that_a_power_cut_took_are_written_again(serve, harvest):
     urls = stock(site, "abcd")
     site.pages["/news/harbour-report-d"] = lambda _: release.wait(120) and story("d")
     process = subprocess.Popen(harvest.command(site.url()))
-    wait_for(lambda: site.hits and harvest.output.read_bytes().count(b"\n") == 3, process)
+    wait_for(lambda: harvest.lines == 3, process)
     process.kill()
     process.wait()
     release.set()
@@ -152,7 +158,7 @@ def test_an_output_moved_right_after_a_kill_is_still_read(serve, harvest, tmp_pa
     urls = stock(site, "ab")
     site.pages["/news/harbour-report-b"] = lambda _: release.wait(120) and story("b")
     process = subprocess.Popen(harvest.command(site.url()))
-    wait_for(lambda: site.hits and harvest.output.stat().st_size, process)
+    wait_for(lambda: harvest.lines, process)
     process.kill()
     process.wait()
     release.set()

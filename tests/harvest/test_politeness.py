@@ -1,7 +1,6 @@
 """Delays and pauses. Only lower bounds on time are asserted, which a loaded machine cannot break."""
 
 import threading
-from itertools import pairwise
 from time import monotonic
 
 from loopback import UNTHROTTLED, Reply, newsclip, redirect
@@ -64,14 +63,16 @@ def test_no_answer_for_robots_txt_forbids_too_unless_robots_txt_is_not_obeyed(se
 
 def test_a_sites_own_delay_and_a_crawl_delay_are_kept(serve, harvest, tmp_path):
     own, asked = [], []
-    first = serve({path: timed(page, own) for path, page in stories("abcd").items()})
-    second = serve({path: timed(page, asked) for path, page in stories("abcd").items()})
-    first.pages["/rss"] = second.pages["/rss"] = rss(dict.fromkeys(stories("abcd")))
+    first = serve({path: timed(page, own) for path, page in stories("abcdef").items()})
+    second = serve({path: timed(page, asked) for path, page in stories("abcdef").items()})
+    first.pages["/rss"] = second.pages["/rss"] = rss(dict.fromkeys(stories("abcdef")))
     second.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 0.4"
     (tmp_path / "sites.toml").write_text(f'[[site]]\nurl = "{first.url("/rss")}"\ndelay = 0.4')
-    harvest("--sites", tmp_path / "sites.toml", second.url("/rss"), "-s", "AUTOTHROTTLE_ENABLED=True")
+    settings = ["-s", "AUTOTHROTTLE_ENABLED=True", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=1"]
+    harvest("--sites", tmp_path / "sites.toml", second.url("/rss"), *settings)
+    # Two are in hand at most, so the last four took their turns after the first had arrived, however late.
     for times in (own, asked):
-        assert sum(later - earlier for earlier, later in pairwise(times)) > 0.8
+        assert times[-1] - times[0] > 2.9 * 0.4
 
 
 def test_a_stalled_outlet_holds_up_no_other(serve, harvest):

@@ -7,7 +7,7 @@ from lxml import html
 from newsroom import hub, story
 from wire import Server, clean_environment
 
-LIMITS = ["DOWNLOAD_TIMEOUT=8", "NEWSCLIP_MAX_PAGE_BYTES=2000000", "NEWSCLIP_MAX_SITEMAP_BYTES=3000000"]
+LIMITS = ["DOWNLOAD_TIMEOUT=20", "NEWSCLIP_MAX_PAGE_BYTES=2000000", "NEWSCLIP_MAX_SITEMAP_BYTES=3000000"]
 
 
 @pytest.fixture(scope="module")

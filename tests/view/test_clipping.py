@@ -30,8 +30,17 @@ def download(page, form):
     return event.value.path().read_text(encoding="utf-8")
 
 
-def copied(page):
-    expect(page.locator("#toast")).to_have_text("Copied")
+def copy(page):
+    """The message soon goes away, so the page itself watches for it."""
+    page.evaluate(
+        """() => {
+            const toast = document.querySelector("#toast");
+            window.told = new Promise((tell) => new MutationObserver(() => tell(toast.textContent)).observe(toast, { childList: true }));
+            window.told = Promise.race([window.told, new Promise((tell) => setTimeout(tell, 30000))]);
+        }"""
+    )
+    page.keyboard.press("c")
+    assert page.evaluate("window.told") == "Copied"
     return page.evaluate("navigator.clipboard.readText()")
 
 
@@ -88,9 +97,9 @@ def test_shift_marks_a_range(page):
 
 
 def test_a_clip_by_keyboard_alone(page):
-    for key in ("j", "Space", "j", "j", "j", "k", "Space", "f", "f", "c"):
+    for key in ("j", "Space", "j", "j", "j", "k", "Space", "f", "f"):
         page.keyboard.press(key)
-    assert json.loads(copied(page))["text"] == f"{PROSE[0]}\n\nWhat it costs"
+    assert json.loads(copy(page))["text"] == f"{PROSE[0]}\n\nWhat it costs"
     page.keyboard.press("Escape")
     expect(page.locator("#clip")).to_be_hidden()
     page.keyboard.press("e")
