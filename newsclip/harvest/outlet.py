@@ -21,6 +21,7 @@ _ENOUGH_LISTED = 20
 _MANY_UNLISTED = 3
 HUB_KINDS: tuple[Kind, ...] = ("listing", "empty")  # pages that may link to new stories at any time
 _MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
+_NO_LIMIT = 10**9
 _SKIPS_AT_A_TIME = 200  # before the reactor gets its turn
 
 
@@ -46,7 +47,7 @@ class Outlet:
         self.state, self.frontier = state, frontier
         self.since = site.since or since
         self.max_depth = depth if site.depth is None else site.depth
-        self.limit = site.limit or config.site_limit or 10**9
+        self.limit = site.limit or config.site_limit or _NO_LIMIT
         self.options = config.options
         if site.overrides != Overrides():
             self.options = replace(config.options, overrides={"*": site.overrides})
@@ -61,7 +62,7 @@ class Outlet:
 
     def begin(self) -> None:
         self.push(Task("start", url, priorities.START, 0) for url in self.site.urls)
-        self.queue(self.state.due(self.name, time(), self.config.max_site_urls))
+        self.queue(self.state.due(self.name, time(), self.config.max_site_urls or _NO_LIMIT))
 
     def queue(self, addresses: Iterable[Address]) -> None:
         self.push(

@@ -110,7 +110,7 @@ def test_failures_are_retried_after_they_leave_the_feed_and_then_back_off(serve,
     assert len(harvest(site.url("/rss"))) == 1
     assert harvest.outlets[0]["failures"] == {"http_500": 2}
     site.pages |= {"/b": story("b"), "/rss": rss({"/a": None})}
-    assert urls_of(harvest(site.url("/rss"))) == [site.url("/b")]
+    assert urls_of(harvest(site.url("/rss"), "-s", "NEWSCLIP_MAX_SITE_URLS=0")) == [site.url("/b")]
     harvest(site.url("/rss"))
     site.hits.clear()
     harvest(site.url("/rss"))

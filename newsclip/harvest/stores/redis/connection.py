@@ -55,11 +55,12 @@ class Connection:
                 raise StorageError(f"{self._label} holds the state of a later release of newsclip")
             self._swap = self.server.register_script(_SWAP)
             self._as_member = self.server.register_script(_AS_MEMBER)
-            self._presence: Any = self.server.pubsub()
+            self._presence = self.server.pubsub()
             self._presence.subscribe(_channel(self.worker))
             self._presence.get_message(timeout=_TIMEOUT)
             # It would subscribe again after a break, and so hide a restart that lost the latest writes.
-            self._presence.connection.deregister_connect_callback(self._presence.on_connect)
+            if link := self._presence.connection:
+                link.deregister_connect_callback(self._presence.on_connect)
 
     @contextmanager
     def explained(self) -> Iterator[Any]:
