@@ -1,6 +1,6 @@
 """`scrapy crawl`, with a mistake told in one line and the exit statuses of `newsclip harvest`.
 
-A project takes it with `COMMANDS_MODULE = "newsclip.cli.crawl"`.
+The checkout's settings take it with `COMMANDS_MODULE = "newsclip.cli.crawl"`.
 """
 
 import asyncio

@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 from textwrap import shorten
 from typing import Any
 
-from newsclip.cli.command import SUCCESS, CommandError
+from newsclip.cli.command import SUCCESS, USAGE, CommandError
 from newsclip.cli.harvest import harvest_once
 from newsclip.demo import serve_demo_site
+from newsclip.harvest.stores.opening import default_state_path
 
 _WIDTH = 100
 
@@ -21,6 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    if args.output and args.output.is_file() and default_state_path(args.output).exists():
+        raise CommandError(
+            f"{args.output} holds a harvest, which the demo would replace; name another file", USAGE
+        )
     with TemporaryDirectory() as folder, serve_demo_site() as url:
         print(f"Harvesting The Saltmere Courier, an invented paper served at {url}\n", flush=True)
         output = Path(folder, "demo.jsonl")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from loopback import ROOT
 from scrapy.settings import Settings
 
+import newsclip
 from newsclip.config import SAFETY_SETTING_NAMES, SETTING_NAMES, SettingError, read_config
 from newsclip.harvest.health import FLAGS
 from newsclip.harvest.stores import PageKind
@@ -54,6 +55,13 @@ def test_the_manual_lists_every_setting_and_no_other():
     assert set(re.findall(r"^\| `(NEWSCLIP_\w+)`", MANUAL, re.MULTILINE)) == known
     assert set(re.findall(r'"(NEWSCLIP_[A-Z_]+)"', SOURCE)) <= known
     assert {f"NEWSCLIP_{one.name.upper()}" for one in fields(Limits)} <= known
+
+
+def test_the_manual_lists_every_python_name_and_option_and_no_other():
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    first_cells = " ".join(re.findall(r"^\| (`.*?`) \|", manual, re.MULTILINE))
+    options = [one.name for holder in (newsclip.Options, newsclip.Overrides) for one in fields(holder)]
+    assert set(re.findall(r"`(\w+)", first_cells)) == {*newsclip.__all__, *options}
 
 
 def test_the_manual_gives_the_true_defaults():

@@ -3,13 +3,14 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 from contextlib import suppress
 from time import sleep
 
 import pytest
-from loopback import UNTHROTTLED, newsclip, read_records, scrapy
+from loopback import ROOT, UNTHROTTLED, newsclip, read_records, scrapy
 from newsroom import hub, paragraphs, stock, stories, story
 
 
@@ -25,6 +26,13 @@ def test_the_demo_stitches_and_sums_up(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["demo.jsonl"]
 
 
+def test_the_demo_replaces_no_harvest(harvest):
+    harvest.output.write_text("{}\n")
+    harvest.state.touch()
+    assert newsclip("demo", "-o", harvest.output).returncode == 2
+    assert harvest.records == [{}]
+
+
 def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest, spare_port):
     good, empty, dead = serve(), serve({"/": hub([])}), f"http://127.0.0.1:{spare_port}/"
     stock(good, "ab")
@@ -35,6 +43,9 @@ def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest, s
         (0, ["nothing_found"]),
         (0, ["unreachable"]),
     ]
+    table = (ROOT / "docs/harvesting.md").read_text(encoding="utf-8").partition("### The report as JSON")[2]
+    keys = re.findall(r"^\| (`.*?`) \|", table.partition("\n## ")[0], re.MULTILINE)
+    assert set(re.findall(r"\w+", " ".join(keys))) == set(outlets[0])
     assert harvest.result.stdout in newsclip("status", harvest.output).stdout
     assert "connection_refused" in harvest.result.stdout
     harvest(dead, status=1)
