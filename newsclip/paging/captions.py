@@ -145,7 +145,7 @@ def short_label(node: Node) -> str:
 
 def may_be_pager_text(text: str) -> bool:
     """A quick test, for use on every page: is there a word for "page", or one for it in CJK?"""
-    if not _PAGE.words.isdisjoint(text.lower().split()):
+    if not _PAGE.words.isdisjoint(text.lower().replace(":", " ").split()):
         return True
     return not text.isascii() and _PAGE_SIGN.search(text) is not None
 

@@ -13,6 +13,7 @@ from newsclip.page import Node, Page, Selection
 from newsclip.paging import words
 from newsclip.paging.addresses import MAX_URL_LENGTH, read_address, without_page_number
 from newsclip.paging.captions import Caption, read_caption
+from newsclip.paging.menus import pages_in_menu
 from newsclip.paging.shortlist import MAX_LINKS, links_like
 from newsclip.paging.steps import Step, compare, differ_by_one_number
 from newsclip.paging.surroundings import Place, Surroundings
@@ -49,7 +50,7 @@ class WeighedLink:
     caption: Caption
     step: Step
     place: Place
-    node: Node | None  # None for a <link> in the head
+    node: Node | None  # None for a <link> in the head, or an option of a menu
 
 
 def weigh_links(
@@ -63,6 +64,8 @@ def weigh_links(
     scales = _Scales(page, Surroundings(page, selection, metadata.page_kind == "listing"))
     weighed = [link for node in scales.candidates(all_links) if (link := scales.weigh(node))]
     weighed += scales.weigh_head(weighed)
+    if not any(link.role in ("next", "earlier") for link in weighed):
+        weighed += scales.weigh_menu()
     if selector:
         overruled = "the site's next_link selector does not match it"
         weighed = [
@@ -114,6 +117,13 @@ class _Scales:
                 objection = "alone, rel=next to a page 1 is no sign of a second page"
             yield replace(link, role="refused", reason=objection) if objection else link
 
+    def weigh_menu(self) -> Iterator[WeighedLink]:
+        """A menu beside a line such as "Page 1 of 3". Looking elsewhere would cost every page a search."""
+        for line in self._surroundings.pager_lines[:1]:
+            for href, caption in pages_in_menu(line.node) or pages_in_menu(line.node.parent or line.node):
+                if url := self._resolve(href):
+                    yield replace(self._judge(url, caption, line.node), node=None)
+
     def choose(self, selector: str) -> list[WeighedLink]:
         """The first link that the site's selector matches, or that lies in or around a match."""
         page = self._page
@@ -154,8 +164,18 @@ class _Scales:
         onward = next((n for n, href in numbers.items() if href == link.attributes["href"] and n > 1), None)
         return (onward - 1, max(numbers)) if onward else None
 
+    def _step_between_ids(self, url: str, number: int) -> Step | None:
+        """Where each page has an id, a pager that links to this very page tells this page's number."""
+        if self._url is None or not differ_by_one_number(read_address(self._url), read_address(url)):
+            return None
+        own = (one for one in self._in_pager if self._resolve(one.attributes["href"]) == self._url)
+        before = next(filter(None, (read_caption(self._page, one).number for one in own)), None)
+        return Step("numbered", before, number) if before else None
+
     def _judge(self, url: str, caption: Caption, node: Node | None) -> WeighedLink:
         step, is_offsite = self._step_to(url)
+        if caption.number and step.kind == "unlike" and node in self._in_pager:
+            step = self._step_between_ids(url, caption.number) or step
         place = Place()
         objection = _UNLIKE.get(step.kind)
         if caption.says == "single page" and step.kind in ("same", "aside"):

@@ -1,22 +1,31 @@
 """From a page's weighed links to its place among the pages of its story."""
 
+from itertools import pairwise
+
 from newsclip.metadata import Metadata
 from newsclip.options import Options
-from newsclip.page import Page, Selection, clean_text
-from newsclip.paging.addresses import read_address, without_page_number
+from newsclip.page import Node, Page, Selection, clean_text
+from newsclip.paging.addresses import read_address, read_page_number, without_page_number
+from newsclip.paging.captions import read_caption
 from newsclip.paging.links import NO_ADDRESS, PASS_MARK, WeighedLink, weigh_links
 from newsclip.paging.steps import compare, first_page_guesses
+from newsclip.paging.surroundings import Surroundings
 from newsclip.reading import Pager
 
 _MAX_INTRODUCTION_LENGTH = 30  # characters before a pager's link, such as "On the next page:"
 _MAX_TITLE_LENGTH = 500
+_RUNS_AFTER_LINK = 4
+_PAGER_MARKS = " \t\r\n\xa0|[]-"
 
 
 def read_pager(page: Page, selection: Selection, metadata: Metadata, options: Options) -> Pager:
     links = [link for link in weigh_links(page, selection, metadata, options) if link.role != "refused"]
     onward = max((link for link in links if link.role == "next"), key=_merit, default=None)
     earlier = sorted((one for one in links if one.role == "earlier"), key=lambda one: one.step.after or 0)
-    number = _page_number(page.url, links, onward, bool(earlier)) if page.url else 1
+    address = page.url or page.base_url  # a saved page has only the address that it declares
+    number = _page_number(address, links, onward, bool(earlier)) if address else 1
+    if address and page.url is None and number == 1:
+        number = _number_shown(page, selection, address)
     shown = [link.caption.number or 0 for link in links]
     shown += [link.place.counter[1] for link in links if link.place.counter]
     last_number = max(number, *shown) if any(shown) else None
@@ -63,6 +72,31 @@ def _page_number(url: str, links: list[WeighedLink], onward: WeighedLink | None,
     goes_back = any(link.role == "earlier" and link.caption.says == "previous" for link in links)
     offset = min(offsets, default=int(counted == 1 and links_back and (goes_back or not onward)))
     return max(1, counted + offset)
+
+
+def _number_shown(page: Page, selection: Selection, canonical_url: str) -> int:
+    """Later pages often declare the first page's address, and then only their pager tells them from it."""
+    name = read_address(canonical_url).name
+    surroundings = Surroundings(page, selection, is_listing=False)
+    links = surroundings.links_beside_pager_text()
+    for link in links:
+        caption = read_caption(page, link)
+        leads_back = caption.number == 1 or caption.says == "previous"
+        if leads_back and read_address(page.resolve(link.attributes["href"]) or "").name == name:
+            place = surroundings.place_of(link)
+            if not (place.objection or place.in_aside):
+                return place.counter[0] if place.counter else _unlinked_number(page, link, links[-1])
+    return 1
+
+
+def _unlinked_number(page: Page, first: Node, last: Node) -> int:
+    """A pager links to every page but the one that it stands on, which may come after its last link."""
+    span = range(first.start, min(last.end + _RUNS_AFTER_LINK, len(page.runs)))
+    numbers = [
+        (read_page_number(page.runs[at].strip(_PAGER_MARKS)), page.run_nodes[at].linked) for at in span
+    ]
+    pairs = pairwise(one for one in numbers if one[0])
+    return next((n for (earlier, _), (n, linked) in pairs if n and not linked and n - 1 == earlier), 1)
 
 
 def _first_urls(

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from operator import attrgetter
 
 from newsclip.page import Block, Node, Page, Selection
@@ -42,6 +42,7 @@ _STORY_PAGER_LABEL = re.compile(words.STORY_PAGER_LABEL)
 _ASIDE_LABEL = re.compile(words.ASIDE_LABEL)
 _LIST_LABEL = re.compile(words.LIST_LABEL)
 _NEIGHBOUR_LABEL = re.compile(words.NEIGHBOUR_LABEL)
+_NUMBERS_FROM_ONE = re.compile(r"\W*1(?:\W+2(?:\W+\d\d?)*)?\W*")
 _INDEX = attrgetter("index")
 
 
@@ -60,16 +61,19 @@ class Surroundings:
         self._page = page
         self._selected = selection.blocks
         self.is_listing = is_listing
+        end = self._selected[-1] if self._selected else 0
+        stretch = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : end + _BLOCKS_AFTER_END + 1]
+        # "Page 1 of 3", "Next page" and "1 2 3" at the story's end.
+        self.pager_lines = list(filter(_is_pager_line, stretch))
 
     def links_beside_pager_text(self) -> list[Node]:
-        """The links around a "Page 1 of 3" or "Next page" at the story's end, whatever their addresses."""
-        page, end = self._page, self._selected[-1] if self._selected else 0
-        stretch = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : end + _BLOCKS_AFTER_END + 1]
-        line = next(filter(_is_pager_line, stretch), None)
-        if line is None:
+        """The links around the pager's lines, whatever their addresses."""
+        if not self.pager_lines:
             return []
-        first = bisect_left(page.links, line.index - _COUNTER_REACH, key=page.position_of)
-        last = bisect_left(page.links, line.index + _COUNTER_REACH + 1, key=page.position_of)
+        page, start, end = self._page, self.pager_lines[0].index, self.pager_lines[-1].index + 1
+        end += len([*takewhile(lambda one: one.text.isdecimal(), page.blocks[end : end + _MAX_LINKS_BACK])])
+        first = bisect_left(page.links, start - _COUNTER_REACH, key=page.position_of)
+        last = bisect_left(page.links, end + _COUNTER_REACH, key=page.position_of)
         return page.links[first : min(last, first + _MAX_LINKS_BACK)]
 
     def place_of(self, link: Node) -> Place:
@@ -190,7 +194,7 @@ class Surroundings:
 
     def _is_teaser(self, link: Node, pager_link: Node) -> bool:
         """A headline that links to another story; a table of contents links to this one."""
-        href, paged = link.attributes["href"], pager_link.attributes["href"]
+        href, paged = link.attributes["href"], pager_link.attributes.get("href", "")
         if href.startswith("#") or (len(paged) > 2 * len("/2.html") and href.startswith(paged[:-7])):
             return False
         own = read_address(self._page.url or "")
@@ -209,4 +213,6 @@ def _is_pager_line(block: Block) -> bool:
     text = block.text
     if len(text) >= _MAX_COUNTER_LINE:
         return False
+    if _NUMBERS_FROM_ONE.fullmatch(text):
+        return True
     return read_counter(text) is not None or (may_be_pager_text(text) and is_pager_text(text))

@@ -82,7 +82,8 @@ COMMENT_NAME = (
 ASIDE_NAME = (
     "photo|foto|image|img|bild|galler|galer|video|print|share|attach|teaser|related|review|vot|rating|sort"
     "|lang|month|slide|font|size|answer|poll|question"
-    "|^(?:pic|amp|tab|day|d|week|v|rate|stars?|per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
+    "|^(?:pic|figure|table|amp|tab|day|d|week|v|rate|stars?)$"
+    "|^(?:per.?page|e-page.*|query-.*page|[0-9a-f]{8}_page)$"
 )
 IDENTITY_NAME = "id$|^(?:art|story|news|post|item|doc|title|slug|name)|^(?:no|nr|idx|idxno|seq)$"
 STORY_ID_NAME = "^(?:art|story|news|post|doc|content|review|id$)"

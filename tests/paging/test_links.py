@@ -206,6 +206,7 @@ def test_other_pagers(page, own, below, head, href):
         (STORY, link("javascript:go(2)", "Next page")),
         (STORY, link("?page=3", "3")),
         (STORY, f"<p>The cost is in Table {link(f'{STORY}/t2', '2')}, by year.</p>"),
+        (STORY, link(f"{STORY}/table/T2", "2")),
         (STORY, f"<p>{link('?page=2#2', '2')} posted on Monday by Ann</p>"),
         (f"{STORY}.html", f"<div class=blog-pager>{link(f'{STORY}_2.html', 'Next')}</div>"),
         (f"{STORY}.html", link(f"{STORY}_2.html", "Sea wall vote", 'rel="next"')),
@@ -269,6 +270,62 @@ def test_a_saved_page_with_no_address_is_known_to_go_on():
     article = extract(full(f"<p>{link('?page=2', 'Next page')}</p>"))
     assert (article.complete, article.stop_reason) == (False, "not_followed")
     assert article.text == "\n\n".join(paragraphs("wall"))
+
+
+CANONICAL = f'<link rel="canonical" href="{SITE}{STORY}">'
+
+
+@pytest.mark.parametrize(
+    ("pager", "stop_reason"),
+    [
+        (f"<p>Pages: {link(STORY, '1')} <span>2</span></p>", "first_page_missing"),
+        (f"<p>{link(STORY, '1')} | {link('?page=2', '2')} | 3</p>", "first_page_missing"),
+        (f"<p>{link('?page=1', '1')} 2 {link('?page=3', '3')}</p>", "first_page_missing"),
+        (f"<ul><li>{link(STORY, '1')}</li><li>2</li></ul>", "first_page_missing"),
+        (f"<p>{link(STORY, 'Previous')} Page 2 of 2</p>", "first_page_missing"),
+        (f"<p>Pages: {link(STORY, '1')} {link('?page=2', '2')}</p>", "not_followed"),
+        (f"<p>Pages: {link(STORY, '1')}</p>", None),
+        (f"<div id=comments><p>Pages: {link(STORY, '1')} <span>2</span></p></div>", None),
+    ],
+)
+def test_a_saved_later_page_with_no_address_is_known_by_its_link_back(pager, stop_reason):
+    assert extract(full(pager, CANONICAL)).stop_reason == stop_reason
+
+
+def test_a_saved_later_page_is_known_by_its_own_canonical_address():
+    page = full(link(STORY, "Previous"), CANONICAL.replace(STORY, f"{STORY}/2"))
+    assert extract(page).stop_reason == "first_page_missing"
+
+
+def menu(*values):
+    options = "".join(f'<option value="{value}">The wall, in more detail</option>' for value in values)
+    return f'<div>Page: <select><option value="">Choose</option>{options}</select></div>'
+
+
+@both_pages
+def test_a_menu_of_pages(page):
+    pager = menu(STORY, f"{STORY}/2", f"{STORY}/3")
+    found = [find_next_page(page(pager), f"{SITE}{STORY}{ending}") for ending in ("", "/2", "/3")]
+    assert found == [f"{SITE}{STORY}/2", f"{SITE}{STORY}/3", None]
+    assert extract(page(pager), f"{SITE}{STORY}/3").stop_reason == "first_page_missing"
+
+
+@both_pages
+@pytest.mark.parametrize(
+    "below", [menu("/news/ferry", "/news/tides"), f"<div id=comments>{menu('?page=1', '?page=2')}</div>"]
+)
+def test_a_menu_of_other_things(page, below):
+    assert find_next_page(page(below), SITE + STORY) is None
+
+
+@both_pages
+@pytest.mark.parametrize("item", ["{} ", "<p>{}</p>"])
+def test_pages_with_ids_are_numbered_by_a_pager_that_links_to_each(page, item):
+    urls = [f"{SITE}/{number}.html" for number in (90817, 90821, 90822, 90830, 90831)]
+    numbers = "".join(item.format(link(url, n)) for n, url in enumerate(urls, start=1))
+    html = page(f"<div class=pages>{numbers}</div>")
+    assert [find_next_page(html, url) for url in urls] == [*urls[1:], None]
+    assert find_next_page(html, f"{SITE}/90816.html") is None
 
 
 @pytest.mark.parametrize("selector", ["a.onward", "p.more", "p.more b", "//a[@class='onward']/@href"])
