@@ -20,6 +20,7 @@ _DATE_PATTERNS = tuple(
     for pattern in (
         r"(?<!\d)(?P<year>\d{4}) ?[-/.年년] ?(?P<month>\d{1,2}) ?[-/.月월] ?(?P<day>\d{1,2})(?: ?[日일])?",
         r"(?<![\d.])(?P<first>\d{1,2})(?P<mark>[-/.]) ?(?P<second>\d{1,2})(?P=mark) ?(?P<year>\d{4}|\d\d\b)",
+        r"(?<![\d.])(?P<day>\d\d) ?[|·] ?(?P<month>\d\d) ?[|·] ?(?P<year>\d{4})(?!\d)",
         rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of )?(?P<name>{_WORD})[.,]{{0,2}}[ /-]?(?:del? )?{_YEAR}",
         rf"(?<!\w)(?P<name>{_WORD})\.? ?{_DAY} ?[,.]? {_YEAR}",
         rf"(?<!\d){_YEAR}(?: m\.|[,.])? (?P<name>{_WORD}) {_DAY}(?!\d)",

@@ -179,7 +179,7 @@ def _written(
             cue = before[-CUE_REACH:] or _label_above(byline, block)
             if (
                 _DATE_LABEL.search(label)
-                or _PUBLISHED_CUE.search(before[:CUE_REACH])
+                or _PUBLISHED_CUE.search(before[:CUE_REACH] or cue)
                 or _UPDATED_CUE.search(before[: CUE_REACH // 2])
                 or not ((needs_cue and "author" not in label) or _is_sentence(block))
             ):

@@ -267,6 +267,12 @@ def test_dates_in_other_calendars_and_places(byline, published):
     assert story(byline=byline).published == published
 
 
+@pytest.mark.parametrize(("label", "published"), [("Published", "2024-03-05"), ("Recorded", None)])
+def test_a_date_below_the_text_is_read_by_the_label_above_it(label, published):
+    details = f"<dl><dt>{label}</dt><dd>5 March 2024</dd></dl>"
+    assert story(text=TEXT * 3, after=details).published == published
+
+
 def test_an_update_straight_after_a_korean_time_is_read():
     assert story(byline="<p>입력 2024.03.05. 14:30 수정 2024.03.06. 09:05</p>").modified == "2024-03-06T09:05"
 
