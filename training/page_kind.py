@@ -57,18 +57,10 @@ def examples_of(source: str, row: Row) -> Iterator[Example]:
     page, found = analysis.page, analysis.reading.metadata
     if page is None or analysis.selection is None:
         return
-    length = len(analysis.reading.body.text)
-    core = kind.core_of(page, analysis.selection, length)
-    declared, layout = metadata.read_declared(page), measure_layout(page, analysis.headline, core)
-    findings = kind.Findings(
-        analysis.headline,
-        bool(found.published),
-        bool(found.authors),
-        found.paywalled,
-        length,
-        False,
-        core,
-    )
+    headline, body, length = analysis.headline, analysis.selection.blocks, len(analysis.reading.body.text)
+    declared, layout = metadata.read_declared(page), measure_layout(page, headline, body, length)
+    credits = bool(found.published), bool(found.authors)
+    findings = kind.Findings(headline, *credits, found.paywalled, body, length)
     facts = kind.gather_evidence(page, declared, findings, layout)
     fold = fold_of(row["site"], FOLDS)
     evident = kind.is_evident_story(page, declared, findings)
@@ -77,7 +69,7 @@ def examples_of(source: str, row: Row) -> Iterator[Example]:
 
     undeclared = dict.fromkeys(evidence.in_declarations(page, declared), 0.0)
     yield replace(example, facts=facts | undeclared, variant=True)
-    brief = evidence.in_text(page, shortened(layout), analysis.headline)
+    brief = evidence.in_text(page, shortened(layout), headline)
     yield replace(example, facts=facts | undeclared | brief, variant=True)
 
 

@@ -6,7 +6,7 @@ from newsclip.metadata.authors import find_authors
 from newsclip.metadata.byline import Byline
 from newsclip.metadata.declared import Declared, read_declared
 from newsclip.metadata.headline import find_headline
-from newsclip.metadata.kind import Findings, core_of, find_kind
+from newsclip.metadata.kind import Findings, find_kind
 from newsclip.metadata.language import find_language
 from newsclip.metadata.notices import is_paywalled
 from newsclip.metadata.times import find_times
@@ -46,9 +46,7 @@ def describe(
     published, modified = find_times(declared, byline, language)
     authors = find_authors(declared, byline)
     paywalled = is_paywalled(page, declared, selection, text)
-    declared_body = bool(text) and not selection.blocks
-    core = core_of(page, selection, len(text))
-    findings = Findings(headline, bool(published), bool(authors), paywalled, len(text), declared_body, core)
+    findings = Findings(headline, bool(published), bool(authors), paywalled, selection.blocks, len(text))
     return Metadata(
         page_kind=find_kind(page, declared, findings),
         title=title,

@@ -81,7 +81,7 @@ def in_text(page: Page, layout: Layout, headline: Headline | None) -> dict[str, 
         "opening_stretch": log1p(min(layout.opening_stretch, 1000) / 200),
         "teasers": log1p(layout.teasers),
         "linked_headlines": log1p(min(layout.linked_headlines, 30)),
-        "subheadings": min(layout.subheadings / (layout.own_paragraphs + 3), 3),
+        "subheadings": min(layout.subheadings / (layout.body_paragraphs + 3), 3),
         "prices": log1p(len(_PRICE.findall("\n".join([text for text in texts if len(text) < 40])))),
         "repeated_lines": 1 - len(set(texts)) / len(texts) if texts else 0,
     }

@@ -1,16 +1,17 @@
 """What kind of page this is. Clear cases are settled by rule, and the rest by weighing the evidence."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 from newsclip.metadata import evidence
 from newsclip.metadata.declared import Declared, split_address
-from newsclip.metadata.layout import PARAGRAPH_LENGTH, Layout, is_larger_than, measure_layout
+from newsclip.metadata.layout import STORY_LENGTH, Layout, is_larger_than, measure_layout
 from newsclip.metadata.notices import asks_for_scripts, invites_login, kind_announced, says_missing
 from newsclip.metadata.words import meta_tags
-from newsclip.page import Block, Headline, Page, Selection
+from newsclip.page import Headline, Page
 
 WEIGHTS_FILE = "kind_weights.json"
 
@@ -23,7 +24,6 @@ PLAIN_PAGE_BLOCKS = 10
 PLAIN_PAGE_ELEMENTS = 250  # a content system's template alone has more
 LISTING_LEADS = 10
 EVIDENT_SIGNS = 3  # of five
-STORY_LENGTH = 1500  # in one stretch; no teaser is this long
 # On a plain page, each lead outweighs this much prose, and each sign of a story multiplies the prose.
 LEAD_WEIGHT = 40
 LEADS_COUNTED = 10
@@ -39,20 +39,14 @@ class Findings:
     dated: bool
     signed: bool
     paywalled: bool
+    body: Sequence[int]  # its blocks
     body_length: int
-    declared_body: bool  # there is a text, though none of it is shown
-    core: Block | None  # a paragraph from the middle of the body, if that is long
-
-
-def core_of(page: Page, selection: Selection, body_length: int) -> Block | None:
-    later = selection.blocks[len(selection.blocks) // 2 :] if body_length >= STORY_LENGTH else []
-    return next((page.blocks[at] for at in later if len(page.blocks[at].text) >= PARAGRAPH_LENGTH), None)
 
 
 def find_kind(page: Page, declared: Declared, findings: Findings) -> str:
     if is_evident_story(page, declared, findings):
         return "article"
-    layout = measure_layout(page, findings.headline, findings.core)
+    layout = measure_layout(page, findings.headline, findings.body, findings.body_length)
     if kind := settled_kind(page, declared, findings, layout):
         return kind
     weights = _weights()
@@ -99,7 +93,7 @@ def gather_evidence(page: Page, declared: Declared, findings: Findings, layout: 
 def settled_kind(page: Page, declared: Declared, findings: Findings, layout: Layout) -> str | None:
     if kind := _announced_kind(page, declared, findings, layout):
         return kind
-    if findings.declared_body:
+    if findings.body_length and not findings.body:  # the text is declared, and none of it shown
         return "article"
     declares_story = bool(declared.stories) and findings.dated
     if _has_password_field(page, findings.headline, layout) and not (declares_story or findings.paywalled):
@@ -112,7 +106,8 @@ def settled_kind(page: Page, declared: Declared, findings: Findings, layout: Lay
         is_home = evidence.is_home(declared.address) and (
             not declared.canonical_url or evidence.is_home(split_address(declared.canonical_url))
         )
-        if is_home or (layout.own_prose < FORM_LENGTH and layout.longest_stretch < NOTICE_LENGTH):
+        lacks_prose = layout.own_prose < FORM_LENGTH and layout.longest_stretch < NOTICE_LENGTH
+        if is_home or (lacks_prose and not (findings.dated and findings.signed)):
             return "listing"
     return None
 

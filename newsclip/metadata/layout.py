@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -21,6 +22,7 @@ LINKED_HEADLINE_LENGTH = 18
 LINK_SHARE = 0.7
 TEASER_PARAGRAPHS = 2
 TEASER_LENGTH = 500  # about a hundred words
+STORY_LENGTH = 1500  # in one stretch; no teaser is this long
 MIN_TEASERS = 2
 OPENING_BLOCKS = 20
 SMALL_PAGE_ELEMENTS = 400  # reading every class of a larger page costs more than it tells
@@ -43,7 +45,8 @@ class Layout:
     teasers: int  # short stretches of prose between leads
     own_prose: float  # what is left without them
     own_paragraphs: int
-    subheadings: int
+    subheadings: int  # among the paragraphs of the extracted body; a portal has many more around it
+    body_paragraphs: int
     longest_stretch: float  # of prose with no lead in it
     opening_prose: float  # in the blocks that follow the headline
     opening_stretch: float  # the longest stretch that starts among those blocks
@@ -54,10 +57,10 @@ def is_larger_than(page: Page, elements: int) -> bool:
     return len(page.nodes) > elements or next(islice(page.root.iter(), elements, None), None) is not None
 
 
-def measure_layout(page: Page, headline: Headline | None, core: Block | None) -> Layout:
-    """`core` is a block from the middle of a long body. Whatever holds it is no sidebar, and not hidden."""
+def measure_layout(page: Page, headline: Headline | None, body: Sequence[int], body_length: int) -> Layout:
     if not page.blocks:
-        return Layout(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        return Layout(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+    core = _core_of(page, body) if body_length >= STORY_LENGTH else None
     columns, counts = page.columns, page.counts
     run_length = counts.length + (UNSPACED_WEIGHT - 1) * counts.unspaced
     length = columns.per_block(run_length)
@@ -87,6 +90,7 @@ def measure_layout(page: Page, headline: Headline | None, core: Block | None) ->
         teaser[:] = False
     own = (prose * ~teaser[stretch])[shown.stop :]
     opening = shown.stop + np.flatnonzero(main[shown.stop :])[:OPENING_BLOCKS]
+    span = slice(body[0], body[-1] + 1) if body else slice(None)
     return Layout(
         blocks=int(main.sum()),
         length=float(length[main].sum()),
@@ -95,11 +99,18 @@ def measure_layout(page: Page, headline: Headline | None, core: Block | None) ->
         teasers=int(teaser.sum()),
         own_prose=float(own.sum()),
         own_paragraphs=int(np.count_nonzero(own)),
-        subheadings=int(columns.has_tag(HEADINGS)[columns.block_node][main].sum()),
+        subheadings=int(columns.has_tag(HEADINGS)[columns.block_node[span]].sum()),
+        body_paragraphs=int(np.count_nonzero(unlinked[[*body]] >= PARAGRAPH_LENGTH)),
         longest_stretch=float(lengths.max()),
         opening_prose=float(prose[opening].sum()),
         opening_stretch=float(lengths[stretch[opening]].max(initial=0)),
     )
+
+
+def _core_of(page: Page, body: Sequence[int]) -> Block | None:
+    """A paragraph from the middle of a long body. Whatever holds it is no sidebar, and not hidden."""
+    later = (page.blocks[at] for at in body[len(body) // 2 :])
+    return next((block for block in later if len(block.text) >= PARAGRAPH_LENGTH), None)
 
 
 def _furniture(page: Page, kept: list[Block], is_small: bool) -> Flags:

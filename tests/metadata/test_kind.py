@@ -133,3 +133,15 @@ def test_a_wrapper_named_for_the_sidebar_does_not_hide_a_long_story():
     paragraph = f"<p>{'The ferries sailed again on Monday. ' * 6}</p>"
     html = f"{HEADLINE}<div class=with-sidebar>{paragraph * 9}</div>{links(12)}"
     assert extract(html, f"{SITE}/story/1").page_kind == "article"
+
+
+def test_the_boxes_of_a_portal_are_not_subheadings_of_its_story():
+    boxes = repeated("<div><h3>Around the island, {n}</h3>" + links(3) + "</div>", 25)
+    headline = "<h1>Ferry crews return to work after a strike of nine days</h1>"
+    page = f"{MENU}<div>{headline}<p>5 March 2024</p>{repeated(TEASER, 4)}</div><div>{boxes}</div>"
+    assert extract(page, f"{SITE}/ferry-crews-return-to-work").page_kind == "article"
+
+
+def test_a_signed_brief_among_many_links_is_an_article():
+    page = f"{OG_ARTICLE}{MENU}<div>{HEADLINE}<p>By Mira Holt, 5 March 2024</p>{TWO}</div>{links(15)}"
+    assert extract(page, f"{SITE}/story/90817").page_kind == "article"
