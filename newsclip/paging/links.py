@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, cast
+from typing import cast
 
 from lxml import etree
 
@@ -14,19 +14,11 @@ from newsclip.paging import words
 from newsclip.paging.addresses import MAX_URL_LENGTH, read_address, without_page_number
 from newsclip.paging.captions import Caption, read_caption
 from newsclip.paging.menus import pages_in_menu
+from newsclip.paging.points import PASS_MARK, Role, score
 from newsclip.paging.shortlist import MAX_LINKS, links_like
 from newsclip.paging.steps import Step, compare, differ_by_one_number
 from newsclip.paging.surroundings import Place, Surroundings
 from newsclip.urls import absolute_url
-
-Role = Literal["next", "earlier", "later", "single page", "loop", "off_site", "refused"]
-
-# A link needs PASS_MARK points, which no one kind of evidence can give. Set on the development pages.
-PASS_MARK = 4
-_CAPTION_POINTS = {"next page": 3, "number": 3, "next": 2, "previous": 2}
-_HINT_POINTS = 1
-_UNNUMBERED_POINTS = {"extended": 0, "similar": -1}
-_PAGER_POINTS, _COUNTER_POINTS, _ASIDE_POINTS = 1, 2, -2
 
 _MAX_LINKS_EXPLAINED = 3000
 NO_ADDRESS = "http://unknown.invalid/"  # what the links of a page with no address are resolved against
@@ -176,16 +168,9 @@ class _Scales:
         step, is_offsite = self._step_to(url)
         if caption.number and step.kind == "unlike" and node in self._in_pager:
             step = self._step_between_ids(url, caption.number) or step
-        place = Place()
-        objection = _UNLIKE.get(step.kind)
-        if caption.says == "single page" and step.kind in ("same", "aside"):
-            objection = None if url.partition("#")[0] != self._url else objection
-        if caption.says == "other":
-            objection = "its caption names something other than a page"
-        elif self._surroundings.is_listing and _is_listing_address(url):
-            objection = "it pages a listing"
-        elif _COMMENT_ANCHOR.search(url.partition("#")[2].lower()):
-            objection = "it leads to the comments"
+        place, objection = Place(), self._objection_to_step(url, caption, step)
+        if outright := self._objection_on_sight(url, caption):
+            objection = outright
         elif node and step.kind == "unlike" and caption.says == "next page" and node in self._in_pager:
             place = self._surroundings.place_of(node)
             if not (place.objection or is_offsite or _is_listing_address(url)):
@@ -202,72 +187,24 @@ class _Scales:
         if objection:
             return WeighedLink(url, "refused", objection, 0, caption, step, place, node)
 
-        role, points, reason = _score(url, step, caption, place)
+        role, points, reason = score(url, step, caption, place)
         if is_offsite and role != "refused":
             role, reason = "off_site" if role == "next" else "refused", "it leaves the site"
         return WeighedLink(url, role, reason, points, caption, step, place, node)
+
+    def _objection_on_sight(self, url: str, caption: Caption) -> str | None:
+        if caption.says == "other":
+            return "its caption names something other than a page"
+        if self._surroundings.is_listing and _is_listing_address(url):
+            return "it pages a listing"
+        return "it leads to the comments" if _COMMENT_ANCHOR.search(url.partition("#")[2].lower()) else None
+
+    def _objection_to_step(self, url: str, caption: Caption, step: Step) -> str | None:
+        is_other_view = step.kind in ("same", "aside") and url.partition("#")[0] != self._url
+        return None if is_other_view and caption.says == "single page" else _UNLIKE.get(step.kind)
 
 
 def _is_listing_address(url: str) -> bool:
     """The short first page of a story can look like a listing, so the address must look like one too."""
     address = read_address(url)
     return not address.names_a_story and bool(address.query or "page" in address.tokens)
-
-
-def _score(url: str, step: Step, caption: Caption, place: Place) -> tuple[Role, int, str]:
-    role = _role_claimed(step, caption, place)
-    if role == "refused":
-        return role, 0, "its caption and its address do not agree on a page"
-    if role == "single page":
-        return role, PASS_MARK, "its caption offers the story on one page"
-    is_numbered = step.kind not in _UNNUMBERED_POINTS
-    is_heading = caption.says == caption.hints == "nothing" and any(map(str.isalpha, caption.text))
-    heads_next_page = is_heading and place.at_story and read_address(url).names_a_story
-    counts_pages = bool(place.counter) and not place.in_aside  # and not a gallery's pictures
-    # Themes put a story's own pager in the box for the next story, too.
-    is_between_stories = place.between_stories and (step.strength < 3 or caption.says == "nothing")
-    evidence = {
-        f"{step.kind} address": step.strength if is_numbered else _UNNUMBERED_POINTS[step.kind],
-        f"caption says {caption.says}": _CAPTION_POINTS.get(caption.says, 0),
-        "arrow, class or rel": _HINT_POINTS * (caption.says == "nothing" != caption.hints),
-        "page counter": _COUNTER_POINTS * counts_pages,
-        "in a pager": _PAGER_POINTS * (place.in_pager and not place.counter),
-        "a heading, by the story's text": _HINT_POINTS * (heads_next_page and not place.in_pager),
-        "in a side box or a link between stories": _ASIDE_POINTS * (place.in_aside or is_between_stories),
-    }
-    points = sum(evidence.values())
-    reason = ", ".join(f"{name} {value:+}" for name, value in evidence.items() if value)
-    if points < PASS_MARK:
-        return "refused", points, f"too little evidence: {reason}"
-    return role, points, reason
-
-
-def _role_claimed(step: Step, caption: Caption, place: Place) -> Role:
-    """The role on which a link's caption and its address agree."""
-    says = caption.hints if caption.says == "nothing" else caption.says
-    if says == "single page":
-        return (
-            "refused"
-            if step.kind == "similar" or ((step.after or 0) > 1 and step.strength < 3)
-            else "single page"
-        )
-    if step.kind in _UNNUMBERED_POINTS:
-        if caption.says in ("next", "next page") and not (place.counter and len(set(place.counter)) == 1):
-            return "next"
-        return (
-            "earlier" if caption.says == "previous" and place.counter and place.counter[0] > 1 else "refused"
-        )
-    if caption.number is not None:
-        if caption.number - (step.after or 1) not in (0, 1) and (caption.number, step.after) != (1, 0):
-            return "refused"
-        if step.is_backward:
-            return "earlier"
-        is_next = step.is_forward and (step.before is not None or caption.number == 2)
-        return "next" if is_next else "later"
-    if says == "previous":
-        return "earlier" if step.is_backward else "refused"
-    if step.is_backward and caption.says in ("next", "next page"):
-        return "loop"
-    if says == "nothing" and (step.strength < 3 or (step.before, step.after) == (None, 1)):
-        return "refused"
-    return "next" if step.is_forward else "refused"
