@@ -6,7 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 from newsclip.harvest.journal import Journal
 from newsclip.harvest.recovery import Recovery
-from newsclip.harvest.revisions import is_edition_of, is_successor_of, is_worse, story_of, twin_key
+from newsclip.harvest.revisions import (
+    is_edition_of,
+    is_successor_of,
+    is_worse,
+    remember_story,
+    story_of,
+    twin_key,
+)
 from newsclip.harvest.stores import Address, State, Story
 from newsclip.identity import digest, is_amp, site_key, story_id
 from newsclip.output import to_line
@@ -36,7 +43,7 @@ class Ledger:
             if holder_died:
                 self._recovery.absorb_abandoned(_DYING)
             addresses = self._state.addresses([fetched.home, asked, *keys])
-            known = self._identify(fetched, record, addresses)
+            known = self._identify(fetched, record, asked, addresses)
             verdict = self._judge(fetched, known, addresses.get(asked), record["url"])
             if known and verdict != "updated":
                 if asked == known.home != fetched.home and verdict == "unchanged":
@@ -49,12 +56,15 @@ class Ledger:
         return Entered("new" if fetched.revision == 1 else "updated", fetched)
 
     def _identify(
-        self, fetched: Story, record: dict[str, Any], addresses: dict[str, Address]
+        self, fetched: Story, record: dict[str, Any], asked: str, addresses: dict[str, Address]
     ) -> Story | None:
         """The story that this is a fetch of. Leaves in `fetched.id` its id, or else one that is free."""
         for known_id in dict.fromkeys(one.story for one in addresses.values() if one.story):
             known = self._state.story(known_id)
-            if known and (known.home == fetched.home or is_successor_of(fetched, known)):
+            # Only a story's own address can take it to another site, and not one that once redirected to it.
+            if not known or (asked != known.home and site_key(f"//{known.home}") != site_key(record["url"])):
+                continue
+            if known.home == fetched.home or is_successor_of(fetched, known):
                 fetched.id = known.id
                 return known
         twin = self._state.note("twins", twin_key(record))
@@ -90,6 +100,5 @@ class Ledger:
         if self._journal:
             self._journal.append(to_line(record))
             story.journal, story.end = self._recovery.tag, self._journal.size
-        self._state.save_story(story)
-        self._state.save_note("twins", twin_key(record), story.id)
+        remember_story(self._state, story, record)
         self._recovery.note_progress()

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from newsclip.config import Config
 from newsclip.harvest.journal import Journal
-from newsclip.harvest.revisions import story_of, twin_key
+from newsclip.harvest.revisions import remember_story, story_of
 from newsclip.harvest.schedule import next_recheck, timestamp
 from newsclip.harvest.site import default_name
 from newsclip.harvest.stores import Address, State, StorageError, Story
@@ -136,8 +136,7 @@ class Recovery:
         known = self._state.story(story.id)
         if known and known.revision > story.revision:
             return
-        self._state.save_story(story)
-        self._state.save_note("twins", twin_key(record), story.id)
+        remember_story(self._state, story, record)
         urls = {address_key(url): url for url in (record["url"], *(record.get("pages") or ()))}
         stored = self._state.addresses(list(urls))
         if known and known.revision == story.revision and story.home in stored and stored[story.home].story:

@@ -5,7 +5,7 @@ from time import time
 from typing import Any
 
 from newsclip.harvest.schedule import timestamp
-from newsclip.harvest.stores import Story
+from newsclip.harvest.stores import State, Story
 from newsclip.identity import address_key, digest, site_key
 
 _MARKS_AT_EACH_END = 4
@@ -39,6 +39,22 @@ def twin_key(record: Mapping[str, Any]) -> str:
     """The same text under the same path or canonical address is one story, whatever the query says."""
     place = address_key(record.get("canonical_url") or record["url"]).partition("?")[0]
     return digest(site_key(record["url"]), place, record["content_hash"])
+
+
+def remember_story(state: State, story: Story, record: Mapping[str, Any]) -> None:
+    state.save_story(story)
+    state.save_note("twins", twin_key(record), story.id)
+    state.save_note("passages", _passage_key(record), story.id)
+
+
+def lookalike_of(state: State, record: Mapping[str, Any]) -> Story | None:
+    """The site's latest story with the same longest paragraph: a hint only, since it may be boilerplate."""
+    story_id = state.note("passages", _passage_key(record))
+    return state.story(story_id) if story_id else None
+
+
+def _passage_key(record: Mapping[str, Any]) -> str:
+    return digest(site_key(record["url"]), max(record["text"].split("\n\n"), key=len))[:16]
 
 
 def is_edition_of(fetched: Story, known: Story) -> bool:

@@ -20,7 +20,7 @@ from newsclip.harvest.offloaded import listing_or_refusal
 from newsclip.harvest.outcomes import Validators
 from newsclip.harvest.outlet import Visit
 from newsclip.harvest.politeness import PolitenessMiddleware, Robots
-from newsclip.harvest.revisions import is_stand_in, story_of
+from newsclip.harvest.revisions import is_stand_in, lookalike_of, story_of
 from newsclip.harvest.run import Harvest
 from newsclip.harvest.site import default_name
 from newsclip.harvest.stores import PageKind
@@ -166,9 +166,30 @@ class Visitor:
         urls = [record["url"], *chain.urls]
         if links := [link for link in scan.links if link not in urls]:
             discovery.follow_links(visit, address_of(response), links, from_article=True)
-        entered = self._harvest.enter(record, visit.address.key, [address_key(url) for url in urls])
+        former = [] if known else await self._former_keys(visit, record)
+        entered = self._harvest.enter(record, visit.address.key, [*map(address_key, urls), *former])
         outcomes.story_entered(visit, record, entered, urls, pages)
         return record if entered.verdict in ("new", "updated") else None
+
+    async def _former_keys(self, visit: Visit, record: Record) -> list[str]:
+        """A new headline often brings a new address, and only the old one's redirect shows the move."""
+        outlet, key = visit.outlet, address_key(record["url"])
+        known = lookalike_of(outlet.state, record)
+        if (
+            not known
+            or known.written >= outlet.frontier.started
+            or key == known.home
+            or known.id == record["id"]
+        ):
+            return []
+        # Under another headline, a story that is still on offer merely shares a paragraph.
+        if known.title != story_of(record).title and not outlet.frontier.meet(outlet.name, [known.home]):
+            return []
+        for former in outlet.state.addresses([known.home]).values():
+            with suppress(Exception):
+                if address_key(address_of(await self._download(former.url))) == key:
+                    return [former.key]
+        return []
 
     async def _seek_listings(self, visit: Visit, url: str, feeds: tuple[str, ...]) -> None:
         site = default_name(url)

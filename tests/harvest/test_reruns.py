@@ -92,6 +92,33 @@ def test_one_id_across_trackers_redirects_amp_and_canonicals(serve, harvest):
     assert (moved["id"], moved["revision"]) == (record["id"], 2)
 
 
+def test_a_story_keeps_its_id_when_the_feed_names_its_new_address_first(serve, harvest):
+    site = serve(stories("abc") | {"/rss": rss(dict.fromkeys(stories("abc")))})
+    a, _, _ = sorted(harvest(site.url("/rss")), key=lambda record: record["url"])
+    moved = {
+        "/news/retitled": story("a", title="Sea wall approved at last by the town"),
+        "/town/refiled": story("b"),
+        "/news/follow-up": story("c", title="What the harbour report means for you"),
+    }
+    site.pages |= moved | {"/rss": rss(dict.fromkeys(moved))}
+    site.pages |= {
+        "/news/harbour-report-a": redirect("/news/retitled"),
+        "/news/harbour-report-b": redirect("/town/refiled"),
+    }
+    follow_up, retitled = sorted(harvest(site.url("/rss")), key=lambda record: record["url"])
+    assert (retitled["id"], retitled["revision"], follow_up["revision"]) == (a["id"], 2, 1)
+    assert harvest.outlets[0]["dropped"] == {"duplicate": 1}
+
+
+def test_a_site_that_once_redirected_to_a_story_cannot_correct_it(serve, harvest):
+    site = serve({"/news/a": story("a")})
+    rival = serve({"/go": redirect(site.url("/news/a"))})
+    [own] = harvest(site.url("/news/a"), rival.url("/go"))
+    rival.pages["/go"] = corrected("a")
+    [copy] = harvest(rival.url("/go"))
+    assert copy["id"] != own["id"] and copy["revision"] == 1
+
+
 def test_a_shared_or_foreign_canonical_joins_nothing(serve, harvest):
     site, rival = serve(), serve()
     head = canonical(site.url("/news/the-first-story"))
