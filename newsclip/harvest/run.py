@@ -68,9 +68,12 @@ class Harvest:
         self.state, self.frontier = open_stores(path, config, resources)
         names = {default_name(url): site.name for site in sites for url in site.urls}
         self._recovery = Recovery(self.state, journal, config, names)
-        self._recovery.begin()
-        if journal and journal.is_file and overwrite:
-            journal.cut(0)
+        # A new state learns nothing from a file that is about to be emptied, or its stories would be lost.
+        if not overwrite or self.state.notes("journals"):
+            self._recovery.begin()
+        if journal and overwrite:
+            if journal.is_file:
+                journal.cut(0)
             self._recovery.begin()
         self._ledger = Ledger(self.state, journal, self._recovery, self.frontier.started)
 

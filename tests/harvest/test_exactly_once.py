@@ -139,6 +139,8 @@ def test_scrapy_crawl_keeps_state_only_when_asked(serve, tmp_path):
     assert read_records(output) == []
     scrapy(*crawl, "-O", output)
     assert urls_of(read_records(output)) == urls
+    scrapy(*crawl, "-s", f"NEWSCLIP_STATE={tmp_path / 'new-state'}", "-O", output)
+    assert urls_of(read_records(output)) == urls
 
 
 def test_lines_that_the_state_never_heard_of_are_not_written_again(serve, harvest):
