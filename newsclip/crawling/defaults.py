@@ -36,6 +36,8 @@ DEFAULTS: dict[str, Any] = {
     "REACTOR_THREADPOOL_MAXSIZE": 32,  # so that dead name servers do not hold up other outlets
     "RETRY_TIMES": 1,  # later runs try again
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
+    # News pages reload themselves every 30 or 60 seconds, which Scrapy would take for a redirect.
+    "METAREFRESH_MAXDELAY": 10,
     "DEPTH_LIMIT": 3,
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER),

@@ -97,15 +97,16 @@ def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     addresses = _addresses(outlet, entries)
     is_believed = _are_dates_believed(visit, addresses, entries)
     changed = {one.key for one in addresses if _note_entry(one, entries[one.url], visit, is_believed)}
-    in_scope, old = [], []
+    in_scope, old, ruled_out = [], [], []
     for address in sorted(addresses, key=priorities.priority_of, reverse=True):
         if not outlet.site.wants(address.url):
-            dropped["pattern"] += 1
+            ruled_out.append(address)
         elif outlet.is_too_old(address):
             old.append(address)
         else:
             in_scope.append(address)
-    dropped["too_old"] = len(old)
+    outlet.count_dropped("pattern", [one.key for one in ruled_out])
+    outlet.count_dropped("too_old", [one.key for one in old])
     wanted = [one for one in in_scope if outlet.wants_visit(one, None, is_link=False)]
     taken = wanted[: outlet.limit + _SPARE_ENTRIES]
     _make_pending(outlet, taken)
@@ -113,7 +114,7 @@ def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     outlet.state.save_addresses(one for one in remembered if one.key in changed)
 
     found = outlet.frontier.meet(outlet.name, [one.key for one in in_scope])
-    counts = {"found": found, "listed": listed, "offered": listed, "ruled_out": dropped["pattern"]}
+    counts = {"found": found, "listed": listed, "offered": listed, "ruled_out": len(ruled_out)}
     if lies_elsewhere := bool(dropped["off_site"] and not listed):
         outlet.count(f"elsewhere/{task.url}", dropped["off_site"])
     deferred = {"deferred/limit": len(wanted) - len(taken)}

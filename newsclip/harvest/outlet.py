@@ -1,7 +1,7 @@
 """One outlet's queue in one run: which address is next, and when the outlet has had enough."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from time import time
@@ -22,6 +22,7 @@ _MANY_UNLISTED = 3
 HUB_KINDS: tuple[Kind, ...] = ("listing", "empty")  # pages that may link to new stories at any time
 _MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
 _NO_LIMIT = 10**9
+_LISTED_TWICE = 1_000  # the most that a news sitemap holds; the rest of an archive is not kept track of
 _SKIPS_AT_A_TIME = 200  # before the reactor gets its turn
 
 
@@ -78,6 +79,12 @@ class Outlet:
     def count(self, name: str, amount: int = 1) -> None:
         self.frontier.count(self.name, {name: amount})
 
+    def count_dropped(self, reason: str, keys: Sequence[str]) -> None:
+        """Once each, though a feed, a sitemap and a link all name them. `keys` has the newest first."""
+        names = [f"dropped {key}" for key in keys[:_LISTED_TWICE]]
+        if amount := self.frontier.meet(self.name, names) + len(keys) - len(names):
+            self.count(f"dropped/{reason}", amount)
+
     def address(self, url: str) -> Address:
         key = address_key(url)
         return self.state.addresses([key]).get(key) or Address(key, url, self.name)
@@ -110,7 +117,7 @@ class Outlet:
         tally = self.frontier.tally(self.name)
         if reason := self._reason_to_close(tally):
             self.closed_because, self.may_have_more = reason, False
-            if left := self.frontier.abandon(self.name):
+            if left := self._count_unvisited(self.frontier.abandon(self.name)):
                 self.count(f"deferred/{reason}", left)
             return None
         if tally["new"] + len(self.visits) >= self.limit:
@@ -135,6 +142,15 @@ class Outlet:
         self.may_have_more = True
         self.frontier.done(self.name, visit.task)
 
+    def _count_unvisited(self, tasks: Iterable[Task]) -> int:
+        """An address may be queued both as a link and as an entry, and have been settled as one of them."""
+        keys = {address_key(one.url) for one in tasks if one.role != "link" or self.site.wants(one.url)}
+        keys -= {one.address.key for one in self.visits.values()}
+        stored = self.state.addresses(list(keys)).values()
+        return len(keys) - sum(
+            (one.checked or 0) >= self.frontier.started or self.is_too_old(one) for one in stored
+        )
+
     def _reason_to_close(self, tally: Counter[str]) -> str | None:
         if tally["new"] >= self.limit:
             return "limit"
@@ -150,7 +166,7 @@ class Outlet:
             if self._is_needless(task, address):
                 return False
             if reason := self._reason_to_drop(task, address):
-                self.count(f"dropped/{reason}")
+                self.count_dropped(reason, [address.key])
                 address.due = None
                 if address.checked or address.listed:
                     self.state.save_addresses([address])

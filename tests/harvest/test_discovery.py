@@ -202,6 +202,26 @@ def test_one_story_is_one_record_whichever_page_comes_first(serve, harvest):
     assert (record["pages"], record["complete"]) == ([site.url(path) for path in pages], True)
 
 
+def test_a_page_that_reloads_itself_is_read_and_one_that_forwards_is_followed(serve, harvest):
+    refresh = '<meta http-equiv="refresh" content="{}">'.format
+    site = serve({"/": hub(["/a", "/b", "/old"], refresh("60")), "/c": story("c")})
+    site.pages |= {"/a": story("a", head=refresh("30; url=/a")), "/b": story("b", head=refresh("90; url=/"))}
+    site.pages["/old"] = hub([], refresh("3; url=/c"))
+    assert urls_of(harvest(site.url())) == [site.url(path) for path in ("/a", "/b", "/c")]
+
+
+def test_an_address_that_is_both_listed_and_linked_is_counted_once(serve, harvest, tmp_path):
+    days = {path: NOW - timedelta(days=day) for day, path in enumerate(stories("abcde"))}
+    site = serve(stories("abcde") | {"/": hub(days, feed_link("/rss")), "/rss": rss(days)})
+    site.pages["/sitemap.xml"] = sitemap({site.url(path): day.isoformat() for path, day in days.items()})
+    sites = tmp_path / "sites.toml"
+    sites.write_text(f"[[site]]\nurl = '{site.url()}'\ndeny = 'report-b'\nsince = '84h'\nlimit = 1")
+    assert len(harvest("--sites", sites)) == 1
+    [outlet] = harvest.outlets
+    assert (outlet["found"], outlet["dropped"]) == (3, {"pattern": 1, "too_old": 1})
+    assert outlet["deferred"] == {"limit": 2}
+
+
 def test_traps_end(serve, harvest):
     site = serve(stories("a") | {"/": hub(["/day/1", *stories("a")], feed_link("/map/0"))})
     site.pages |= {f"/day/{n}": hub([f"/day/{2 * n}", f"/day/{2 * n + 1}"]) for n in range(1, 500)}

@@ -66,8 +66,8 @@ class Frontier(Protocol):
 
     def done(self, outlet: str, task: Task) -> None: ...
 
-    def abandon(self, outlet: str) -> int:
-        """Empty the queue, and tell how much it held."""
+    def abandon(self, outlet: str) -> list[Task]:
+        """Empty the queue, and give what it held."""
 
     def unfinished(self, outlets: Sequence[str]) -> list[str]:
         """Those with tasks that are queued, or are in other workers' hands."""

@@ -218,10 +218,10 @@ class SqliteFrontier(_Database):
     def done(self, outlet: str, task: Task) -> None:
         pass
 
-    def abandon(self, outlet: str) -> int:
-        return self._run_many(
-            "UPDATE tasks SET task = NULL WHERE outlet = ? AND task IS NOT NULL", [(outlet,)]
-        )
+    def abandon(self, outlet: str) -> list[Task]:
+        rows = self._run("SELECT task FROM tasks WHERE outlet = ? AND task IS NOT NULL", outlet)
+        self._run("UPDATE tasks SET task = NULL WHERE outlet = ? AND task IS NOT NULL", outlet)
+        return [Task(*json.loads(task)) for (task,) in rows]
 
     def unfinished(self, outlets: Sequence[str]) -> list[str]:
         query = "SELECT 1 FROM tasks WHERE outlet = ? AND task IS NOT NULL LIMIT 1"

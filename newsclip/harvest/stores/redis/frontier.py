@@ -99,10 +99,11 @@ class RedisFrontier:
         with self._connection.explained() as server:
             server.hdel(self._key("open", outlet), json.dumps(task))
 
-    def abandon(self, outlet: str) -> int:
+    def abandon(self, outlet: str) -> list[Task]:
         with self._connection.explained() as server:
-            queue = self._key("queue", outlet)
-            return int(server.pipeline().zcard(queue).unlink(queue, self._key("open", outlet)).execute()[0])
+            queue, opened = self._key("queue", outlet), self._key("open", outlet)
+            held, _ = server.pipeline().zrange(queue, 0, -1).unlink(queue, opened).execute()
+        return [_TaskSerializer.loads(one)["meta"]["task"] for one in held]
 
     def unfinished(self, outlets: Sequence[str]) -> list[str]:
         with self._connection.explained() as server:
