@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, urljoin
 
-Kind = Literal["archive", "page", "text", "binary", "empty"]
+Kind = Literal["archive", "page", "text", "other", "empty"]
 
 OPENING_BYTES = 4096
 GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -19,6 +19,9 @@ _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")  # UTF-16, in which a NUL is no sign of
 # wget saves `story/` as `story/index.html` and, with --adjust-extension, `?page=2` as `?page=2.html`.
 _ADDED_BY_WGET = re.compile(r"(?<=/)index\.html(?=\?|$)|(\?.*)\.html$")
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+# JSON, a feed or a sitemap, which would otherwise be read as a fragment of a page.
+_DATA = re.compile(rb'(?:\[\s*)?\{\s*"|(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]')
+_BARE_ADDRESS = re.compile(r"www\.|[\w-]+(?:\.[\w-]+)+/|[\w.-]+:\d+(?:/|$)")
 
 
 def kind_of(opening: bytes, name: str) -> Kind:
@@ -29,10 +32,23 @@ def kind_of(opening: bytes, name: str) -> Kind:
         return "archive"
     if name.endswith(_PAGE_SUFFIXES):
         return "page"
-    if opening.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and _HTML.search(opening):
+    start = opening.lstrip(b"\xef\xbb\xbf \t\r\n")
+    if _DATA.match(start):
+        return "other"
+    if start.startswith(b"<") and _HTML.search(opening):
         return "page"
     is_binary = opening.startswith(b"%PDF") or (b"\0" in opening and not opening.startswith(_WIDE_MARKS))
-    return "binary" if is_binary else "text"
+    return "other" if is_binary else "text"
+
+
+def why_unread(name: str, error: Exception) -> str:
+    is_address = isinstance(error, FileNotFoundError) and _BARE_ADDRESS.match(name)
+    hint = "; an address starts with http:// or https://" if is_address else ""
+    return f"{name}: {str(getattr(error, 'strerror', None) or error).lower()}{hint}"
+
+
+def past_limit(name: str | None, limit: str | None) -> str:
+    return f"{name}: the page is past NEWSCLIP_{str(limit).upper()}"
 
 
 def gunzip_opening(opening: bytes) -> bytes:

@@ -1,7 +1,6 @@
 """From files, folders and archives to records, with a count of all that gave none."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections import Counter
@@ -14,7 +13,15 @@ from pathlib import Path
 from typing import IO
 
 from newsclip.archives.captures import Capture, Detour, Skipped, read_capture
-from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, addresses_in_mirror, files_in, kind_of
+from newsclip.archives.files import (
+    GZIP_MAGIC,
+    OPENING_BYTES,
+    addresses_in_mirror,
+    files_in,
+    kind_of,
+    past_limit,
+    why_unread,
+)
 from newsclip.archives.progress import with_progress
 from newsclip.archives.shelf import Shelf
 from newsclip.article import Article
@@ -25,8 +32,7 @@ from newsclip.workers import Pool, WorkerError
 
 Say = Callable[[str], None]
 
-_BARE_ADDRESS = re.compile(r"www\.|[\w-]+(?:\.[\w-]+)+/")
-_COMPLAINTS = {"empty": "it is empty", "binary": "it is neither a web page nor a WARC file"}
+_COMPLAINTS = {"empty": "it is empty", "other": "it is neither a web page nor a WARC file"}
 _FEW_FILES = 16  # so many are read in the time that a worker takes to start
 
 
@@ -81,7 +87,7 @@ class LocalReader:
                 self._fail(f"{capture.name}: {outcome.reason.replace('_', ' ')}")
                 continue
             if outcome.metadata.page_kind == "too_large":
-                self._fail(f"{capture.name}: the page is past NEWSCLIP_{str(outcome.flaw).upper()}")
+                self._fail(past_limit(capture.name, outcome.flaw))
             yield Chain(outcome, self._options).merge()
 
     def _read_archive(self, file: IO[bytes], name: str) -> Iterator[Article]:
@@ -167,8 +173,7 @@ class LocalReader:
         return Capture(name, url, body, content_encoding="gzip" if body.startswith(GZIP_MAGIC) else None)
 
     def _cannot_read(self, error: OSError, path: Path | None = None) -> None:
-        hint = "; an address starts with https://" if _BARE_ADDRESS.match(str(path)) else ""
-        self._fail(f"{path or error.filename}: {str(error.strerror or error).lower()}{hint}")
+        self._fail(why_unread(str(path or error.filename), error))
 
 
 def _kind_of_file(path: Path) -> str | None:

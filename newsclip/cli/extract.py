@@ -7,6 +7,7 @@ from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 
+from newsclip.archives.files import past_limit
 from newsclip.archives.reader import LocalReader
 from newsclip.article import Article
 from newsclip.cli.arguments import add_method, is_address, page_url, settings_of
@@ -81,7 +82,10 @@ def _articles(
             if one == "-":
                 yield from reader.read_stream(sys.stdin.buffer, "standard input", url)
             else:
-                yield fetched.get(one, "an input's name is empty")
+                outcome = fetched.get(one, "an input's name is empty")
+                if isinstance(outcome, Article) and outcome.page_kind == "too_large":
+                    yield past_limit(outcome.url, outcome.stop_reason)
+                yield outcome
 
 
 class _Printer:

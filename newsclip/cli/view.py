@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, kind_of
+from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, kind_of, past_limit, why_unread
 from newsclip.cli.arguments import add_method, add_state_to_read, is_address, page_url, settings_of
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
@@ -25,7 +25,7 @@ from newsclip.view import read_harvest, report_page, story_page
 _RECORD_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
 _REFUSALS = {
     "empty": "it is empty",
-    "binary": "it is neither a web page nor a JSONL file",
+    "other": "it is neither a web page nor a JSONL file",
     "archive": "it is an archive; view the JSONL that `newsclip extract` makes of it",
 }
 
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         Path(args.output).write_bytes(page)
     except OSError as error:
-        raise CommandError(f"cannot write to {args.output}: {_cause(error)}") from None
+        raise CommandError(f"cannot write to {args.output}: {str(error.strerror).lower()}") from None
     print(f"Open {Path(args.output).absolute().as_uri()}")
     return SUCCESS
 
@@ -76,7 +76,7 @@ def _view_address(args: argparse.Namespace, settings: Mapping[str, str], config:
     if article is None:
         raise CommandError(f"{fetched.url}: {fetched.error}")
     if article.page_kind == "too_large":
-        raise _past_limit(fetched.url, article.stop_reason)
+        raise CommandError(past_limit(fetched.url, article.stop_reason))
     return story_page(article, [(url, fetched.html[url]) for url in article.pages], config, args.remote)
 
 
@@ -92,10 +92,10 @@ def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> byt
                 raise CommandError(f"{name}: {refusal}")
             html = file.read(config.options.max_page_bytes + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise CommandError(f"{name}: {_cause(error)}") from None
+        raise CommandError(why_unread(name, error)) from None
     article = extract(html, url, method=config.method, options=config.options)
     if article.page_kind == "too_large":
-        raise _past_limit(name, article.stop_reason)
+        raise CommandError(past_limit(name, article.stop_reason))
     return story_page(article, [(url, html)], config, args.remote)
 
 
@@ -127,17 +127,9 @@ def _last_run(typed: str, config: Config) -> Any:
     try:
         return last_report(path, config)
     except StorageError as error:
-        complain(f"{error}; the last harvest's warnings are left out")
+        complain(f"the last harvest's warnings are left out: {error}")
         return None
 
 
 def _holds_records(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(_RECORD_SUFFIXES)
-
-
-def _past_limit(name: str, limit: str | None) -> CommandError:
-    return CommandError(f"{name}: the page is past NEWSCLIP_{str(limit).upper()}")
-
-
-def _cause(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()

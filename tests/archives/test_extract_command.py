@@ -95,6 +95,34 @@ def test_a_mistake_gets_one_line(saved, options, cause):
     assert cause in run.stderr
 
 
+def test_an_address_past_a_limit_fails_as_a_file_does(serve, saved):
+    url = serve({"/wall": story("wall")}).url("/wall")
+    run = newsclip("extract", url, saved, "-s", "NEWSCLIP_MAX_ELEMENTS=3", *UNTHROTTLED)
+    assert run.stderr.splitlines() == [
+        f"newsclip: {name}: the page is past NEWSCLIP_MAX_ELEMENTS" for name in (url, saved)
+    ]
+    assert (run.returncode, [one["page_kind"] for one in records(run)]) == (1, ["too_large"] * 2)
+
+
+def test_records_feeds_and_sitemaps_are_no_pages(tmp_path):
+    files = {
+        "out.jsonl": json.dumps(extract(story("wall")).to_dict()),
+        "items.json": '[\n{"text": "<p>Sea wall</p>"}\n]',
+        "feed": '\ufeff<?xml version="1.0"?>\n<!-- news --><rss version="2.0"><![CDATA[<html><body>]]></rss>',
+        "sitemap.xml": "<urlset><url><loc>https://tide.example/</loc></url></urlset>",
+    }
+    for name, content in {**files, "fragment": "[Update] <p>The board met.</p>"}.items():
+        (tmp_path / name).write_text(content, "utf-8")
+    run = newsclip("extract", *(tmp_path / name for name in [*files, "fragment"]))
+    assert run.stderr.count("it is neither a web page nor a WARC file") == len(files)
+    assert (run.returncode, len(records(run))) == (1, 1)
+
+
+def test_an_address_with_no_scheme_gets_a_hint():
+    run = newsclip("extract", "tide.example/wall", "www.tide.example", "localhost:81/wall", "wall.html")
+    assert ["starts with http" in line for line in run.stderr.splitlines()] == [True, True, True, False]
+
+
 def test_a_folder_is_read_in_order_whatever_its_files_are_named(tmp_path):
     (tmp_path / "a.HTML").write_text(story("a"), encoding="utf-16")
     (tmp_path / "b").write_text(story("b"))

@@ -18,6 +18,7 @@ def folder(tmp_path, monkeypatch):
         "foreign.jsonl": b'{"price": 3}\n',
         "empty.html": b"",
         "paper.pdf": b"%PDF-1.4",
+        "feed.xml": b'<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"></feed>',
         "crawl.warc": b"WARC/1.0\r\n",
         "cut.html.gz": gzip.compress(story("wall").encode())[:-40],
     }
@@ -40,6 +41,8 @@ def folder(tmp_path, monkeypatch):
         ("page.html --url tide", 2, "not an http or https address"),
         ("page.html -s NEWSCLIP_MAX_PAGE_BYTES=99", 1, "past NEWSCLIP_MAX_PAGE_BYTES"),
         ("missing.html", 1, "missing.html: no such file"),
+        ("tide.example/wall", 1, "an address starts with http"),
+        ("feed.xml", 1, "neither a web page nor a JSONL file"),
         (".", 1, "is a directory"),
         ("empty.html", 1, "it is empty"),
         ("paper.pdf", 1, "neither a web page nor a JSONL file"),
