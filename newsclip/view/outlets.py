@@ -70,5 +70,6 @@ def _outlet(name: str, stories: Sequence[Shown], run: Summary | None) -> Outlet:
     )
 
 
-def _urgency(outlet: Outlet) -> tuple[bool, float, str]:
-    return not outlet.warnings, outlet.confidence or 0, outlet.name
+def _urgency(outlet: Outlet) -> tuple[bool, bool, float, str]:
+    has_nothing_to_show = not (outlet.warnings or outlet.stories)
+    return not outlet.warnings, has_nothing_to_show, outlet.confidence or 0, outlet.name

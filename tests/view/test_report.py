@@ -7,7 +7,8 @@ from newsroom import story
 from playwright.sync_api import expect
 from view_pages import record
 
-from newsclip.view import read_harvest
+from newsclip import Options
+from newsclip.view import read_harvest, report_page
 from newsclip.view.outlets import list_outlets
 
 
@@ -45,6 +46,17 @@ def test_outlets_in_trouble_come_first():
         ),
         ("a.example", 4, 0.8, []),
     ]
+
+
+def test_a_named_outlet_is_neither_counted_twice_nor_shown_as_barren(tmp_path, browse):
+    run = {"outlet": "The Tide", "flags": [], "new": 1, "updated": 0, "failed": 0}
+    last_run = {"finished": True, "ended": "2026-01-31T08:00:00+00:00", "outlets": [run]}
+    harvest = read_harvest([record("a", site="tide.example")], "article")
+    (path := tmp_path / "report.html").write_bytes(report_page("out", harvest, last_run, Options(), False))
+    page = browse(path).page
+    expect(page.locator(".totals dd")).to_have_text(["1", "1", "0", "0"])
+    expect(page.locator("#outlets tbody th")).to_have_text(["tide.example", "The Tide"])
+    expect(page.locator("#outlets tbody tr").last).to_contain_text("listed by their site")
 
 
 def test_two_ports_of_a_host_are_two_outlets_as_in_the_harvest():
