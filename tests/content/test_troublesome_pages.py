@@ -302,3 +302,16 @@ def test_a_request_for_consent_to_an_embed():
 def test_prose_that_opens_like_a_set_phrase(line):
     assert line in blocks(news_page(paragraphs([*STORY[:3], line, *STORY[3:]])))
     assert not is_formulaic(line)
+
+
+@pytest.mark.parametrize(
+    "name", ["newsletter", "newsletter-signup", "author-bio", "about-the-author", "disclaimer"]
+)
+@pytest.mark.parametrize("place", [3, 6])
+def test_a_small_box_is_known_by_its_name_however_much_it_reads_like_the_story(name, place):
+    box = f"<div class={name}>{paragraphs(OTHER[:1])}</div>"
+    assert blocks(news_page(paragraphs(STORY[:place]) + box + paragraphs(STORY[place:6]))) == STORY[:6]
+
+
+def test_a_story_that_is_a_newsletter_is_kept():
+    assert blocks(news_page(f"<div class=newsletter>{paragraphs(STORY[:3])}</div>")) == STORY[:3]
