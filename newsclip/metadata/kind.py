@@ -180,7 +180,7 @@ def _plain_kind(declared: Declared, findings: Findings, layout: Layout) -> str:
     )
     rivals = LEAD_WEIGHT * min(layout.leads + layout.teasers, LEADS_COUNTED)
     if layout.leads <= 1 and not layout.teasers and layout.own_prose:
-        return "article"
+        return "listing" if layout.leads and signs < 0 else "article"  # a section that has one story so far
     return "article" if layout.own_prose * SIGN_OF_STORY**signs >= rivals else "listing"
 
 

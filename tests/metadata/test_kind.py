@@ -145,3 +145,8 @@ def test_the_boxes_of_a_portal_are_not_subheadings_of_its_story():
 def test_a_signed_brief_among_many_links_is_an_article():
     page = f"{OG_ARTICLE}{MENU}<div>{HEADLINE}<p>By Mira Holt, 5 March 2024</p>{TWO}</div>{links(15)}"
     assert extract(page, f"{SITE}/story/90817").page_kind == "article"
+
+
+def test_a_section_with_an_introduction_and_one_story_is_a_listing():
+    page = f"<h1>News</h1><p>Here is the latest from the island and its harbour.</p>{links(1)}"
+    assert extract(page, f"{SITE}/news/").page_kind == "listing"
