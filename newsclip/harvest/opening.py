@@ -1,13 +1,13 @@
 """From a crawl's arguments and Scrapy settings to an open harvest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
-from newsclip.config import read_config
+from newsclip.config import PREFIX, SETTING_NAMES, SettingError, read_config
 from newsclip.harvest.run import Harvest
 from newsclip.harvest.site import Site, default_name
 from newsclip.harvest.sites import SitesError, read_sites, sites_from_urls, split_urls
@@ -21,6 +21,15 @@ HARVEST_DEFAULTS: dict[str, Any] = {
 }
 
 _UNLIMITED_DEPTH = 10**6
+_SETTINGS_OF_FLAGS = {"limit": f"{PREFIX}SITE_LIMIT", "depth": "DEPTH_LIMIT", "redis": f"{PREFIX}REDIS_URL"}
+
+
+def refuse_settings_as_arguments(arguments: Mapping[str, Any]) -> None:
+    """Scrapy takes any `-a`, so `-a since=2d` would silently fetch a whole archive."""
+    for name in arguments:
+        setting = _SETTINGS_OF_FLAGS.get(name, PREFIX + name.upper())
+        if name in _SETTINGS_OF_FLAGS or setting in SETTING_NAMES:
+            raise SettingError(f"{name} is not an argument of the spider; use -s {setting}=VALUE")
 
 
 def gather_sites(urls: str | Sequence[str], path: str | Path | None) -> list[Site]:

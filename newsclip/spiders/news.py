@@ -15,7 +15,12 @@ from twisted.python.failure import Failure
 
 from newsclip.crawling.defaults import apply_defaults
 from newsclip.crawling.failures import describe_failure
-from newsclip.harvest.opening import HARVEST_DEFAULTS, gather_sites, open_harvest
+from newsclip.harvest.opening import (
+    HARVEST_DEFAULTS,
+    gather_sites,
+    open_harvest,
+    refuse_settings_as_arguments,
+)
 from newsclip.harvest.outlet import Visit
 from newsclip.harvest.report import format_report
 from newsclip.harvest.stores import StorageError
@@ -44,6 +49,7 @@ class NewsSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> "NewsSpider":
+        refuse_settings_as_arguments(kwargs)
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider._prepare()
         return spider

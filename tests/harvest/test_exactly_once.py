@@ -172,7 +172,11 @@ def test_an_output_moved_right_after_a_kill_is_still_read(serve, harvest, tmp_pa
     assert (harvest(site.url()), urls_of(read_records(moved))) == ([], urls)
 
 
-def test_scrapy_crawl_tells_a_mistake_in_one_line():
-    result = scrapy("crawl", "news", "-a", "urls=ftp://tide.example", "-L", "ERROR")
+@pytest.mark.parametrize(
+    ("argument", "advice"),
+    [("urls=ftp://tide.example", "is not a web address"), ("limit=5", "use -s NEWSCLIP_SITE_LIMIT=")],
+)
+def test_scrapy_crawl_tells_a_mistake_in_one_line(argument, advice):
+    result = scrapy("crawl", "news", "-a", argument, "-L", "ERROR")
     [line] = result.stderr.splitlines()
-    assert (result.returncode, "is not a web address" in line) == (2, True)
+    assert (result.returncode, advice in line) == (2, True)
