@@ -6,6 +6,7 @@ The first input that raises, breaks a promise or takes over ten seconds ends the
 temporary folder that the run names.
 """
 
+import argparse
 import json
 import sys
 import tempfile
@@ -100,8 +101,12 @@ TARGETS = {
 }
 
 
-def main(name: str, seconds: str = "60") -> None:
-    target, *seeds = TARGETS[name]
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("seconds", type=int, nargs="?", default=60)
+    arguments = parser.parse_args()
+    (target, *seeds), seconds = TARGETS[arguments.target], arguments.seconds
     (corpus := WORK / "corpus").mkdir()
     for number, seed in enumerate(seeds):
         (corpus / str(number)).write_text(seed, encoding="utf-8")
@@ -112,4 +117,4 @@ def main(name: str, seconds: str = "60") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

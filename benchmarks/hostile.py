@@ -9,6 +9,7 @@ Memory is the sum of the resident sets of the crawler and its workers,
 sampled every 20 ms; a process's own high-water mark covers a peak between samples. Needs Linux.
 """
 
+import argparse
 import re
 import subprocess
 import sys
@@ -50,9 +51,12 @@ def peak_memory(process: subprocess.Popen[bytes]) -> float:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--crowded", action="store_true")
+    is_crowded = parser.parse_args().crowded
     with tempfile.TemporaryDirectory() as folder, Server() as site, Server() as inside:
         good = build(site, inside.url, Path(folder, "secret.html"), megabytes=1000)
-        if "--crowded" in sys.argv:
+        if is_crowded:
             site.routes["/news/plain-0"] = page(story(0, aside="<p>x</p>" * 99_000))
         output = Path(folder, "out.jsonl")
         started = time.monotonic()
