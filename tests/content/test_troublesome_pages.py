@@ -305,7 +305,7 @@ def test_prose_that_opens_like_a_set_phrase(line):
 
 
 @pytest.mark.parametrize(
-    "name", ["newsletter", "newsletter-signup", "author-bio", "about-the-author", "disclaimer"]
+    "name", ["ad", "adSlot", "promo_box", "related-articles", "newsletter", "author-bio", "cookie-notice"]
 )
 @pytest.mark.parametrize("place", [3, 6])
 def test_a_small_box_is_known_by_its_name_however_much_it_reads_like_the_story(name, place):
@@ -315,3 +315,15 @@ def test_a_small_box_is_known_by_its_name_however_much_it_reads_like_the_story(n
 
 def test_a_story_that_is_a_newsletter_is_kept():
     assert blocks(news_page(f"<div class=newsletter>{paragraphs(STORY[:3])}</div>")) == STORY[:3]
+
+
+@pytest.mark.parametrize("name", ["ad-free", "after-ad", "address"])
+def test_a_name_that_only_resembles_a_box_does_not_rule_out_its_text(name):
+    inner = f"{paragraphs(STORY[:3])}<div class={name}>{paragraphs(STORY[3:4])}</div>{paragraphs(STORY[4:6])}"
+    assert blocks(news_page(inner)) == STORY[:6]
+
+
+@pytest.mark.parametrize("tag", ["aside", "footer"])
+def test_a_small_aside_or_footer_in_the_story_is_left_out(tag):
+    page = f"<article><h1>{TITLE}</h1>{paragraphs(STORY[:3])}<{tag}>{OTHER[0]}</{tag}></article>"
+    assert blocks(page) == STORY[:3]

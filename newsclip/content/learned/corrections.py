@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from newsclip.content.learned.formulaic import REPLY_LINKS, is_formulaic, is_notice
+from newsclip.content.learned.hints import BOX_BITS, names_a_box
 from newsclip.content.learned.layout import Layout, group_total, shifted
-from newsclip.content.learned.vocabulary import NAME_GROUPS
 from newsclip.page import Node, Page
 from newsclip.page.columns import Floats
 from newsclip.page.counts import STOPS
@@ -16,7 +16,7 @@ LONGEST_BYLINE = 80  # letters
 MOST_BYLINE_RUNS = 12
 LONGEST_NOTICE_BOX = 400  # letters
 LONGEST_NAMED_BOX = 800
-NAMED_BOX_SHARE = 0.4  # of the body; a larger box wraps the story, whatever its name
+NAMED_BOX_SHARE = 0.6  # of the body; a larger box wraps the story, whatever its name
 MOST_COMMENT_BLOCKS = 12
 ALL_BUT_OUT = 0.1  # so that a page of nothing else still has a body
 LEAST_HIDDEN_BLOCKS = 3
@@ -26,11 +26,6 @@ CONTENDER = 0.05  # the chance below which a block cannot be kept anyway
 BEYOND_DOUBT = 0.99  # the chance above which no wording counts against a block
 
 _BYLINE_NAME = re.compile("byline|author|(?<![a-z])(?:pub|post)?date|timestamp|published")
-_BOX_NAME = re.compile(
-    r"(?<![\w-])(?:newsletter(?:[-_]?(?:box|form|promo|sign-?up|subscri\w+))?|disclaimer|disclosure)(?![\w-])"
-    r"|author[-_]*(?:bio|box|desc|info)|about[-_]?(?:the[-_]?)?author"
-)
-_BOX_BITS = sum(1 << list(NAME_GROUPS).index(group) for group in ("promotion", "author"))
 _SENTENCE_ENDS = tuple(STOPS)
 _AROUND_QUOTE = "\"'“”„‘’«»「」.,… "
 
@@ -112,12 +107,12 @@ def _without_formulas(layout: Layout, chances: Floats) -> Floats:
 
 
 def _without_named_boxes(page: Page, layout: Layout, chances: Floats) -> Floats:
-    """A small box that calls itself a newsletter form, a note on the author or a disclaimer."""
+    """A small box that calls itself an advert, an appeal or the like, however much it reads like prose."""
     held = layout.per_node(layout.length * chances)
     is_small = (held > 1) & (held < min(LONGEST_NAMED_BOX, NAMED_BOX_SHARE * held[0]))
     chances = chances.copy()
-    for node in np.flatnonzero(is_small & (layout.name_bits & _BOX_BITS > 0)).tolist():
-        if _BOX_NAME.search(page.nodes[node].label):
+    for node in np.flatnonzero(is_small & (layout.name_bits & BOX_BITS > 0)).tolist():
+        if names_a_box(page.nodes[node]):
             chances[layout.first[node] : layout.last[node]] *= ALL_BUT_OUT
     return chances
 

@@ -5,7 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from newsclip.content.learned.vocabulary import CUE_GROUPS, NAME_GROUPS, NAME_STEMS, UNSPACED_CUE_GROUPS
+from newsclip.content.learned.vocabulary import (
+    BOX_ENDINGS,
+    BOX_NAMES,
+    CUE_GROUPS,
+    NAME_GROUPS,
+    NAME_STEMS,
+    UNSPACED_CUE_GROUPS,
+)
 from newsclip.page import Node
 from newsclip.page.counts import Integers
 
@@ -29,6 +36,14 @@ _CUES = frozenset(_CUE_BITS)
 _STEMS = re.compile("|".join(NAME_STEMS))
 
 _END_OF_NAME = 1 << len(NAME_GROUPS)
+
+_BOX_TAGS = ("aside", "footer")
+_JOINERS = str.maketrans("", "", "-_")
+_BOXES = frozenset(
+    (name + ending).translate(_JOINERS) for name in BOX_NAMES.split() for ending in ("", *BOX_ENDINGS.split())
+)
+# The groups that those names are in, so that few nodes need be asked.
+BOX_BITS = sum({_NAME_BITS[name.partition("-")[0]] for name in (*BOX_NAMES.split(), *_BOX_TAGS)})
 
 
 def read_names(nodes: list[Node]) -> tuple[Integers, Integers]:
@@ -56,6 +71,12 @@ def _word_bits(word: str) -> int:
     word = word.lower()
     stem = None if word in _NAME_BITS else _STEMS.search(word)
     return _NAME_BITS.get(NAME_STEMS[stem[0]] if stem else word, 0)
+
+
+def names_a_box(node: Node) -> bool:
+    if node.tag in _BOX_TAGS:
+        return not (node.parent and node.parent.tag == "blockquote")  # there it is the attribution
+    return not _BOXES.isdisjoint(node.label[:LONGEST_NAME].translate(_JOINERS).split())
 
 
 def cues_in(text: str, unspaced: bool) -> int:

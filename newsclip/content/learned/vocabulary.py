@@ -36,6 +36,13 @@ NAME_GROUPS = {
     "notes": "footnote footnotes references reference bibliography citation faq",
 }
 
+# A class or an id that is one of these, alone or before one of the endings, names a box that is never body.
+BOX_NAMES = """ad ads advert advertisement advertising werbung anzeige publicidad sponsor sponsored promo
+    promotion newsletter subscribe subscription disclaimer disclosure related recommended share sharing
+    cookie cookies author-bio author-box author-description author-info about-author about-the-author"""
+BOX_ENDINGS = """box banner slot unit block container wrapper form signup sign-up promo notice consent
+    articles posts stories news links buttons"""
+
 # Stems that count inside longer words, each with the word that it counts as.
 NAME_STEMS = {
     "commentary": "story", "comment": "comment", "coment": "comment", "koment": "comment",
