@@ -57,6 +57,8 @@ class Byline:
             spans.append(range(self.headline.start - BEFORE_HEADLINE, self.headline.start))
         if self._body and (not self.headline or first > start + AFTER_HEADLINE):
             spans.append(range(first - BEFORE_HEADLINE, first + INTO_BODY))
+        elif self._body and self.headline.start > self._body[len(self._body) // 2]:  # nor is one far into it
+            spans.append(range(self._body[0] - BEFORE_HEADLINE, self._body[0] + INTO_BODY))
         return spans
 
     @property

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip import extract
+from newsclip import Options, extract
 from newsclip.metadata.names import names_in
 
 URL = "https://harbourtimes.example/news/ferry"
@@ -271,6 +271,12 @@ def test_dates_in_other_calendars_and_places(byline, published):
 def test_a_date_below_the_text_is_read_by_the_label_above_it(label, published):
     details = f"<dl><dt>{label}</dt><dd>5 March 2024</dd></dl>"
     assert story(text=TEXT * 3, after=details).published == published
+
+
+def test_the_top_of_the_text_is_read_when_the_headline_stands_near_its_end():
+    page = f"<article><p>By Mira Holt, 5 March 2024</p>{TEXT * 4}<h1>{HEADLINE}</h1>{TEXT}</article>"
+    found = extract(page, URL, options=Options(overrides={"harbourtimes.example": {"body": "p + p"}}))
+    assert (found.authors, found.published) == (["Mira Holt"], "2024-03-05")
 
 
 def test_an_update_straight_after_a_korean_time_is_read():
