@@ -47,7 +47,7 @@ class Byline:
         blocks, spans = self.page.blocks, []
         start = self.headline.stop
         if self._body and self.headline.start > self._body[-1]:  # a heading below the text is not its top
-            return [range(self._body[0] - BEFORE_HEADLINE, self._body[0] + INTO_BODY)]
+            return [_around_start(self._body[0])]
         prose = (i for i in self._body if i >= start and len(blocks[i].text) >= PARAGRAPH_LENGTH)
         paragraphs = list(islice(prose, 2))  # the first may be a standfirst
         first = paragraphs[0] if paragraphs else self._body[0] if self._body else start
@@ -56,9 +56,9 @@ class Byline:
             spans.append(range(start, min(start + AFTER_HEADLINE, max(last, start) + INTO_BODY)))
             spans.append(range(self.headline.start - BEFORE_HEADLINE, self.headline.start))
         if self._body and (not self.headline or first > start + AFTER_HEADLINE):
-            spans.append(range(first - BEFORE_HEADLINE, first + INTO_BODY))
-        elif self._body and self.headline.start > self._body[len(self._body) // 2]:  # nor is one far into it
-            spans.append(range(self._body[0] - BEFORE_HEADLINE, self._body[0] + INTO_BODY))
+            spans.append(_around_start(first))
+        elif self._body and self.headline.start > self._body[len(self._body) // 2]:
+            spans.append(_around_start(self._body[0]))  # most of the text comes before the headline
         return spans
 
     @property
@@ -150,3 +150,8 @@ class Byline:
         """The story's microdata properties with a name in lower case."""
         named = (node for node in self._microdata if name in node.attributes["itemprop"].lower().split())
         return filter(self.belongs, named)
+
+
+def _around_start(block: int) -> range:
+    """Where the credits stand when the text starts at this block, with no headline close above it."""
+    return range(block - BEFORE_HEADLINE, block + INTO_BODY)
