@@ -24,10 +24,16 @@ def write_archive(corpus: Path, count: int, path: Path) -> None:
     with path.open("wb") as file:
         writer = WARCWriter(file, gzip=True)
         for number, page in enumerate(islice(cycle(pages), count)):
-            headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+            headers = StatusAndHeaders(
+                "200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1"
+            )
             url = page["url"].replace("://", f"://copy{number}.", 1)
             payload = BytesIO(page["html"].encode())
-            writer.write_record(writer.create_warc_record(url, "response", payload, http_headers=headers))
+            writer.write_record(
+                writer.create_warc_record(
+                    url, "response", payload, http_headers=headers
+                )
+            )
 
 
 def peak_megabytes(process_id: int) -> float:
@@ -60,7 +66,9 @@ def main() -> None:
                 for _ in process.stdout:
                     records, peak = records + 1, max(peak, peak_megabytes(process.pid))
             rate = count / (time.perf_counter() - start)
-            print(f"{count} pages: {records} records, {rate:.0f} pages/s, {peak:.0f} MB in the main process")
+            print(
+                f"{count} pages: {records} records, {rate:.0f} pages/s, {peak:.0f} MB in the main process"
+            )
 
 
 if __name__ == "__main__":

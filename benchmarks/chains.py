@@ -20,16 +20,24 @@ from loopback import UNTHROTTLED, Website, newsclip, read_records
 
 def complete_chains(corpus: Path) -> dict[str, list[dict]]:
     chains = defaultdict(list)
-    with lzma.open(corpus / "paging.jsonl.xz", "rt", encoding="utf-8", newline="\n") as lines:
+    with lzma.open(
+        corpus / "paging.jsonl.xz", "rt", encoding="utf-8", newline="\n"
+    ) as lines:
         for page in map(json.loads, lines):
             if page.get("chain") and not page["chain"].startswith("partial-"):
                 chains[page["chain"]].append(page)
-    return {name: sorted(pages, key=lambda page: page["part"]) for name, pages in chains.items()}
+    return {
+        name: sorted(pages, key=lambda page: page["part"])
+        for name, pages in chains.items()
+    }
 
 
 def serve(pages: list[dict]) -> tuple[Website, list[str]]:
     """The site, with its links turned to loopback, and the address of each page on it."""
-    site, origin = Website(), "{0.scheme}://{0.netloc}".format(urlsplit(pages[0]["url"]))
+    site, origin = (
+        Website(),
+        "{0.scheme}://{0.netloc}".format(urlsplit(pages[0]["url"])),
+    )
     paths = [page["url"].removeprefix(origin) for page in pages]
     for path, page in zip(paths, pages, strict=True):
         site.pages[path] = page["html"].replace(origin, site.url(""))
@@ -42,18 +50,32 @@ class _WithAliases(dict):
     """Ignores every parameter but the page number, and takes page 1 for the unnumbered page."""
 
     def get(self, path, default=None):
-        return next((html for known, html in self.items() if self._key(known) == self._key(path)), default)
+        return next(
+            (
+                html
+                for known, html in self.items()
+                if self._key(known) == self._key(path)
+            ),
+            default,
+        )
 
     @staticmethod
     def _key(path: str) -> tuple[str, list[str]]:
         path, _, query = path.partition("?")
-        numbers = [pair for pair in query.split("&") if pair.startswith("page") and not pair.endswith("=1")]
+        numbers = [
+            pair
+            for pair in query.split("&")
+            if pair.startswith("page") and not pair.endswith("=1")
+        ]
         return path.removesuffix("/1"), numbers
 
 
 def records_from(command: str, starts: list[str]) -> list[dict]:
     if command == "extract":
-        return [json.loads(line) for line in newsclip("extract", *starts, *UNTHROTTLED).stdout.splitlines()]
+        return [
+            json.loads(line)
+            for line in newsclip("extract", *starts, *UNTHROTTLED).stdout.splitlines()
+        ]
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "out.jsonl")
         newsclip("harvest", *starts, "-o", output, *UNTHROTTLED)
@@ -77,7 +99,9 @@ def main() -> int:
         for entrance, starts in entrances.items():
             records = records_from(args.command, starts)
             ids.update(record["id"] for record in records)
-            found = [(len(record["pages"]), record["stop_reason"]) for record in records]
+            found = [
+                (len(record["pages"]), record["stop_reason"]) for record in records
+            ]
             is_right = found == [(len(pages), None)] and len(ids) == 1
             failures += not is_right
             print(

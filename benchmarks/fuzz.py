@@ -17,9 +17,15 @@ import atheris
 
 with atheris.instrument_imports(include=["newsclip"]):
     import newsclip
-    from newsclip.harvest.feeds import ListingRefused, read_listing
-    from newsclip.harvest.listing import as_datetime
-    from newsclip.harvest.sites import SitesError, parse_since, read_sites, split_urls, start_url
+    from newsclip.discovery.feeds import ListingRefused, read_listing
+    from newsclip.discovery.listing import as_datetime
+    from newsclip.discovery.sites import (
+        SitesError,
+        parse_since,
+        read_sites,
+        split_urls,
+        start_url,
+    )
     from newsclip.options import METHODS
 
 URL = "https://gazette.example/2026/03/ferry"
@@ -83,7 +89,13 @@ TARGETS = {
         '[site.a]\nurl = "a.example"\nsince = "3d"',
         'name;url\nA;"https://a.example/"\n# note\n- b.example',
     ),
-    "typed": (fuzz_typed, "https://a:b@ü.example:81/a b?c#d,[::1]", "1h30m", "31/1/2026", "4 Mar 26 1:00 PM"),
+    "typed": (
+        fuzz_typed,
+        "https://a:b@ü.example:81/a b?c#d,[::1]",
+        "1h30m",
+        "31/1/2026",
+        "4 Mar 26 1:00 PM",
+    ),
     "extract": (
         fuzz_extract,
         """<html lang="en"><head><meta charset="utf-8"><title>Ferry | Gazette</title><base href="/n/">
@@ -102,7 +114,9 @@ TARGETS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("target", choices=TARGETS)
     parser.add_argument("seconds", type=int, nargs="?", default=60)
     arguments = parser.parse_args()
@@ -111,7 +125,12 @@ def main() -> None:
     for number, seed in enumerate(seeds):
         (corpus / str(number)).write_text(seed, encoding="utf-8")
     print(f"Working in {WORK}", file=sys.stderr)
-    flags = [f"-max_total_time={seconds}", "-timeout=10", "-max_len=8192", f"-artifact_prefix={WORK}/"]
+    flags = [
+        f"-max_total_time={seconds}",
+        "-timeout=10",
+        "-max_len=8192",
+        f"-artifact_prefix={WORK}/",
+    ]
     atheris.Setup([sys.argv[0], *flags, str(corpus)], atheris.instrument_func(target))
     atheris.Fuzz()
 

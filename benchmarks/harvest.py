@@ -11,10 +11,10 @@ from time import time
 
 from benchmarks.rig import Outlets, count_lines, measure
 from newsclip.harvest.revisions import story_of
-from newsclip.harvest.stores import Address
-from newsclip.harvest.stores.opening import default_state_path
-from newsclip.harvest.stores.sqlite import SqliteState
-from newsclip.identity import address_key, digest
+from newsclip.storage import Address
+from newsclip.storage.opening import default_state_path
+from newsclip.storage.sqlite import SqliteState
+from newsclip.urls.identity import address_key, digest
 from tests.newsroom import paragraphs
 
 
@@ -47,11 +47,19 @@ def add_known_stories(path, outlets, count):
             state.save_story(known)
             state.save_note("twins", digest(url, ""), known.id)
             name = site.removeprefix("http://")
-            state.save_addresses([Address(known.home, url, name, "story", checked=time(), story=known.id)])
+            state.save_addresses(
+                [
+                    Address(
+                        known.home, url, name, "story", checked=time(), story=known.id
+                    )
+                ]
+            )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--outlets", type=int, default=200)
     parser.add_argument("--stories", type=int, default=100)
     parser.add_argument("--known", type=int, default=1_000_000)
@@ -60,7 +68,9 @@ def main():
     with TemporaryDirectory() as folder:
         output = Path(folder, "articles.jsonl")
         first = harvest("first run", outlets, output)
-        print(f"the quiet rerun made {harvest('quiet rerun', outlets, output) / first:.1%} of the requests")
+        print(
+            f"the quiet rerun made {harvest('quiet rerun', outlets, output) / first:.1%} of the requests"
+        )
         add_known_stories(state := default_state_path(output), outlets, args.known)
         harvest(
             f"with {args.known:,} more stories in the state ({state.stat().st_size / 1e6:.0f} MB)",

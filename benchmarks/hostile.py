@@ -30,8 +30,13 @@ TARGET_MB = 400
 
 
 def family(pid: int) -> list[int]:
-    children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
-    return [pid, *(member for child in children.split() for member in family(int(child)))]
+    children = " ".join(
+        path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")
+    )
+    return [
+        pid,
+        *(member for child in children.split() for member in family(int(child))),
+    ]
 
 
 def megabytes(pid: int, field: str) -> float:
@@ -51,7 +56,9 @@ def peak_memory(process: subprocess.Popen[bytes]) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--crowded", action="store_true")
     is_crowded = parser.parse_args().crowded
     with tempfile.TemporaryDirectory() as folder, Server() as site, Server() as inside:
@@ -66,9 +73,13 @@ def main() -> int:
         urls = [record["url"] for record in read_records(output)]
     arrived = len(good.keys() & urls)
     print(f"{arrived} of {len(good)} good stories, {len(urls) - arrived} other records")
-    print(f"{len(site.requests)} requests, {inside.connections} connections to the inside")
+    print(
+        f"{len(site.requests)} requests, {inside.connections} connections to the inside"
+    )
     print(f"{peak:.0f} MB at the peak (target: under {TARGET_MB}), {seconds:.0f} s")
-    return int(sorted(urls) != sorted(good) or inside.connections > 0 or peak >= TARGET_MB)
+    return int(
+        sorted(urls) != sorted(good) or inside.connections > 0 or peak >= TARGET_MB
+    )
 
 
 if __name__ == "__main__":

@@ -20,4 +20,7 @@ class PeerSpider(SitemapSpider):
         if found := bare_extraction(
             response.text, url=response.url, with_metadata=True, include_comments=False
         ):
-            yield {name: getattr(found, name) for name in ("url", "title", "author", "date", "text")}
+            yield {
+                name: getattr(found, name)
+                for name in ("url", "title", "author", "date", "text")
+            }

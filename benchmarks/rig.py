@@ -13,7 +13,9 @@ from typing import NamedTuple
 from tests.loopback import UNTHROTTLED, command
 from tests.newsroom import hub, paragraphs, sitemap, story
 
-MENU = hub(f"https://elsewhere.example/section/{n}" for n in range(100)).partition("<body>")[2][:-14]
+MENU = hub(f"https://elsewhere.example/section/{n}" for n in range(100)).partition(
+    "<body>"
+)[2][:-14]
 
 
 def invented_story(url):
@@ -35,7 +37,8 @@ class Outlets:
             server = loop.run_until_complete(asyncio.start_server(self._serve, host, 0))
             site = f"http://{host}:{server.sockets[0].getsockname()[1]}"
             self.stories[site] = [
-                f"{site}/news/harbour-report-{number * stories + n}" for n in range(stories)
+                f"{site}/news/harbour-report-{number * stories + n}"
+                for n in range(stories)
             ]
         self.urls = list(self.stories)
         threading.Thread(target=loop.run_forever, daemon=True).start()
@@ -47,7 +50,11 @@ class Outlets:
                 self.requests += 1
                 self.first_request = self.first_request or monotonic()
                 is_unchanged = b'If-None-Match: "1"' in request
-                body = b"" if is_unchanged else self._page(site, request.split()[1].decode())
+                body = (
+                    b""
+                    if is_unchanged
+                    else self._page(site, request.split()[1].decode())
+                )
                 writer.write(
                     f"HTTP/1.1 {304 if is_unchanged else 200 if body else 404} \r\n"
                     'Content-Type: text/html; charset=utf-8\r\nETag: "1"\r\n'
@@ -81,11 +88,18 @@ def measure(line):
     started, peak = monotonic(), 0
     with subprocess.Popen(line, stdout=subprocess.DEVNULL) as process:
         # Left unreaped, so that /proc still holds its times.
-        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        while not os.waitid(
+            os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT
+        ):
             peak = max(peak, resident_megabytes(process.pid))
             sleep(0.05)
         seconds = monotonic() - started
-        ticks = Path(f"/proc/{process.pid}/stat").read_text().rpartition(") ")[2].split()[11:15]
+        ticks = (
+            Path(f"/proc/{process.pid}/stat")
+            .read_text()
+            .rpartition(") ")[2]
+            .split()[11:15]
+        )
     if process.returncode:
         sys.exit(f"{' '.join(line[1:4])} ended with status {process.returncode}")
     times = [int(one) / os.sysconf("SC_CLK_TCK") for one in ticks]
@@ -98,7 +112,9 @@ def resident_megabytes(pid):
         pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
         lists = Path(f"/proc/{pid}/task").glob("*/children")
         workers = (int(child) for path in lists for child in path.read_text().split())
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(resident_megabytes, workers))
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(
+            map(resident_megabytes, workers)
+        )
     return 0
 
 

@@ -38,14 +38,19 @@ class Copies:
     """The pages over and over. Each copy names its own address as canonical, and so is another story."""
 
     def __init__(self, rows):
-        self._pages = [re.split(rb"(?i)(?=<meta\b)", row["html"].encode(), maxsplit=1) for row in rows]
+        self._pages = [
+            re.split(rb"(?i)(?=<meta\b)", row["html"].encode(), maxsplit=1)
+            for row in rows
+        ]
 
     def __len__(self):
         return len(self._pages)
 
     def __call__(self, url):
         opening, *rest = self._pages[int(url.rpartition("-")[2]) % len(self)]
-        return b"".join([opening, f'<link rel="canonical" href="{url}">'.encode(), *rest])
+        return b"".join(
+            [opening, f'<link rel="canonical" href="{url}">'.encode(), *rest]
+        )
 
 
 def harvest(outlets, output, *arguments):
@@ -54,8 +59,21 @@ def harvest(outlets, output, *arguments):
 
 def peer(outlets, output, extract):
     spider = str(Path(__file__).with_name("peer_spider.py"))
-    arguments = [f"-aurls={','.join(outlets.urls)}", f"-aextract={extract}", f"-o{output}"]
-    return [sys.executable, "-m", "scrapy", "runspider", spider, *arguments, *CONCURRENCY, *PEER_SETTINGS]
+    arguments = [
+        f"-aurls={','.join(outlets.urls)}",
+        f"-aextract={extract}",
+        f"-o{output}",
+    ]
+    return [
+        sys.executable,
+        "-m",
+        "scrapy",
+        "runspider",
+        spider,
+        *arguments,
+        *CONCURRENCY,
+        *PEER_SETTINGS,
+    ]
 
 
 def figures(outlets, crawl, *arguments):
@@ -79,11 +97,17 @@ def compare_with_peers(outlets, _):
         "Scrapy doing nothing": figures(outlets, peer, ""),
     }
     own = rows["newsclip harvest"]["pages/s"]
-    return {name: row | {"newsclip's speed over it": own / row["pages/s"]} for name, row in rows.items()}
+    return {
+        name: row | {"newsclip's speed over it": own / row["pages/s"]}
+        for name, row in rows.items()
+    }
 
 
 def compare_workers(outlets, _):
-    return {f"NEWSCLIP_WORKERS={n}": figures(outlets, harvest, f"-sNEWSCLIP_WORKERS={n}") for n in (1, 2)}
+    return {
+        f"NEWSCLIP_WORKERS={n}": figures(outlets, harvest, f"-sNEWSCLIP_WORKERS={n}")
+        for n in (1, 2)
+    }
 
 
 def watch_memory(outlets, _):
@@ -93,17 +117,28 @@ def watch_memory(outlets, _):
 def kill_a_redis_worker(outlets, copies):
     """The next run is the killed harvest, started again."""
     urls = [url for stories in outlets.stories.values() for url in stories]
-    are_articles = [newsclip.extract(copies(url), url).is_article for url in urls[: len(copies)]]
+    are_articles = [
+        newsclip.extract(copies(url), url).is_article for url in urls[: len(copies)]
+    ]
     expected = set(compress(urls, cycle(are_articles)))
     with TemporaryDirectory() as folder, closing(RedisServer(folder)) as redis:
         redis.start()
         outputs = [Path(folder, name) for name in ("killed.jsonl", "survivor.jsonl")]
-        lines = [harvest(outlets, one, "--redis", redis.url, "-sNEWSCLIP_WORKERS=1") for one in outputs]
-        doomed, survivor = (subprocess.Popen(line, stdout=subprocess.DEVNULL) for line in lines)
+        lines = [
+            harvest(outlets, one, "--redis", redis.url, "-sNEWSCLIP_WORKERS=1")
+            for one in outputs
+        ]
+        doomed, survivor = (
+            subprocess.Popen(line, stdout=subprocess.DEVNULL) for line in lines
+        )
         with doomed, survivor:
-            while not outputs[0].exists() or count_lines(outputs[0]) < len(expected) / 4:
+            while (
+                not outputs[0].exists() or count_lines(outputs[0]) < len(expected) / 4
+            ):
                 if doomed.poll() is not None:
-                    sys.exit("the harvest ended before it could be killed; give it more pages")
+                    sys.exit(
+                        "the harvest ended before it could be killed; give it more pages"
+                    )
                 sleep(0.2)
             doomed.kill()
         if survivor.returncode:
@@ -117,7 +152,9 @@ def tally(outputs, expected):
     written = Counter()
     for output in outputs:
         with output.open("rb") as lines:
-            written.update(json.loads(line)["url"] for line in lines if line.endswith(b"\n"))
+            written.update(
+                json.loads(line)["url"] for line in lines if line.endswith(b"\n")
+            )
     return {
         "stories": len(expected),
         **{output.stem: count_lines(output) for output in outputs},
@@ -135,16 +172,24 @@ PARTS = {
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--pages", type=int, nargs="+", help=f"shared evenly among {OUTLETS} outlets")
+    parser.add_argument(
+        "--pages", type=int, nargs="+", help=f"shared evenly among {OUTLETS} outlets"
+    )
     args = parser.parse_args()
     part, sizes = PARTS[args.part]
     copies = Copies(read_set(args.corpus, "publishers"))
     for size in args.pages or sizes:
         stories = max(size // OUTLETS, 1)
-        print_table(f"{stories * OUTLETS:,} pages", part(Outlets(OUTLETS, stories, copies), copies), digits=1)
+        print_table(
+            f"{stories * OUTLETS:,} pages",
+            part(Outlets(OUTLETS, stories, copies), copies),
+            digits=1,
+        )
 
 
 if __name__ == "__main__":

@@ -1,9 +1,17 @@
 """Clean, whole news articles from web pages."""
 
 from newsclip.article import Article
-from newsclip.clipping import clip
-from newsclip.extraction import extract, find_next_page
-from newsclip.markdown import to_markdown
+from newsclip.extraction.analysis import extract, find_next_page
+from newsclip.extraction.render.clipping import clip
+from newsclip.extraction.render.markdown import to_markdown
 from newsclip.options import Options, Overrides
 
-__all__ = ["Article", "Options", "Overrides", "clip", "extract", "find_next_page", "to_markdown"]
+__all__ = [
+    "Article",
+    "Options",
+    "Overrides",
+    "clip",
+    "extract",
+    "find_next_page",
+    "to_markdown",
+]

@@ -38,25 +38,33 @@ class Config:
     recheck_days: float = 7.0
     max_site_urls: int = 50_000
     max_barren_pages: int = 200
-    max_sitemap_depth: int = 4  # the protocol allows one level of index; real sites nest two or three
+    max_sitemap_depth: int = (
+        4  # the protocol allows one level of index; real sites nest two or three
+    )
     max_wait: float = 60.0
 
 
 def read_config(settings: Mapping[str, Any]) -> Config:
     """Accepts Python values, as in a settings module, and text, as after `-s`."""
     try:
-        config = Config(options=Options(**_values(Options, settings)), **_values(Config, settings))
+        config = Config(
+            options=Options(**_values(Options, settings)), **_values(Config, settings)
+        )
         check_method(config.method)
     except SettingError:
         raise
     except ValueError as error:
         name, _, rest = str(error).partition(" ")
         setting = PREFIX + name.upper()
-        raise SettingError(f"{setting} {rest}" if setting in SETTING_NAMES else str(error)) from None
+        raise SettingError(
+            f"{setting} {rest}" if setting in SETTING_NAMES else str(error)
+        ) from None
     return config
 
 
-def _values(holder: type[Options | Config], settings: Mapping[str, Any]) -> dict[str, Any]:
+def _values(
+    holder: type[Options | Config], settings: Mapping[str, Any]
+) -> dict[str, Any]:
     values = {}
     for one in fields(holder):
         name = PREFIX + one.name.upper()
@@ -85,7 +93,14 @@ def _whole(value: Any) -> int:
 
 
 def _switch(value: object) -> bool:
-    words = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+    words = {
+        "1": True,
+        "true": True,
+        "yes": True,
+        "0": False,
+        "false": False,
+        "no": False,
+    }
     return words[str(value).strip().lower()]
 
 
@@ -113,8 +128,14 @@ _CONVERSIONS: dict[object, tuple[Callable[[Any], object], str]] = {
 
 # `newsclip.safety` reads these for itself.
 SAFETY_SETTING_NAMES = frozenset(
-    ("NEWSCLIP_ALLOW_PRIVATE", "NEWSCLIP_MAX_SITEMAP_BYTES", "NEWSCLIP_MAX_SITEMAP_ENTRIES")
+    (
+        "NEWSCLIP_ALLOW_PRIVATE",
+        "NEWSCLIP_MAX_SITEMAP_BYTES",
+        "NEWSCLIP_MAX_SITEMAP_ENTRIES",
+    )
 )
 SETTING_NAMES = frozenset(
-    PREFIX + one.name.upper() for one in (*fields(Options), *fields(Config)) if one.name != "options"
+    PREFIX + one.name.upper()
+    for one in (*fields(Options), *fields(Config))
+    if one.name != "options"
 )

@@ -29,7 +29,9 @@ class Fetched:
     url: str  # as asked for, without credentials
     article: Article | None = None
     error: str | None = None  # one line, for the user
-    html: dict[str, str] = field(default_factory=dict)  # by the addresses in `article.pages`, if asked for
+    html: dict[str, str] = field(
+        default_factory=dict
+    )  # by the addresses in `article.pages`, if asked for
 
 
 def fetch_stories(
@@ -40,8 +42,13 @@ def fetch_stories(
     It runs Twisted's reactor, so it can be called once in a process. Ctrl-C raises `KeyboardInterrupt`.
     """
     read_config(settings)
-    results = [Fetched(absolute_url(url, None) or url, error="it was not fetched") for url in urls]
-    _, interrupted = run_spider(_FetchSpider, settings, typed=urls, results=results, keep_html=keep_html)
+    results = [
+        Fetched(absolute_url(url, None) or url, error="it was not fetched")
+        for url in urls
+    ]
+    _, interrupted = run_spider(
+        _FetchSpider, settings, typed=urls, results=results, keep_html=keep_html
+    )
     if interrupted:
         raise KeyboardInterrupt
     return results
@@ -61,13 +68,19 @@ class _FetchSpider(Spider):
         declare_start_urls(self.crawler, self.typed)
         for result in self.results:
             yield Request(
-                result.url, self._stitch, errback=self._fail, cb_kwargs={"result": result}, dont_filter=True
+                result.url,
+                self._stitch,
+                errback=self._fail,
+                cb_kwargs={"result": result},
+                dont_filter=True,
             )
 
     async def _stitch(self, response: Response, result: Fetched) -> None:
         if response.status != 200 or not is_page(response):
             result.error = (
-                "it is not a web page" if response.status == 200 else describe_status(response.status).message
+                "it is not a web page"
+                if response.status == 200
+                else describe_status(response.status).message
             )
             return
         continuations = self.crawler.get_downloader_middleware(ContinuationMiddleware)
@@ -79,10 +92,15 @@ class _FetchSpider(Spider):
             result.error = describe_failure(error).message
             return
         chain = await continuations.follow(response, reading, options, pages.append)
-        result.article, result.error = replace(chain.merge(), fetched_at=utc_time(time())), None
+        result.article, result.error = (
+            replace(chain.merge(), fetched_at=utc_time(time())),
+            None,
+        )
         if self.keep_html:
             result.html = {address_of(page): markup_of(page) for page in pages}
 
     def _fail(self, failure: Failure) -> None:
         assert failure.value
-        failure.request.cb_kwargs["result"].error = describe_failure(failure.value).message  # type: ignore[attr-defined]
+        failure.request.cb_kwargs["result"].error = describe_failure(  # type: ignore[attr-defined]
+            failure.value
+        ).message

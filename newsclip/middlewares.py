@@ -13,9 +13,9 @@ from newsclip.config import Config, read_config
 from newsclip.crawling.continuation import continuation_request, stays_on_host
 from newsclip.crawling.failures import describe_failure
 from newsclip.crawling.reader import Reader, address_of, is_page
+from newsclip.extraction.pagination import Chain
+from newsclip.extraction.result import PageResult
 from newsclip.options import Options
-from newsclip.paging import Chain
-from newsclip.reading import Reading
 from newsclip.urls import absolute_url
 
 logger = logging.getLogger(__name__)
@@ -51,19 +51,23 @@ class ContinuationMiddleware:
     async def follow(
         self,
         response: Response,
-        reading: Reading,
+        result: PageResult,
         options: Options,
         on_page: Callable[[Response], object] | None = None,
     ) -> Chain:
         """The finished chain of the story that `response` belongs to. `on_page` sees each further page."""
-        chain = Chain(reading, options)
+        chain = Chain(result, options)
         while url := chain.wanted:
             try:
                 page = await self._download(url, response, options)
                 part = await self.reader.read(page, options)
             except Exception as error:
-                reason = str(error) if isinstance(error, _ChainEnds) else describe_failure(error).reason
-                logger.debug("Gave up %s, a page of %s: %s", url, reading.url, reason)
+                reason = (
+                    str(error)
+                    if isinstance(error, _ChainEnds)
+                    else describe_failure(error).reason
+                )
+                logger.debug("Gave up %s, a page of %s: %s", url, result.url, reason)
                 self._crawler.stats.inc_value(f"newsclip/continuation/failed/{reason}")
                 chain.fail(reason)
                 continue
@@ -80,9 +84,14 @@ class ContinuationMiddleware:
         for _ in range(_MAX_REDIRECTS + 1):
             if not stays_on_host(url, first.url):
                 raise _ChainEnds("off_site")
-            page = await self._crawler.engine.download_async(continuation_request(url, first, max_bytes))
+            page = await self._crawler.engine.download_async(
+                continuation_request(url, first, max_bytes)
+            )
             if page.status in _REDIRECTS and (location := page.headers.get("Location")):
-                url = absolute_url(location.decode(errors="replace"), address_of(page)) or ""
+                url = (
+                    absolute_url(location.decode(errors="replace"), address_of(page))
+                    or ""
+                )
             elif page.status != 200:
                 raise _ChainEnds(f"http_{page.status}")
             elif not is_page(page):

@@ -32,13 +32,17 @@ def is_xpath(selector: str | None) -> bool:
 @lru_cache(maxsize=1024)
 def compile_selector(selector: str) -> etree.XPath:
     try:
-        xpath = etree.XPath(selector if is_xpath(selector) else HTMLTranslator().css_to_xpath(selector))
+        xpath = etree.XPath(
+            selector if is_xpath(selector) else HTMLTranslator().css_to_xpath(selector)
+        )
         # Unknown functions and prefixes come to light only when the expression runs.
         selects_nodes = isinstance(xpath(etree.Element("html")), list)
     except (SelectorError, etree.XPathError) as error:
         raise ValueError(f"{selector!r} is not a valid selector: {error}") from None
     if not selects_nodes:
-        raise ValueError(f"{selector!r} is not a valid selector: it selects no elements")
+        raise ValueError(
+            f"{selector!r} is not a valid selector: it selects no elements"
+        )
     return xpath
 
 
@@ -53,7 +57,9 @@ class Overrides:
     def __post_init__(self) -> None:
         for name in ("body", "drop", "next_link"):
             selector = getattr(self, name)
-            if isinstance(selector, list | tuple) and all(isinstance(one, str) for one in selector):
+            if isinstance(selector, list | tuple) and all(
+                isinstance(one, str) for one in selector
+            ):
                 selector = ", ".join(selector)
             if not isinstance(selector, str | None):
                 raise ValueError(f"{name} must be a selector, not {selector!r}")
@@ -71,7 +77,9 @@ class Options:
     radius: int = 1  # the paper's r
     blocked_hosts: tuple[str, ...] = AD_HOSTS
     video_hosts: tuple[str, ...] = VIDEO_HOSTS
-    overrides: Mapping[str, Overrides] = field(default_factory=dict, hash=False)  # by domain, or "*"
+    overrides: Mapping[str, Overrides] = field(
+        default_factory=dict, hash=False
+    )  # by domain, or "*"
     max_page_bytes: int = 10_000_000
     max_elements: int = 100_000
     max_article_pages: int = 50
@@ -82,7 +90,12 @@ class Options:
             _check_number("threshold", self.threshold)
         _check_number("alpha", self.alpha)
         _check_whole("radius", self.radius, least=0)
-        for name in ("max_page_bytes", "max_elements", "max_article_pages", "max_article_bytes"):
+        for name in (
+            "max_page_bytes",
+            "max_elements",
+            "max_article_pages",
+            "max_article_bytes",
+        ):
             _check_whole(name, getattr(self, name), least=1)
         for name in ("blocked_hosts", "video_hosts"):
             object.__setattr__(self, name, _hosts(name, getattr(self, name)))
@@ -105,18 +118,26 @@ def check_method(method: str) -> None:
 
 
 def _check_number(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or not 0 <= value < math.inf
+    ):
         raise ValueError(f"{name} must be a number of 0 or more, not {value!r}")
 
 
 def _check_whole(name: str, value: object, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, int) or value < least:
-        raise ValueError(f"{name} must be a whole number of {least} or more, not {value!r}")
+        raise ValueError(
+            f"{name} must be a whole number of {least} or more, not {value!r}"
+        )
 
 
 def _domain(name: str, typed: object) -> str:
     """Users paste addresses where domains are meant; pages name their hosts in ASCII."""
-    if isinstance(typed, str) and (host := host_of(typed.strip() if "//" in typed else f"//{typed.strip()}")):
+    if isinstance(typed, str) and (
+        host := host_of(typed.strip() if "//" in typed else f"//{typed.strip()}")
+    ):
         return host.encode("idna").decode().removeprefix("www.")
     raise ValueError(f"{name}: {typed!r} is not a host name")
 
@@ -136,6 +157,8 @@ def _overrides_by_domain(overrides: object) -> dict[str, Overrides]:
         if isinstance(selectors, Mapping) and set(selectors) <= set(known):
             selectors = Overrides(**selectors)
         if not isinstance(selectors, Overrides):
-            raise ValueError(f"overrides for {domain} may set {', '.join(known)}; got {selectors!r}")
+            raise ValueError(
+                f"overrides for {domain} may set {', '.join(known)}; got {selectors!r}"
+            )
         by_domain[_domain("overrides", domain)] = selectors
     return by_domain

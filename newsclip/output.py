@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from newsclip.article import Article
-from newsclip.markdown import to_markdown
+from newsclip.extraction.render.markdown import to_markdown
 
 # JSON lets these stand as they are, but terminals obey them and `splitlines` breaks at some.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -31,7 +31,10 @@ def to_line(record: Mapping[str, Any]) -> bytes:
 def escape_json(document: str) -> str:
     """A lone surrogate is replaced, not escaped, because DuckDB and jq refuse even its escape."""
     return _UNSAFE_IN_JSON.sub(
-        lambda match: "\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}", document
+        lambda match: (
+            "\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}"
+        ),
+        document,
     )
 
 

@@ -17,11 +17,11 @@ from twisted.internet.defer import DeferredLock
 from newsclip.article import Article
 from newsclip.crawling.failures import describe_failure
 from newsclip.crawling.reader import address_of, is_page
-from newsclip.identity import address_key, digest
+from newsclip.extraction.result import PageResult
 from newsclip.middlewares import ContinuationMiddleware, ItemSourceMiddleware
 from newsclip.output import to_record, utc_time
-from newsclip.reading import Reading
 from newsclip.urls import host_of
+from newsclip.urls.identity import address_key, digest
 
 logger = logging.getLogger(__name__)
 
@@ -32,9 +32,13 @@ class ArticlePipeline:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._read: WeakSet[Response] = WeakSet()
-        self._given: set[str] = set()  # digests of the pages and stories whose record an item has
+        self._given: set[str] = (
+            set()
+        )  # digests of the pages and stories whose record an item has
         self._arrivals = DeferredLock()
-        self._turns: dict[tuple[str, str | None], DeferredLock] = defaultdict(DeferredLock)
+        self._turns: dict[tuple[str, str | None], DeferredLock] = defaultdict(
+            DeferredLock
+        )
         self._warned: set[type] = set()
 
     @classmethod
@@ -49,7 +53,11 @@ class ArticlePipeline:
                 "ArticlePipeline needs newsclip.middlewares.ContinuationMiddleware in DOWNLOADER_MIDDLEWARES "
                 "and newsclip.middlewares.ItemSourceMiddleware in SPIDER_MIDDLEWARES"
             )
-        self._continuations, self._sources, self._config = continuations, sources, continuations.config
+        self._continuations, self._sources, self._config = (
+            continuations,
+            sources,
+            continuations.config,
+        )
 
     async def process_item(self, item: Any) -> Any:
         response = self._sources.take_source(item)
@@ -68,13 +76,16 @@ class ArticlePipeline:
         try:
             if article := await self._story_in_turn(response):
                 record = to_record(
-                    replace(article, fetched_at=utc_time(time())), markdown=self._config.markdown
+                    replace(article, fetched_at=utc_time(time())),
+                    markdown=self._config.markdown,
                 )
                 ItemAdapter(item)[self._config.field] = record
                 self._count("articles")
         except Exception as error:
             fault = describe_failure(error)
-            logger.warning("No article from %s: %s", address_of(response), fault.message)
+            logger.warning(
+                "No article from %s: %s", address_of(response), fault.message
+            )
             self._count(f"untouched/{fault.reason}")
 
     async def _story_in_turn(self, response: Response) -> Article | None:
@@ -82,30 +93,34 @@ class ArticlePipeline:
         pending = self._continuations.reader.read(response, self._config.options)
         await maybe_deferred_to_future(self._arrivals.acquire())
         try:
-            reading = await pending
-            story = host_of(reading.url), reading.metadata.title
+            result = await pending
+            story = host_of(result.url), result.metadata.title
             turn = self._turns[story].acquire()
         finally:
             self._arrivals.release()
         lock = await maybe_deferred_to_future(turn)
         try:
-            return await self._story(response, reading)
+            return await self._story(response, result)
         finally:
             if not lock.waiting:
                 del self._turns[story]
             lock.release()
 
-    async def _story(self, response: Response, reading: Reading) -> Article | None:
-        title = reading.metadata.title or ""
-        if not reading.metadata.is_article:
+    async def _story(self, response: Response, result: PageResult) -> Article | None:
+        title = result.metadata.title or ""
+        if not result.metadata.is_article:
             self._count("untouched/not_an_article")
             return None
         if digest(address_key(address_of(response)), title) not in self._given:
-            chain = await self._continuations.follow(response, reading, self._config.options)
+            chain = await self._continuations.follow(
+                response, result, self._config.options
+            )
             article = chain.merge()
             story = digest(article.id, article.title or "")
             is_first = story not in self._given
-            self._given.update((story, *(digest(address_key(url), title) for url in chain.urls)))
+            self._given.update(
+                (story, *(digest(address_key(url), title) for url in chain.urls))
+            )
             if is_first:
                 return self._with_unique_id(article)
         self._count("untouched/same_story")
@@ -114,7 +129,9 @@ class ArticlePipeline:
     def _with_unique_id(self, article: Article) -> Article:
         """Another story has the id only if the site gives both one canonical address."""
         if article.id in self._given:
-            article = replace(article, id=digest("page", address_key(article.url or "")))
+            article = replace(
+                article, id=digest("page", address_key(article.url or ""))
+            )
         self._given.add(article.id)
         return article
 
@@ -131,7 +148,9 @@ class ArticlePipeline:
             fix = f"give it a field {name!r} that can be set, or name one of its fields in NEWSCLIP_FIELD"
         if kind not in self._warned:
             self._warned.add(kind)
-            logger.warning("Items of class %s pass without their article: %s", kind.__name__, fix)
+            logger.warning(
+                "Items of class %s pass without their article: %s", kind.__name__, fix
+            )
         return False
 
     def _count(self, name: str) -> None:

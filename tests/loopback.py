@@ -44,7 +44,9 @@ class Website:
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.website = self
         self.port = self._server.server_address[1]
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(
+            target=self._server.serve_forever, args=(0.02,), daemon=True
+        ).start()
 
     def url(self, path="/"):
         return f"http://127.0.0.1:{self.port}{path}"
@@ -95,11 +97,19 @@ class _Handler(BaseHTTPRequestHandler):
         reply = reply if isinstance(reply, Reply) else Reply(reply)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         etag = reply.headers.get("ETag")
-        hit.status = 304 if etag and etag == self.headers["If-None-Match"] else reply.status
+        hit.status = (
+            304 if etag and etag == self.headers["If-None-Match"] else reply.status
+        )
         body = b"" if hit.status == 304 else body
-        kind = "text/html; charset=utf-8" if isinstance(reply.body, str) else "text/html"
+        kind = (
+            "text/html; charset=utf-8" if isinstance(reply.body, str) else "text/html"
+        )
         self.send_response(hit.status)
-        for name, value in {"Content-Type": kind, "Content-Length": len(body), **reply.headers}.items():
+        for name, value in {
+            "Content-Type": kind,
+            "Content-Length": len(body),
+            **reply.headers,
+        }.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
@@ -114,14 +124,24 @@ def command(*arguments, module="newsclip"):
 
 def newsclip(*arguments, **options):
     """Run the `newsclip` command to its end."""
-    return subprocess.run(command(*arguments), capture_output=True, encoding="utf-8", timeout=180, **options)
+    return subprocess.run(
+        command(*arguments),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=180,
+        **options,
+    )
 
 
 def scrapy(*arguments, cwd=ROOT):
     line = command(*arguments, module="scrapy")
-    return subprocess.run(line, capture_output=True, encoding="utf-8", timeout=180, cwd=cwd)
+    return subprocess.run(
+        line, capture_output=True, encoding="utf-8", timeout=180, cwd=cwd
+    )
 
 
 def read_records(path):
     """Splits as strictly as any reader would: at U+2028 and its kin too."""
-    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+    return [
+        json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()
+    ]

@@ -11,14 +11,28 @@ SUBJECTS = [
     "The night crew",
     "An auditor",
 ]
-VERBS = ["questioned", "welcomed", "postponed", "measured", "defended", "reviewed", "described", "rejected"]
+VERBS = [
+    "questioned",
+    "welcomed",
+    "postponed",
+    "measured",
+    "defended",
+    "reviewed",
+    "described",
+    "rejected",
+]
 OBJECTS = [
     "the new ferry timetable",
     "a plan for the sea wall",
     "the cost of dredging",
     "last winter's repairs",
 ]
-CLAUSES = ["after a long meeting", "before the tide turned", "despite the rain", "as the vote drew near"]
+CLAUSES = [
+    "after a long meeting",
+    "before the tide turned",
+    "despite the rain",
+    "as the vote drew near",
+]
 
 
 def paragraphs(name, count=5):
@@ -35,7 +49,11 @@ def paragraphs(name, count=5):
 def story(name, *, text=None, title=None, head="", below="", aside="", published=None):
     title = title or f"Harbour report {name} divides the town"
     body = "".join(f"<p>{paragraph}</p>" for paragraph in text or paragraphs(name))
-    date = f'<meta property="article:published_time" content="{published}">' if published else ""
+    date = (
+        f'<meta property="article:published_time" content="{published}">'
+        if published
+        else ""
+    )
     return f"""<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title} | The Tide</title>
 <meta property="og:type" content="article"><meta property="og:title" content="{title}">{date}{head}</head>
 <body><nav><a href="/">The Tide</a></nav><main><article><h1>{title}</h1><div class="story-body">{body}</div>
@@ -51,7 +69,11 @@ def paged_story(name, path, count=3):
             f"<span>{n + 1}</span>" if n == index else f'<a href="{other}">{n + 1}</a>'
             for n, other in enumerate(paths)
         )
-        onward = f'<a rel="next" href="{paths[index + 1]}">Next page</a>' if index + 1 < count else ""
+        onward = (
+            f'<a rel="next" href="{paths[index + 1]}">Next page</a>'
+            if index + 1 < count
+            else ""
+        )
         pager = f'<div class="pagination">{" ".join(numbers)} {onward}</div>'
         pages[own] = story(name, text=paragraphs(f"{name}/{index + 1}"), below=pager)
     return pages
@@ -59,11 +81,10 @@ def paged_story(name, path, count=3):
 
 def hub(links, head=""):
     items = "".join(
-        f'<li><h2><a href="{link}">Read on: item {n}</a></h2></li>' for n, link in enumerate(links)
+        f'<li><h2><a href="{link}">Read on: item {n}</a></h2></li>'
+        for n, link in enumerate(links)
     )
-    return (
-        f"<!doctype html><html><head><title>The Tide</title>{head}</head><body><ul>{items}</ul></body></html>"
-    )
+    return f"<!doctype html><html><head><title>The Tide</title>{head}</head><body><ul>{items}</ul></body></html>"
 
 
 def feed_link(path):
@@ -90,9 +111,7 @@ def sitemap(entries, index=False):
         f"<{tag}><loc>{url}</loc>{f'<lastmod>{when}</lastmod>' if when else ''}</{tag}>"
         for url, when in entries.items()
     )
-    return (
-        f'<?xml version="1.0"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{items}</{root}>'
-    )
+    return f'<?xml version="1.0"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{items}</{root}>'
 
 
 def stories(names):

@@ -12,8 +12,19 @@ class RedisServer:
         self._folder = folder
 
     def start(self):
-        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--requirepass", "hunter2", "--save", ""]
-        self._process = subprocess.Popen(["redis-server", *options], cwd=self._folder, stdout=subprocess.PIPE)
+        options = [
+            "--port",
+            str(self.port),
+            "--bind",
+            "127.0.0.1",
+            "--requirepass",
+            "hunter2",
+            "--save",
+            "",
+        ]
+        self._process = subprocess.Popen(
+            ["redis-server", *options], cwd=self._folder, stdout=subprocess.PIPE
+        )
         assert any(b"Ready to accept" in line for line in self._process.stdout)
 
     def close(self):

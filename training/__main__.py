@@ -4,13 +4,19 @@ import argparse
 import json
 from pathlib import Path
 
-from newsclip.content import learned
+from newsclip.extraction.body import learned
 from training.examples import read_examples
 from training.fit import fit
 
-parser = argparse.ArgumentParser(prog="python -m training", description="Rebuild the model of method='auto'.")
-parser.add_argument("corpus", type=Path, help="a folder with publishers, wcxb and snippets as .jsonl.xz")
-parser.add_argument("-o", "--output", type=Path, default=Path(learned.__file__).with_name("model.json"))
+parser = argparse.ArgumentParser(
+    prog="python -m training", description="Rebuild the model of method='auto'."
+)
+parser.add_argument(
+    "corpus", type=Path, help="a folder with publishers, wcxb and snippets as .jsonl.xz"
+)
+parser.add_argument(
+    "-o", "--output", type=Path, default=Path(learned.__file__).with_name("model.json")
+)
 arguments = parser.parse_args()
 
 model = fit(list(read_examples(arguments.corpus)))

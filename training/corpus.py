@@ -10,10 +10,16 @@ Row = dict[str, Any]
 
 
 def read_set(folder: Path, name: str) -> list[Row]:
-    with lzma.open(folder / f"{name}.jsonl.xz", "rt", encoding="utf-8", newline="\n") as lines:
+    with lzma.open(
+        folder / f"{name}.jsonl.xz", "rt", encoding="utf-8", newline="\n"
+    ) as lines:
         return [json.loads(line) for line in lines]
 
 
 def fold_of(site: str, folds: int, salt: str = "") -> int:
     """All pages of a site fall in one fold, whichever set they are in."""
-    return zlib.adler32(zlib.crc32(f"{salt}{site}".encode()).to_bytes(4, "big")) % 65521 % folds
+    return (
+        zlib.adler32(zlib.crc32(f"{salt}{site}".encode()).to_bytes(4, "big"))
+        % 65521
+        % folds
+    )

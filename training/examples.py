@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from newsclip import Options, metadata
-from newsclip.content.learned.features import describe
-from newsclip.content.learned.forest import Matrix
-from newsclip.content.learned.layout import Layout, lay_out
-from newsclip.content.learned.model import to_matrix
-from newsclip.page import Page, parse
-from newsclip.page.columns import Floats
+from newsclip import Options
+from newsclip.extraction import metadata
+from newsclip.extraction.body.learned.features import describe
+from newsclip.extraction.body.learned.forest import Matrix
+from newsclip.extraction.body.learned.layout import Layout, lay_out
+from newsclip.extraction.body.learned.model import to_matrix
+from newsclip.extraction.dom import Page, parse
+from newsclip.extraction.dom.columns import Floats
 from training import labels
 from training.composed import compose
 from training.corpus import Row, fold_of, read_set
@@ -46,9 +47,16 @@ class Example:
 
 def read_examples(folder: Path) -> Iterator[Example]:
     sets = {name: read_set(folder, name) for name in SET_WEIGHTS}
-    versions = [(row, row["html"], SET_WEIGHTS[name]) for name, rows in sets.items() for row in rows]
+    versions = [
+        (row, row["html"], SET_WEIGHTS[name])
+        for name, rows in sets.items()
+        for row in rows
+    ]
     versions += [(row, _aged(row), weight * AGED_WEIGHT) for row, _, weight in versions]
-    versions += [(row, row["html"], COMPOSED_WEIGHT) for row in compose(sets["publishers"] + sets["wcxb"])]
+    versions += [
+        (row, row["html"], COMPOSED_WEIGHT)
+        for row in compose(sets["publishers"] + sets["wcxb"])
+    ]
     return filter(None, starmap(make_example, versions))
 
 
@@ -69,7 +77,9 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
     layout = lay_out(page)
 
     if "composed" in row:
-        marks = np.array([float(block.text in row["composed"]) for block in page.blocks])
+        marks = np.array(
+            [float(block.text in row["composed"]) for block in page.blocks]
+        )
         weights = _by_length(layout, marks)
     elif "text" in row:
         marks = labels.from_text(layout, row["text"])
@@ -79,10 +89,14 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
         _doubt_omissions(page, layout, marks)
         weights = _by_length(layout, marks)
     else:
-        marks = labels.from_snippets(layout, row["with"], row.get("without", []), shown.start)
+        marks = labels.from_snippets(
+            layout, row["with"], row.get("without", []), shown.start
+        )
         _add_declared_body(layout, marks, declared.article_body, row["with"])
         weights = _by_length(layout, marks) / 2
-        weights[labels.holding(layout, [*row["with"], *row.get("without", [])])] += SNIPPET_WORTH
+        weights[labels.holding(layout, [*row["with"], *row.get("without", [])])] += (
+            SNIPPET_WORTH
+        )
     marks[shown.start : shown.stop] = 0
 
     features = list(describe(page, layout, headline, declared.description, options))
@@ -97,9 +111,14 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
     )
 
 
-def _add_declared_body(layout: Layout, marks: Floats, body: str | None, wanted: list[str]) -> None:
+def _add_declared_body(
+    layout: Layout, marks: Floats, body: str | None, wanted: list[str]
+) -> None:
     """JSON-LD's `articleBody` labels the rest, where it agrees with the page and with the passages."""
-    if body and all(" ".join(labels.tokens(passage)) in " ".join(labels.tokens(body)) for passage in wanted):
+    if body and all(
+        " ".join(labels.tokens(passage)) in " ".join(labels.tokens(body))
+        for passage in wanted
+    ):
         declared = labels.from_text(layout, body)
         if labels.coverage(layout, declared, body) >= LEAST_COVERAGE:
             np.copyto(marks, declared, where=np.isnan(marks))
@@ -111,16 +130,25 @@ def _doubt_omissions(page: Page, layout: Layout, marks: Floats) -> None:
     columns = page.columns
     beside_body = (layout.per_node(marks == 1) >= 2)[layout.parent]
     structure = layout.over_holders(
-        columns.has_tag(("table", "ul", "ol", "h2", "h3")) & beside_body & (layout.per_node(marks == 1) == 0)
+        columns.has_tag(("table", "ul", "ol", "h2", "h3"))
+        & beside_body
+        & (layout.per_node(marks == 1) == 0)
     )
     code = layout.over_holders(columns.has_tag(("pre",)))
     position = np.arange(len(marks))
-    inside = (found[0] < position) & (position < found[-1]) & (marks == 0) & ~columns.block_hidden
+    inside = (
+        (found[0] < position)
+        & (position < found[-1])
+        & (marks == 0)
+        & ~columns.block_hidden
+    )
     plain = layout.link_length == 0
     marks[inside & (structure > 0) & plain] = np.nan
     marks[inside & (code > 0)] = 1
     # Some labels stop short of the end of a long story.
-    rest = (position > found[-1]) & (layout.ancestors[0] == layout.ancestors[0][found[-1]])
+    rest = (position > found[-1]) & (
+        layout.ancestors[0] == layout.ancestors[0][found[-1]]
+    )
     if layout.length[rest].sum() > LEAST_CUT_REST:
         marks[rest] = np.nan
 

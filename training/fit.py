@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from newsclip.content.learned.context import describe_context
-from newsclip.content.learned.forest import Forest
-from newsclip.content.learned.model import contenders, second_matrix
-from newsclip.page.columns import Floats
+from newsclip.extraction.body.learned.context import describe_context
+from newsclip.extraction.body.learned.forest import Forest
+from newsclip.extraction.body.learned.model import contenders, second_matrix
+from newsclip.extraction.dom.columns import Floats
 from training.corpus import fold_of
 from training.examples import Example
 from training.trees import SEED, fit_trees
@@ -28,10 +28,17 @@ def fit(examples: list[Example]) -> dict[str, Any]:
         labels.append(example.labels[blocks])
         weights.append(example.weights[blocks])
     return {
-        "features": [*examples[0].names, *dict(describe_context(examples[0].layout, chances[0]))],
+        "features": [
+            *examples[0].names,
+            *dict(describe_context(examples[0].layout, chances[0])),
+        ],
         "first": fit_first(examples),
         "second": fit_trees(
-            np.hstack(matrices), np.hstack(labels), np.hstack(weights), SECOND_TREES, SECOND_RATE
+            np.hstack(matrices),
+            np.hstack(labels),
+            np.hstack(weights),
+            SECOND_TREES,
+            SECOND_RATE,
         ),
     }
 
@@ -45,13 +52,23 @@ def fit_first(examples: list[Example]) -> dict[str, Any]:
     sampled = np.random.default_rng(SEED).random(len(labels)) < MENU_SAMPLE
     weights = np.where(is_menu, weights * sampled / MENU_SAMPLE, weights)
     return fit_trees(
-        np.hstack([example.matrix for example in examples]), labels, weights, FIRST_TREES, FIRST_RATE
+        np.hstack([example.matrix for example in examples]),
+        labels,
+        weights,
+        FIRST_TREES,
+        FIRST_RATE,
     )
 
 
 def _held_out_chances(examples: list[Example]) -> list[Floats]:
-    folds = {example.site: fold_of(example.site, INNER_FOLDS, salt="inner") for example in examples}
+    folds = {
+        example.site: fold_of(example.site, INNER_FOLDS, salt="inner")
+        for example in examples
+    }
     forests = [
-        Forest(fit_first([one for one in examples if folds[one.site] != fold])) for fold in range(INNER_FOLDS)
+        Forest(fit_first([one for one in examples if folds[one.site] != fold]))
+        for fold in range(INNER_FOLDS)
     ]
-    return [forests[folds[example.site]].predict(example.matrix) for example in examples]
+    return [
+        forests[folds[example.site]].predict(example.matrix) for example in examples
+    ]

@@ -12,16 +12,22 @@ from pathlib import Path
 
 import numpy as np
 
-from newsclip import metadata
-from newsclip.extraction import analyse
-from newsclip.metadata import evidence, kind
-from newsclip.metadata.layout import Layout, measure_layout
+from newsclip.extraction import metadata
+from newsclip.extraction.analysis import analyse
+from newsclip.extraction.dom.columns import Floats
+from newsclip.extraction.metadata import evidence, kind
+from newsclip.extraction.metadata.layout import Layout, measure_layout
 from newsclip.options import Options
-from newsclip.page.columns import Floats
 from training.corpus import Row, fold_of, read_set
 
 # Listings are few, and `snippets` has some unlabelled ones among its articles. `daniel` is only measured.
-SET_WEIGHTS = {"publishers": 2.0, "wcxb": 1.0, "snippets": 0.5, "not-articles": 5.0, "daniel": 0.0}
+SET_WEIGHTS = {
+    "publishers": 2.0,
+    "wcxb": 1.0,
+    "snippets": 0.5,
+    "not-articles": 5.0,
+    "daniel": 0.0,
+}
 VARIANT_WEIGHT = 0.4
 BRIEF_LENGTH = 600  # three short paragraphs
 FOLDS = 5
@@ -36,7 +42,9 @@ class Example:
     source: str
     fold: int
     settled: str | None  # the kind that the rules give
-    evident: bool  # a story by its credits alone; it still teaches what stories look like
+    evident: (
+        bool  # a story by its credits alone; it still teaches what stories look like
+    )
     facts: dict[str, float]
     variant: bool = False
 
@@ -54,17 +62,30 @@ def read_examples(corpus: Path) -> Iterator[Example]:
 def examples_of(source: str, row: Row) -> Iterator[Example]:
     """The page itself, and variants for what the sets lack: news briefs, and pages that declare nothing."""
     analysis = analyse(row["html"], row["url"], "auto", Options())
-    page, found = analysis.page, analysis.reading.metadata
+    page, found = analysis.page, analysis.result.metadata
     if page is None or analysis.selection is None:
         return
-    headline, body, length = analysis.headline, analysis.selection.blocks, len(analysis.reading.body.text)
-    declared, layout = metadata.read_declared(page), measure_layout(page, headline, body, length)
+    headline, body, length = (
+        analysis.headline,
+        analysis.selection.blocks,
+        len(analysis.result.body.text),
+    )
+    declared, layout = (
+        metadata.read_declared(page),
+        measure_layout(page, headline, body, length),
+    )
     credits = bool(found.published), bool(found.authors)
     findings = kind.Findings(headline, *credits, found.paywalled, body, length)
     facts = kind.gather_evidence(page, declared, findings, layout)
     fold = fold_of(row["site"], FOLDS)
     evident = kind.is_evident_story(page, declared, findings)
-    example = Example(source, fold, kind.settled_kind(page, declared, findings, layout), evident, facts)
+    example = Example(
+        source,
+        fold,
+        kind.settled_kind(page, declared, findings, layout),
+        evident,
+        facts,
+    )
     yield example
 
     undeclared = dict.fromkeys(evidence.in_declarations(page, declared), 0.0)
@@ -81,30 +102,53 @@ def shortened(layout: Layout) -> Layout:
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    examples = [one for one in examples if one.settled is None and SET_WEIGHTS[one.source]]
+    examples = [
+        one for one in examples if one.settled is None and SET_WEIGHTS[one.source]
+    ]
     names = list(examples[0].facts)
     facts = np.array([list(one.facts.values()) for one in examples], float)
     labels = np.array([one.is_article for one in examples])
-    shares = np.array([SET_WEIGHTS[one.source] * (VARIANT_WEIGHT if one.variant else 1) for one in examples])
-    signs = np.array([0 if name == "prior" else -1 if name in AGAINST.split() else 1 for name in names])
+    shares = np.array(
+        [
+            SET_WEIGHTS[one.source] * (VARIANT_WEIGHT if one.variant else 1)
+            for one in examples
+        ]
+    )
+    signs = np.array(
+        [
+            0 if name == "prior" else -1 if name in AGAINST.split() else 1
+            for name in names
+        ]
+    )
     means = np.average(facts, axis=0, weights=shares) * np.abs(signs)
-    weights = descend(facts - means, labels, shares, signs)  # centred facts converge sooner
+    weights = descend(
+        facts - means, labels, shares, signs
+    )  # centred facts converge sooner
     weights[names.index("prior")] -= weights @ means
-    return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, weights, strict=True)}
+    return {
+        name: round(float(weight), 2) + 0.0
+        for name, weight in zip(names, weights, strict=True)
+    }
 
 
 def descend(facts: Floats, labels: Floats, shares: Floats, signs: Floats) -> Floats:
     weights = np.zeros(facts.shape[1])
     for _ in range(STEPS):
         errors = shares * (1 / (1 + np.exp(-facts @ weights)) - labels)
-        weights -= STEP_SIZE * (facts.T @ errors + PENALTY * weights * np.abs(signs)) / shares.sum()
+        weights -= (
+            STEP_SIZE
+            * (facts.T @ errors + PENALTY * weights * np.abs(signs))
+            / shares.sum()
+        )
         weights[weights * signs < 0] = 0
     return weights
 
 
 def is_right(example: Example, weights: dict[str, float]) -> bool:
     weighed = sum(weights[name] * value for name, value in example.facts.items()) > 0
-    found = example.evident or (example.settled == "article" if example.settled else weighed)
+    found = example.evident or (
+        example.settled == "article" if example.settled else weighed
+    )
     return found == example.is_article
 
 
@@ -112,11 +156,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     examples = list(read_examples(parser.parse_args().corpus))
-    held_out = [fit([one for one in examples if one.fold != fold]) for fold in range(FOLDS)]
+    held_out = [
+        fit([one for one in examples if one.fold != fold]) for fold in range(FOLDS)
+    ]
     for source in SET_WEIGHTS:
         pages = [one for one in examples if one.source == source and not one.variant]
         right = np.mean([is_right(one, held_out[one.fold]) for one in pages])
-        print(f"{source:13} {right:.3f} of {len(pages)} pages right, cross-validated by site")
+        print(
+            f"{source:13} {right:.3f} of {len(pages)} pages right, cross-validated by site"
+        )
     target = Path(kind.__file__).with_name(kind.WEIGHTS_FILE)
     target.write_text(json.dumps(fit(examples), indent=2) + "\n", encoding="utf-8")
 

@@ -5,8 +5,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from newsclip.content.learned.forest import LEAVES, Matrix
-from newsclip.page.columns import Floats
+from newsclip.extraction.body.learned.forest import LEAVES, Matrix
+from newsclip.extraction.dom.columns import Floats
 
 SEED = 20130516
 PARAMETERS = {
@@ -25,16 +25,27 @@ PARAMETERS = {
 }
 
 
-def fit_trees(matrix: Matrix, labels: Floats, weights: Floats, trees: int, rate: float) -> dict[str, Any]:
+def fit_trees(
+    matrix: Matrix, labels: Floats, weights: Floats, trees: int, rate: float
+) -> dict[str, Any]:
     known = weights > 0
-    data = lightgbm.Dataset(matrix[:, known].T, labels[known], weight=weights[known] / weights[known].mean())
+    data = lightgbm.Dataset(
+        matrix[:, known].T, labels[known], weight=weights[known] / weights[known].mean()
+    )
     booster = lightgbm.train({**PARAMETERS, "learning_rate": rate}, data, trees)
-    rows = [_flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    rows = [
+        _flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]
+    ]
     return {key: [row[key] for row in rows] for key in rows[0]}
 
 
 def _flatten(root: dict[str, Any]) -> dict[str, list[Any]]:
-    tree: dict[str, list[Any]] = {"features": [], "thresholds": [], "ruled_out": [], "values": []}
+    tree: dict[str, list[Any]] = {
+        "features": [],
+        "thresholds": [],
+        "ruled_out": [],
+        "values": [],
+    }
 
     def visit(node: dict[str, Any]) -> int:
         """Number the leaves from the left, and return those under the node as bits."""

@@ -8,14 +8,21 @@ from benchmarks.extraction import accuracy, paper, speed
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.extraction")
 parser.add_argument("part", choices=["accuracy", "ablation", "paper", "speed"])
-parser.add_argument("corpus", type=Path, help="a folder of labelled sets, each as NAME.jsonl.xz")
-parser.add_argument("--plot", type=Path, default=Path("docs/images/sweeps.png"), help="where `paper` draws")
+parser.add_argument(
+    "corpus", type=Path, help="a folder of labelled sets, each as NAME.jsonl.xz"
+)
+parser.add_argument(
+    "--plot",
+    type=Path,
+    default=Path("docs/images/sweeps.png"),
+    help="where `paper` draws",
+)
 arguments = parser.parse_args()
 logging.disable(logging.ERROR)  # the peers log each page that they fail on
 
 if arguments.part == "paper":
     paper.repeat(arguments.corpus, arguments.plot)
 else:
-    {"accuracy": accuracy.compare, "ablation": accuracy.ablate, "speed": speed.measure}[arguments.part](
-        arguments.corpus
-    )
+    {"accuracy": accuracy.compare, "ablation": accuracy.ablate, "speed": speed.measure}[
+        arguments.part
+    ](arguments.corpus)

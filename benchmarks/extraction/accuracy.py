@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.extraction.metrics import body_f1, field_scores, match_body
 from benchmarks.extraction.systems import OWN, PEERS, Answer, run_newsclip
 from benchmarks.extraction.tables import print_table
-from newsclip.content.learned.model import Model
+from newsclip.extraction.body.learned.model import Model
 from training.corpus import Row, fold_of, read_set
 from training.examples import Example, read_examples
 from training.fit import fit
@@ -31,7 +31,9 @@ def compare(folder: Path) -> None:
         if name != "auto":
             answers[name] = {one: [*map(run, sets[one])] for one in BODY_SETS}
 
-    print_table("Body F1", {name: _body_scores(sets, found) for name, found in answers.items()})
+    print_table(
+        "Body F1", {name: _body_scores(sets, found) for name, found in answers.items()}
+    )
     for one in ("publishers", "snippets"):
         scores = {
             name: field_scores(sets[one], answers[name][one])
@@ -48,8 +50,12 @@ def ablate(folder: Path) -> None:
     examples = list(read_examples(folder))
     scores = {}
     for families in ((), ("patent",), ("paper",), ("patent", "paper")):
-        kept = np.array([not name.startswith(families) for name in examples[0].names])[:, None]
-        blinded = [replace(example, matrix=example.matrix * kept) for example in examples]
+        kept = np.array([not name.startswith(families) for name in examples[0].names])[
+            :, None
+        ]
+        blinded = [
+            replace(example, matrix=example.matrix * kept) for example in examples
+        ]
         label = f"without {' and '.join(families)}" if families else "all inputs"
         scores[label] = _body_scores(sets, cross_validate(blinded, sets))
     print_table("Body F1", scores)
@@ -58,8 +64,18 @@ def ablate(folder: Path) -> None:
 def cross_validate(examples: list[Example], sets: Sets) -> Answers:
     answers = {name: [Answer()] * len(rows) for name, rows in sets.items()}
     for fold in range(FOLDS):
-        model = Model(fit([example for example in examples if fold_of(example.site, FOLDS) != fold]))
-        with patch("newsclip.content.learned.shipped_model", return_value=model):
+        model = Model(
+            fit(
+                [
+                    example
+                    for example in examples
+                    if fold_of(example.site, FOLDS) != fold
+                ]
+            )
+        )
+        with patch(
+            "newsclip.extraction.body.learned.shipped_model", return_value=model
+        ):
             for name, rows in sets.items():
                 for index, row in enumerate(rows):
                     if fold_of(row["site"], FOLDS) == fold:
@@ -68,7 +84,10 @@ def cross_validate(examples: list[Example], sets: Sets) -> Answers:
 
 
 def _body_scores(sets: Sets, answers: Answers) -> dict[str, float]:
-    return {name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval") for name in sets}
+    return {
+        name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval")
+        for name in sets
+    }
 
 
 def _print_confidence(sets: Sets, answers: Answers) -> None:
@@ -79,7 +98,9 @@ def _print_confidence(sets: Sets, answers: Answers) -> None:
     ]
     bands = {}
     for low, high in CONFIDENCE_BANDS:
-        if scores := [f1 for confidence, f1 in pages if low <= min(confidence, 0.999) < high]:
+        if scores := [
+            f1 for confidence, f1 in pages if low <= min(confidence, 0.999) < high
+        ]:
             bad = [f1 < BAD for f1 in scores]
             bands[f"{low} to {high}"] = {
                 "share of pages": len(scores) / len(pages),

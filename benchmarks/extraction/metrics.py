@@ -36,11 +36,16 @@ def body_f1(rows: list[Row], answers: list[Answer], subsequence: bool = False) -
     pairs = list(zip(rows, answers, strict=True))
     if "with" in rows[0]:
         right, wrong = (
-            sum(_passages(row.get(key, []), answer) for row, answer in pairs) for key in ("with", "without")
+            sum(_passages(row.get(key, []), answer) for row, answer in pairs)
+            for key in ("with", "without")
         )
-        return Match(right / (right + wrong or 1), right / sum(len(row["with"]) for row in rows)).f1
+        return Match(
+            right / (right + wrong or 1), right / sum(len(row["with"]) for row in rows)
+        ).f1
     matches = [match_body(row, answer, subsequence) for row, answer in pairs]
-    return Match(fmean(one.precision for one in matches), fmean(one.recall for one in matches)).f1
+    return Match(
+        fmean(one.precision for one in matches), fmean(one.recall for one in matches)
+    ).f1
 
 
 def match_body(row: Row, answer: Answer, subsequence: bool = False) -> Match:
@@ -49,10 +54,15 @@ def match_body(row: Row, answer: Answer, subsequence: bool = False) -> Match:
         found = found.replace(f" {' '.join(words(optional))} ", " ", 1)
     # Some labels open with the headline and the standfirst, so the best reading of these counts.
     title, summary = words(answer.title), words(answer.summary)
-    openings = [[], title, summary, title + summary] if row.get("title_in_text") and answer.text else [[]]
+    openings = (
+        [[], title, summary, title + summary]
+        if row.get("title_in_text") and answer.text
+        else [[]]
+    )
     label = words(row["text"])
     return max(
-        (_match(opening + found.split(), label, subsequence) for opening in openings), key=lambda one: one.f1
+        (_match(opening + found.split(), label, subsequence) for opening in openings),
+        key=lambda one: one.f1,
     )
 
 
@@ -61,15 +71,22 @@ def field_scores(rows: list[Row], answers: list[Answer]) -> dict[str, float]:
     marks: dict[str, list[bool]] = {"title": [], "authors": [], "day": [], "minute": []}
     for row, answer in zip(rows, answers, strict=True):
         if row.get("title"):
-            marks["title"].append(_names([answer.title or ""]) == _names([row["title"]]))
+            marks["title"].append(
+                _names([answer.title or ""]) == _names([row["title"]])
+            )
         if row.get("authors"):
             marks["authors"].append(_names(answer.authors) == _names(row["authors"]))
         if label := _time(row.get("published")):
             time = _time(answer.published)
             same_minute = bool(
-                time and time.tzinfo and label.tzinfo and abs(time - label).total_seconds() < 60
+                time
+                and time.tzinfo
+                and label.tzinfo
+                and abs(time - label).total_seconds() < 60
             )
-            marks["day"].append(same_minute or bool(time and time.date() == label.date()))
+            marks["day"].append(
+                same_minute or bool(time and time.date() == label.date())
+            )
             marks["minute"] += [same_minute] if label.tzinfo else []
     return {name: fmean(values) for name, values in marks.items() if values}
 

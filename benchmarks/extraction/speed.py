@@ -19,15 +19,21 @@ MEMORY_MARKS = (1000, 5000, 10_000)
 
 
 def measure(folder: Path) -> None:
-    _print_memory(read_set(folder, "publishers"))  # first, while the peak is this loop's own
+    _print_memory(
+        read_set(folder, "publishers")
+    )  # first, while the peak is this loop's own
     sets = {name: read_set(folder, name) for name in SETS}
     times = {name: _times(rows) for name, rows in sets.items()}
     pages = sum(map(len, sets.values()))
     times["all pages"] = {
-        key: sum(times[name][key] * len(sets[name]) for name in SETS) / pages for key in times[SETS[0]]
+        key: sum(times[name][key] * len(sets[name]) for name in SETS) / pages
+        for key in times[SETS[0]]
     }
     for row in times.values():
-        row |= {f"to {other}": row["newsclip"] / row[other] for other in ("trafilatura", "bare parse")}
+        row |= {
+            f"to {other}": row["newsclip"] / row[other]
+            for other in ("trafilatura", "bare parse")
+        }
     print_table("CPU ms a page", times, digits=2)
     _print_growth(sets["publishers"][:40])
 
@@ -65,5 +71,11 @@ def _print_memory(rows: list[Row]) -> None:
     for done, row in enumerate(islice(cycle(rows), MEMORY_MARKS[-1]), 1):
         run_newsclip(row)
         if done in MEMORY_MARKS:
-            peaks[f"{done:,}"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print_table("Pages extracted", {"Peak memory, MB, with the pages themselves": peaks}, digits=0)
+            peaks[f"{done:,}"] = (
+                resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            )
+    print_table(
+        "Pages extracted",
+        {"Peak memory, MB, with the pages themselves": peaks},
+        digits=0,
+    )

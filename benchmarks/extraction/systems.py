@@ -58,18 +58,26 @@ def run_newspaper(row: Row) -> Answer:
     try:
         found.download(input_html=row["html"], ignore_read_more=True)
         found.parse()
-    except Exception:  # its default install raises on several languages, which counts as no answer
+    except (
+        Exception
+    ):  # its default install raises on several languages, which counts as no answer
         return Answer()
-    return Answer(found.text, found.title, authors=found.authors, published=found.publish_date)
+    return Answer(
+        found.text, found.title, authors=found.authors, published=found.publish_date
+    )
 
 
 def run_resiliparse(row: Row) -> Answer:
     from resiliparse.extract import html2text
 
-    return Answer(html2text.extract_plain_text(row["html"], main_content=True, alt_texts=False))
+    return Answer(
+        html2text.extract_plain_text(row["html"], main_content=True, alt_texts=False)
+    )
 
 
-OWN: dict[str, System] = {method: partial(run_newsclip, method=method) for method in METHODS}
+OWN: dict[str, System] = {
+    method: partial(run_newsclip, method=method) for method in METHODS
+}
 PEERS: dict[str, System] = {
     name: run
     for name, module, run in (

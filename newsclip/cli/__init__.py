@@ -27,7 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
     name = _overview().parse_args(argv[:1]).command
     command = import_module(f"{__name__}.{name}")
-    parser = argparse.ArgumentParser(prog=f"newsclip {name}", description=command.__doc__)
+    parser = argparse.ArgumentParser(
+        prog=f"newsclip {name}", description=command.__doc__
+    )
     command.add_arguments(parser)
     parser.add_argument(
         "-s", "--set", dest="settings", action="append", default=[], type=_setting, metavar="SETTING=VALUE",
@@ -56,7 +58,9 @@ def _overview() -> argparse.ArgumentParser:
         description="Clean, whole news articles in JSONL.",
         epilog="`newsclip COMMAND --help` shows the options of a command.",
     )
-    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    parser.add_argument(
+        "--version", action=_ShowVersion, nargs=0, help="show the version and exit"
+    )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
@@ -64,7 +68,9 @@ def _overview() -> argparse.ArgumentParser:
 
 
 class _ShowVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+    def __call__(
+        self, parser: argparse.ArgumentParser, *_: object, **__: object
+    ) -> None:
         from importlib.metadata import version  # slow to import, and seldom needed
 
         print(f"newsclip {version('newsclip')}")

@@ -11,9 +11,9 @@ from scrapy.commands import crawl
 from newsclip.cli.command import FAILURE, complain
 from newsclip.cli.harvest import status_after
 from newsclip.config import SettingError
-from newsclip.harvest.sites import SitesError
-from newsclip.harvest.stores import StorageError
+from newsclip.discovery.sites import SitesError
 from newsclip.spiders.news import NewsSpider
+from newsclip.storage import StorageError
 
 
 class Command(crawl.Command):

@@ -7,31 +7,41 @@ from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 
-from newsclip.archives.files import past_limit
-from newsclip.archives.reader import LocalReader
 from newsclip.article import Article
 from newsclip.cli.arguments import add_method, is_address, page_url, settings_of
 from newsclip.cli.command import FAILURE, SUCCESS, USAGE, CommandError, complain
-from newsclip.clipping import clip, parse_blocks
 from newsclip.config import read_config
-from newsclip.markdown import to_markdown
+from newsclip.extraction.render.clipping import clip, parse_blocks
+from newsclip.extraction.render.markdown import to_markdown
 from newsclip.output import printable, to_line, to_record
 from newsclip.urls import absolute_url
+from newsclip.warc.files import past_limit
+from newsclip.warc.reader import LocalReader
 
 FORMATS = ("json", "text", "markdown", "html")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "inputs", nargs="+", metavar="INPUT", help="a page, folder, WARC file or URL; - is standard input"
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="a page, folder, WARC file or URL; - is standard input",
     )
-    parser.add_argument("--url", help="the address of the saved page, or of the top of the folder")
+    parser.add_argument(
+        "--url", help="the address of the saved page, or of the top of the folder"
+    )
     add_method(parser)
     parser.add_argument(
-        "--format", type=str.lower, default="json", help=f"one of {', '.join(FORMATS)} (default: json)"
+        "--format",
+        type=str.lower,
+        default="json",
+        help=f"one of {', '.join(FORMATS)} (default: json)",
     )
     parser.add_argument(
-        "--blocks", metavar="2-5,8", help="keep only these blocks of the body, counted from 1"
+        "--blocks",
+        metavar="2-5,8",
+        help="keep only these blocks of the body, counted from 1",
     )
 
 
@@ -43,7 +53,9 @@ def run(args: argparse.Namespace) -> int:
     fetched = _fetch([one for one in args.inputs if is_address(one)], settings)
     with closing(LocalReader(config, printer.fail, complain)) as reader:
         for article in _articles(args.inputs, url, reader, fetched):
-            printer.fail(article) if isinstance(article, str) else printer.write(article)
+            printer.fail(article) if isinstance(article, str) else printer.write(
+                article
+            )
     return FAILURE if printer.has_failed else SUCCESS
 
 
@@ -54,27 +66,40 @@ def _check(args: argparse.Namespace) -> None:
     except ValueError as error:
         raise CommandError(str(error), USAGE) from None
     if args.format not in FORMATS:
-        raise CommandError(f"unknown format {args.format!r}; choose from {', '.join(FORMATS)}", USAGE)
+        raise CommandError(
+            f"unknown format {args.format!r}; choose from {', '.join(FORMATS)}", USAGE
+        )
     if args.url is not None and sum(not is_address(one) for one in args.inputs) > 1:
-        raise CommandError("--url is the address of one page or one folder; give just one", USAGE)
+        raise CommandError(
+            "--url is the address of one page or one folder; give just one", USAGE
+        )
 
 
 def _fetch(typed: list[str], settings: Mapping[str, str]) -> dict[str, Article | str]:
     """The story at each address, or why there is none. All are fetched at once."""
-    outcomes: dict[str, Article | str] = {one: f"{one}: it is not an http or https address" for one in typed}
+    outcomes: dict[str, Article | str] = {
+        one: f"{one}: it is not an http or https address" for one in typed
+    }
     if sound := [one for one in outcomes if absolute_url(one, None)]:
         from newsclip.fetching import fetch_stories  # only addresses need Scrapy
 
-        for one, fetched in zip(sound, fetch_stories([one.strip() for one in sound], settings), strict=True):
+        for one, fetched in zip(
+            sound, fetch_stories([one.strip() for one in sound], settings), strict=True
+        ):
             outcomes[one] = fetched.article or f"{fetched.url}: {fetched.error}"
     return outcomes
 
 
 def _articles(
-    inputs: list[str], url: str | None, reader: LocalReader, fetched: Mapping[str, Article | str]
+    inputs: list[str],
+    url: str | None,
+    reader: LocalReader,
+    fetched: Mapping[str, Article | str],
 ) -> Iterator[Article | str]:
     """In the order given, with a message in the place of an input that gives none."""
-    for are_paths, group in groupby(inputs, key=lambda one: one not in ("-", "") and one not in fetched):
+    for are_paths, group in groupby(
+        inputs, key=lambda one: one not in ("-", "") and one not in fetched
+    ):
         if are_paths:
             yield from reader.read_paths([Path(one) for one in group], url)
             continue
@@ -104,7 +129,11 @@ class _Printer:
         try:
             written = self._written(article)
         except ValueError as error:
-            self.fail(f"{name}: {error}" if (name := article.url or article.title) else str(error))
+            self.fail(
+                f"{name}: {error}"
+                if (name := article.url or article.title)
+                else str(error)
+            )
             return
         sys.stdout.buffer.write(self._separator + written)
         sys.stdout.buffer.flush()
@@ -116,5 +145,9 @@ class _Printer:
         article = article if self._blocks is None else clip(article, self._blocks)
         if self._form == "json":
             return to_line(to_record(article, markdown=self._with_markdown))
-        text = to_markdown(article) if self._form == "markdown" else getattr(article, self._form)
+        text = (
+            to_markdown(article)
+            if self._form == "markdown"
+            else getattr(article, self._form)
+        )
         return printable(text).rstrip("\n").encode() + b"\n"

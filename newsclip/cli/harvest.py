@@ -9,14 +9,25 @@ from time import monotonic, sleep, time
 from typing import Any
 
 from newsclip.cli.arguments import add_method, settings_of
-from newsclip.cli.command import BUSY, FAILURE, INTERRUPTED, SUCCESS, TROUBLE, USAGE, CommandError, complain
+from newsclip.cli.command import (
+    BUSY,
+    FAILURE,
+    INTERRUPTED,
+    SUCCESS,
+    TROUBLE,
+    USAGE,
+    CommandError,
+    complain,
+)
 from newsclip.config import read_config
+from newsclip.discovery.sites import SitesError, parse_duration, parse_since
 from newsclip.harvest.report import format_report
-from newsclip.harvest.sites import SitesError, parse_duration, parse_since
-from newsclip.harvest.stores import Busy, StorageError
 from newsclip.output import utc_time
+from newsclip.storage import Busy, StorageError
 
-_REPEATING = "_NEWSCLIP_REPEATING"  # in the environment of every round of --every but the first
+_REPEATING = (
+    "_NEWSCLIP_REPEATING"  # in the environment of every round of --every but the first
+)
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
     "since": "NEWSCLIP_SINCE",
@@ -31,26 +42,66 @@ def add_arguments(parser: ArgumentParser) -> None:
         "3 trouble at some outlets; 4 another harvest is running; 130 interrupted."
     )
     add = parser.add_argument
-    add("urls", nargs="*", metavar="URL", help="an article, a home or section page, a feed or a sitemap")
+    add(
+        "urls",
+        nargs="*",
+        metavar="URL",
+        help="an article, a home or section page, a feed or a sitemap",
+    )
     add("--sites", metavar="FILE", help="outlets in TOML, or a list of addresses")
-    add("-o", "--output", required=True, metavar="FILE", help="the JSONL file to append to, or - for stdout")
-    add("--since", metavar="WHEN", help="leave out stories older than this: 2d, 12h or 2025-06-01")
-    add("--limit", metavar="N", help="new stories from each site in one run (default: 10000)")
-    add("--state", metavar="FILE", help="where to keep the state (default: beside the output)")
-    add("--every", metavar="TIME", help="keep running, and harvest at this interval, such as 30m")
-    add("--redis", metavar="URL", help="share the harvest with other workers through this Redis server")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        metavar="FILE",
+        help="the JSONL file to append to, or - for stdout",
+    )
+    add(
+        "--since",
+        metavar="WHEN",
+        help="leave out stories older than this: 2d, 12h or 2025-06-01",
+    )
+    add(
+        "--limit",
+        metavar="N",
+        help="new stories from each site in one run (default: 10000)",
+    )
+    add(
+        "--state",
+        metavar="FILE",
+        help="where to keep the state (default: beside the output)",
+    )
+    add(
+        "--every",
+        metavar="TIME",
+        help="keep running, and harvest at this interval, such as 30m",
+    )
+    add(
+        "--redis",
+        metavar="URL",
+        help="share the harvest with other workers through this Redis server",
+    )
     add_method(parser)
-    add("--recheck", action="store_const", const="True", help="fetch again all that the sites still offer")
+    add(
+        "--recheck",
+        action="store_const",
+        const="True",
+        help="fetch again all that the sites still offer",
+    )
 
 
 def run(args: Namespace) -> int:
     settings = settings_of(args, **_FLAG_SETTINGS)
     if not args.urls and not args.sites:
-        raise CommandError("name at least one URL, or a file of them with --sites", USAGE)
+        raise CommandError(
+            "name at least one URL, or a file of them with --sites", USAGE
+        )
     if not args.output:
         raise CommandError("-o needs the name of a file", USAGE)
     try:
-        interval = None if args.every is None else parse_duration(args.every).total_seconds()
+        interval = (
+            None if args.every is None else parse_duration(args.every).total_seconds()
+        )
         if args.since is not None:
             parse_since(args.since)
     except SitesError as error:
@@ -62,7 +113,9 @@ def run(args: Namespace) -> int:
     return _harvest_and_repeat(args, settings, interval)
 
 
-def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, Any]) -> int:
+def harvest_once(
+    urls: Sequence[str], sites: str | None, settings: Mapping[str, Any]
+) -> int:
     config = read_config(settings)
     # Scrapy takes a while to import, and --help and mistakes need none of it.
     from newsclip.cli.progress import Progress
@@ -71,15 +124,22 @@ def harvest_once(urls: Sequence[str], sites: str | None, settings: Mapping[str, 
 
     try:
         with Progress() as progress:
-            spider, interrupted = run_spider(NewsSpider, settings, progress.watch, urls=urls, sites=sites)
+            spider, interrupted = run_spider(
+                NewsSpider, settings, progress.watch, urls=urls, sites=sites
+            )
     except (SitesError, StorageError) as error:
         raise CommandError(str(error), status_after(error)) from None
     if spider is None:
         return INTERRUPTED
-    report = spider.harvest.close(finished=False)  # closed already, unless downloads had to be abandoned
+    report = spider.harvest.close(
+        finished=False
+    )  # closed already, unless downloads had to be abandoned
     if spider.harvest.failure:
         raise CommandError(f"{spider.harvest.failure}; the next run goes on from here")
-    print(format_report(report), file=sys.stderr if config.output in ("-", "/dev/stdout") else sys.stdout)
+    print(
+        format_report(report),
+        file=sys.stderr if config.output in ("-", "/dev/stdout") else sys.stdout,
+    )
     flags = [outlet["flags"] for outlet in report["outlets"]]
     if interrupted:
         return INTERRUPTED
@@ -95,7 +155,9 @@ def status_after(error: Exception) -> int:
     return BUSY if isinstance(error, Busy) else FAILURE
 
 
-def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: float) -> int:
+def _harvest_and_repeat(
+    args: Namespace, settings: Mapping[str, Any], interval: float
+) -> int:
     """Each round is a fresh process image, which reads the sites file anew and can leak nothing."""
     started, is_first = monotonic(), _REPEATING not in os.environ
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -110,7 +172,11 @@ def _harvest_and_repeat(args: Namespace, settings: Mapping[str, Any], interval: 
     wait = max(started + interval - monotonic(), 0)
     complain(f"the next harvest begins at {utc_time(time() + wait)}")
     sleep(wait)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # one that Python has only noted would not survive the exec
+    signal.signal(
+        signal.SIGTERM, signal.SIG_DFL
+    )  # one that Python has only noted would not survive the exec
     return os.execve(
-        sys.executable, [sys.executable, "-m", "newsclip", *args.argv], {**os.environ, _REPEATING: "1"}
+        sys.executable,
+        [sys.executable, "-m", "newsclip", *args.argv],
+        {**os.environ, _REPEATING: "1"},
     )

@@ -8,13 +8,18 @@ from newsclip.cli.arguments import add_state_to_read, settings_of
 from newsclip.cli.command import SUCCESS, USAGE, CommandError
 from newsclip.config import read_config
 from newsclip.harvest.report import format_report
-from newsclip.harvest.stores import StorageError
-from newsclip.harvest.stores.opening import last_report, state_path
 from newsclip.output import escape_json
+from newsclip.storage import StorageError
+from newsclip.storage.opening import last_report, state_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("output", nargs="?", metavar="FILE", help="the JSONL file that the harvest writes")
+    parser.add_argument(
+        "output",
+        nargs="?",
+        metavar="FILE",
+        help="the JSONL file that the harvest writes",
+    )
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     add_state_to_read(parser)
 
@@ -22,7 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     config = read_config(settings_of(args))
     if not (args.output or config.state or config.redis_url):
-        raise CommandError("name the harvest's output, or its --state or --redis", USAGE)
+        raise CommandError(
+            "name the harvest's output, or its --state or --redis", USAGE
+        )
     path = state_path(config, Path(args.output or "-"))
     if not config.redis_url and not path.is_file():
         raise CommandError(
@@ -37,5 +44,7 @@ def run(args: Namespace) -> int:
     if args.json:
         print(escape_json(json.dumps(report, ensure_ascii=False, indent=2)))
     else:
-        print(f"Last run: {report['started']} to {report['ended']}\n\n{format_report(report)}")
+        print(
+            f"Last run: {report['started']} to {report['ended']}\n\n{format_report(report)}"
+        )
     return SUCCESS

@@ -12,15 +12,27 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-from newsclip.archives.files import GZIP_MAGIC, OPENING_BYTES, kind_of, past_limit, why_unread
-from newsclip.cli.arguments import add_method, add_state_to_read, is_address, page_url, settings_of
+from newsclip.cli.arguments import (
+    add_method,
+    add_state_to_read,
+    is_address,
+    page_url,
+    settings_of,
+)
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
-from newsclip.extraction import extract
-from newsclip.harvest.stores import StorageError
-from newsclip.harvest.stores.opening import last_report, state_path
+from newsclip.extraction.analysis import extract
+from newsclip.storage import StorageError
+from newsclip.storage.opening import last_report, state_path
 from newsclip.urls import absolute_url
-from newsclip.view import read_harvest, report_page, story_page
+from newsclip.viewer import read_harvest, report_page, story_page
+from newsclip.warc.files import (
+    GZIP_MAGIC,
+    OPENING_BYTES,
+    kind_of,
+    past_limit,
+    why_unread,
+)
 
 _RECORD_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
 _REFUSALS = {
@@ -31,13 +43,23 @@ _REFUSALS = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT", help="a page, a URL or a JSONL file; - is standard input")
     parser.add_argument(
-        "-o", "--output", default="view.html", metavar="FILE", help="default: view.html; - is standard output"
+        "input",
+        metavar="INPUT",
+        help="a page, a URL or a JSONL file; - is standard input",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="view.html",
+        metavar="FILE",
+        help="default: view.html; - is standard output",
     )
     parser.add_argument("--url", help="the address of the saved page")
     add_method(parser)
-    parser.add_argument("--remote", action="store_true", help="let the page load pictures and videos")
+    parser.add_argument(
+        "--remote", action="store_true", help="let the page load pictures and videos"
+    )
     add_state_to_read(parser)
 
 
@@ -45,28 +67,45 @@ def run(args: argparse.Namespace) -> int:
     settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
     _check_output(args.output, args.input, config)
-    page = _view_address(args, settings, config) if is_address(args.input) else _view_file(args, url, config)
+    page = (
+        _view_address(args, settings, config)
+        if is_address(args.input)
+        else _view_file(args, url, config)
+    )
     if args.output == "-":
         sys.stdout.buffer.write(page)
         return SUCCESS
     try:
         Path(args.output).write_bytes(page)
     except OSError as error:
-        raise CommandError(f"cannot write to {args.output}: {str(error.strerror).lower()}") from None
+        raise CommandError(
+            f"cannot write to {args.output}: {str(error.strerror).lower()}"
+        ) from None
     print(f"Open {Path(args.output).absolute().as_uri()}")
     return SUCCESS
 
 
 def _check_output(output: str, typed: str, config: Config) -> None:
     if _holds_records(output):
-        raise CommandError(f"-o {output}: the output is a web page, so give it a name like view.html", USAGE)
-    for source in (sys.stdin.fileno() if typed == "-" else typed, state_path(config, Path(typed))):
+        raise CommandError(
+            f"-o {output}: the output is a web page, so give it a name like view.html",
+            USAGE,
+        )
+    for source in (
+        sys.stdin.fileno() if typed == "-" else typed,
+        state_path(config, Path(typed)),
+    ):
         with suppress(OSError):
             if output != "-" and os.path.samestat(os.stat(source), os.stat(output)):  # noqa: PTH116
-                raise CommandError(f"-o {output}: that would overwrite the input; name another file", USAGE)
+                raise CommandError(
+                    f"-o {output}: that would overwrite the input; name another file",
+                    USAGE,
+                )
 
 
-def _view_address(args: argparse.Namespace, settings: Mapping[str, str], config: Config) -> bytes:
+def _view_address(
+    args: argparse.Namespace, settings: Mapping[str, str], config: Config
+) -> bytes:
     if absolute_url(args.input, None) is None:
         raise CommandError(f"{args.input}: it is not an http or https address")
     from newsclip.fetching import fetch_stories  # only addresses need Scrapy
@@ -77,7 +116,12 @@ def _view_address(args: argparse.Namespace, settings: Mapping[str, str], config:
         raise CommandError(f"{fetched.url}: {fetched.error}")
     if article.page_kind == "too_large":
         raise CommandError(past_limit(fetched.url, article.stop_reason))
-    return story_page(article, [(url, fetched.html[url]) for url in article.pages], config, args.remote)
+    return story_page(
+        article,
+        [(url, fetched.html[url]) for url in article.pages],
+        config,
+        args.remote,
+    )
 
 
 def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> bytes:
@@ -86,8 +130,12 @@ def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> byt
         with _opened(args.input) as file:
             opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
             encoding = json.detect_encoding(opening)
-            if _holds_records(name) or opening.decode(encoding, "ignore").lstrip().startswith("{"):
-                return _view_harvest(io.TextIOWrapper(file, encoding, "replace"), name, args, config)
+            if _holds_records(name) or opening.decode(
+                encoding, "ignore"
+            ).lstrip().startswith("{"):
+                return _view_harvest(
+                    io.TextIOWrapper(file, encoding, "replace"), name, args, config
+                )
             if refusal := _REFUSALS.get(kind_of(opening, name)):
                 raise CommandError(f"{name}: {refusal}")
             html = file.read(config.options.max_page_bytes + 1)
@@ -103,18 +151,36 @@ def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> byt
 def _opened(typed: str) -> Iterator[io.BufferedReader | gzip.GzipFile]:
     stdin: Any = sys.stdin.buffer
     with nullcontext(stdin) if typed == "-" else Path(typed).open("rb") as file:
-        yield gzip.GzipFile(fileobj=file) if file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC) else file
+        yield (
+            gzip.GzipFile(fileobj=file)
+            if file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
+            else file
+        )
 
 
-def _view_harvest(lines: io.TextIOWrapper, name: str, args: argparse.Namespace, config: Config) -> bytes:
+def _view_harvest(
+    lines: io.TextIOWrapper, name: str, args: argparse.Namespace, config: Config
+) -> bytes:
     harvest = read_harvest(lines, config.field)
     if harvest.skipped:
-        counts = ", ".join(f"{count} {reason}" for reason, count in harvest.skipped.most_common())
-        passed_over = f"lines passed over: {counts}; the first is line {harvest.first_skipped}"
+        counts = ", ".join(
+            f"{count} {reason}" for reason, count in harvest.skipped.most_common()
+        )
+        passed_over = (
+            f"lines passed over: {counts}; the first is line {harvest.first_skipped}"
+        )
         if not harvest.stories:
-            raise CommandError(f"{name}: it holds no newsclip record, one to a line; {passed_over}")
+            raise CommandError(
+                f"{name}: it holds no newsclip record, one to a line; {passed_over}"
+            )
         complain(f"{name}: {passed_over}")
-    return report_page(Path(name).name, harvest, _last_run(args.input, config), config.options, args.remote)
+    return report_page(
+        Path(name).name,
+        harvest,
+        _last_run(args.input, config),
+        config.options,
+        args.remote,
+    )
 
 
 def _last_run(typed: str, config: Config) -> Any:
@@ -122,7 +188,9 @@ def _last_run(typed: str, config: Config) -> Any:
     path = state_path(config, Path(typed))
     if not (config.redis_url or path.is_file()):
         if config.state:
-            complain(f"there is no state at {path}, so the last harvest's warnings are left out")
+            complain(
+                f"there is no state at {path}, so the last harvest's warnings are left out"
+            )
         return None
     try:
         return last_report(path, config)

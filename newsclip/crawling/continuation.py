@@ -25,9 +25,13 @@ def continuation_request(url: str, first: Response, max_bytes: int) -> Request:
     meta = {
         key: value
         for key, value in original.meta.items()
-        if isinstance(key, str) and key.startswith(_INHERITED_META) and key not in _NEVER_INHERITED
+        if isinstance(key, str)
+        and key.startswith(_INHERITED_META)
+        and key not in _NEVER_INHERITED
     }
-    meta["download_maxsize"] = min(original.meta.get("download_maxsize") or max_bytes, max_bytes)
+    meta["download_maxsize"] = min(
+        original.meta.get("download_maxsize") or max_bytes, max_bytes
+    )
     # The host is the first page's, which the crawl has already accepted.
     meta.update(dont_redirect=True, allow_offsite=True)
     downgraded = first.url.startswith("https:") and not url.startswith("https:")
@@ -45,7 +49,15 @@ def stays_on_host(url: str, first_url: str) -> bool:
     """The same name and port; a step between http and https is allowed."""
     try:
         here, first = urlsplit(url), urlsplit(first_url)
-        same_port = here.port == first.port or {here.port, first.port} <= {None, 80, 443}
+        same_port = here.port == first.port or {here.port, first.port} <= {
+            None,
+            80,
+            443,
+        }
     except ValueError:
         return False
-    return here.scheme in ("http", "https") and here.hostname == first.hostname and same_port
+    return (
+        here.scheme in ("http", "https")
+        and here.hostname == first.hostname
+        and same_port
+    )

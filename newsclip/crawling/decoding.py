@@ -8,6 +8,8 @@ from w3lib.encoding import html_to_unicode
 R = TypeVar("R")
 
 
-def call_with_markup(function: Callable[..., R], body: bytes, encoding: str, *arguments: Any) -> R:
+def call_with_markup(
+    function: Callable[..., R], body: bytes, encoding: str, *arguments: Any
+) -> R:
     """Decodes as Scrapy's `response.text` does."""
     return function(html_to_unicode(f"charset={encoding}", body)[1], *arguments)

@@ -65,4 +65,6 @@ def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
     os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     if not settings.getbool("REMOTE_CONTROL_ENABLED"):
         # Even switched off, it imports a web framework, which is a fifth of our start-up.
-        settings["EXTENSIONS_BASE"].pop("scrapy.extensions.remote_control.RemoteControl", None)
+        settings["EXTENSIONS_BASE"].pop(
+            "scrapy.extensions.remote_control.RemoteControl", None
+        )

@@ -15,7 +15,9 @@ class SafeJsonLinesExporter(JsonLinesItemExporter):
 
     def export_item(self, item: Any) -> None:
         # Scrapy made this method public after 2.14.
-        serialize = getattr(self, "get_serialized_fields", None) or self._get_serialized_fields  # type: ignore[attr-defined]
+        serialize = (
+            getattr(self, "get_serialized_fields", None) or self._get_serialized_fields  # type: ignore[attr-defined]
+        )
         line = escape_json(self.encoder.encode(dict(serialize(item)))) + "\n"
         self.file.write(line.encode(self.encoding or "utf-8"))
         self.file.flush()

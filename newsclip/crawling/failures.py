@@ -49,9 +49,15 @@ def describe_failure(error: BaseException) -> Fault:
     if isinstance(error, IgnoreRequest):
         if "robots.txt" in message:
             return Fault("robots_txt", "robots.txt forbids it (ROBOTSTXT_OBEY)", False)
-        return Fault("too_many_redirects" if "redirections" in message else "ignored", message, False)
+        return Fault(
+            "too_many_redirects" if "redirections" in message else "ignored",
+            message,
+            False,
+        )
     name = type(error).__name__
-    reason = next((reason for part, reason in _NETWORK_REASONS if part in name), "download_failed")
+    reason = next(
+        (reason for part, reason in _NETWORK_REASONS if part in name), "download_failed"
+    )
     return Fault(reason, message, reason != "too_large")
 
 

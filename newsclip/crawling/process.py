@@ -53,9 +53,14 @@ def run_spider(
 
     def stop(number: int, _: object) -> None:
         signals.append(number)
-        crawl.get_loop().call_soon_threadsafe(_stop, process, 0.1 if len(signals) > 1 else _GRACE)
+        crawl.get_loop().call_soon_threadsafe(
+            _stop, process, 0.1 if len(signals) > 1 else _GRACE
+        )
 
-    previous = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    previous = {
+        number: signal.signal(number, stop)
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
     gc.freeze()  # what the imports left need not be scanned again at each collection
     try:
         process.start(install_signal_handlers=False)
@@ -89,7 +94,10 @@ def _check_types(settings: Settings, typed: Mapping[str, Any]) -> None:
         try:
             if isinstance(default, bool):
                 settings.getbool(name)
-            elif isinstance(default, int | float) and str(value).lower() not in ("true", "false"):
+            elif isinstance(default, int | float) and str(value).lower() not in (
+                "true",
+                "false",
+            ):
                 settings.getfloat(name)
             elif name == "LOG_LEVEL":
                 settings.set(name, str(value).upper(), "cmdline")
@@ -115,10 +123,16 @@ def _raise_file_limit() -> None:
 def _tidy_logs(spider: type[Spider], quiet: bool) -> None:
     make_record = logging.getLogRecordFactory()
     # A filter on the handler would not last: Scrapy replaces its handler as the crawl starts.
-    logging.setLogRecordFactory(lambda *args, **kwargs: _made_printable(make_record(*args, **kwargs)))
+    logging.setLogRecordFactory(
+        lambda *args, **kwargs: _made_printable(make_record(*args, **kwargs))
+    )
     if quiet:
         # Each fault that these report reaches the user as a counted reason, or as the command's last word.
-        for name in ("scrapy.downloadermiddlewares", "scrapy.core.downloader", spider.name):
+        for name in (
+            "scrapy.downloadermiddlewares",
+            "scrapy.core.downloader",
+            spider.name,
+        ):
             logging.getLogger(name).setLevel(logging.CRITICAL)
 
 

@@ -12,8 +12,8 @@ from twisted.internet.defer import Deferred
 
 from newsclip.config import Config
 from newsclip.crawling.decoding import call_with_markup
+from newsclip.extraction.result import PageResult
 from newsclip.options import Options
-from newsclip.reading import Reading
 from newsclip.scanning import Scan, read_page, scan_page
 from newsclip.urls import absolute_url
 from newsclip.workers import Pool, usable_cores
@@ -31,27 +31,39 @@ class Reader:
 
     def __init__(self, config: Config) -> None:
         self._method = config.method
-        size = min(usable_cores(), _MOST_WORKERS) if config.workers is None else config.workers
+        size = (
+            min(usable_cores(), _MOST_WORKERS)
+            if config.workers is None
+            else config.workers
+        )
         self._pool = Pool(size, config.page_timeout)
 
     def warm_up(self) -> None:
         """Start the first worker while the first page downloads."""
         self._pool.submit(os.getpid)
 
-    def read(self, response: Response, options: Options) -> Awaitable[Reading]:
+    def read(self, response: Response, options: Options) -> Awaitable[PageResult]:
         return self._call_on_page(read_page, response, options)
 
-    def scan(self, response: Response, options: Options, *, article_links: bool) -> Awaitable[Scan]:
+    def scan(
+        self, response: Response, options: Options, *, article_links: bool
+    ) -> Awaitable[Scan]:
         return self._call_on_page(scan_page, response, options, article_links)
 
     def call(self, function: Callable[..., R], *arguments: Any) -> Awaitable[R]:
         future = self._pool.submit(function, *arguments)
-        return asyncio.wrap_future(future) if is_asyncio_available() else _as_deferred(future)
+        return (
+            asyncio.wrap_future(future)
+            if is_asyncio_available()
+            else _as_deferred(future)
+        )
 
     def close(self) -> None:
         self._pool.close()
 
-    def _call_on_page(self, function: Callable[..., R], response: Response, *arguments: Any) -> Awaitable[R]:
+    def _call_on_page(
+        self, function: Callable[..., R], response: Response, *arguments: Any
+    ) -> Awaitable[R]:
         page = response.body, _as_text(response).encoding, address_of(response)
         return self.call(call_with_markup, function, *page, self._method, *arguments)
 
@@ -78,7 +90,11 @@ def address_of(response: Response) -> str:
 
 
 def _as_text(response: Response) -> TextResponse:
-    return response if isinstance(response, TextResponse) else response.replace(cls=TextResponse)
+    return (
+        response
+        if isinstance(response, TextResponse)
+        else response.replace(cls=TextResponse)
+    )
 
 
 def _as_deferred(future: Future[R]) -> Deferred[R]:

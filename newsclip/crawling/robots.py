@@ -16,7 +16,12 @@ ROBOTS_UNAVAILABLE = "robots_unavailable"
 def robots_url_of(request: Request) -> str | None:
     """The robots.txt that a request asks for, through any redirects; None for any other request."""
     url: str = request.meta.get("redirect_urls", [request.url])[0]
-    return url if request.meta.get("dont_obey_robotstxt") and urlsplit(url).path == "/robots.txt" else None
+    return (
+        url
+        if request.meta.get("dont_obey_robotstxt")
+        and urlsplit(url).path == "/robots.txt"
+        else None
+    )
 
 
 class UnreachableRobotsMiddleware:
@@ -39,7 +44,9 @@ class UnreachableRobotsMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if response.status >= 500 and (url := robots_url_of(request)):
             message = f"robots.txt answered {response.status}, so nothing may be fetched (ROBOTSTXT_OBEY)"
-            self._faults[urlsplit(url).netloc] = Fault(ROBOTS_UNAVAILABLE, message, True)
+            self._faults[urlsplit(url).netloc] = Fault(
+                ROBOTS_UNAVAILABLE, message, True
+            )
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -47,4 +54,6 @@ class UnreachableRobotsMiddleware:
         if isinstance(exception, IgnoreRequest) or not (url := robots_url_of(request)):
             return
         if (fault := describe_failure(exception)).temporary:
-            self._faults[urlsplit(url).netloc] = fault._replace(message=f"robots.txt: {fault.message}")
+            self._faults[urlsplit(url).netloc] = fault._replace(
+                message=f"robots.txt: {fault.message}"
+            )

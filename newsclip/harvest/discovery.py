@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from time import time
 from urllib.parse import unquote, urljoin
 
-from newsclip.harvest import priorities
-from newsclip.harvest.hints import (
+from newsclip.discovery.hints import (
     is_front_page,
     is_media,
     is_on_site,
@@ -16,17 +15,20 @@ from newsclip.harvest.hints import (
     period_end_in,
     section_of,
 )
-from newsclip.harvest.listing import Entry, Listing
+from newsclip.discovery.listing import Entry, Listing
+from newsclip.harvest import priorities
 from newsclip.harvest.outlet import Outlet, Visit
 from newsclip.harvest.schedule import DAY, timestamp
-from newsclip.harvest.stores import Address, Task
-from newsclip.identity import address_key, digest, site_key, without_trackers
+from newsclip.storage import Address, Task
+from newsclip.urls.identity import address_key, digest, site_key, without_trackers
 
 _USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap_index.xml", "/news-sitemap.xml")
 _USUAL_FEEDS = ("/feed", "/rss", "/rss.xml", "/feed.xml", "/atom.xml")
 _MAX_FEEDS = 20
 _MAX_URL_LENGTH = 2_083  # as Scrapy's URLLENGTH_LIMIT
-_SPARE_ENTRIES = 1_000  # queued beyond the limit, since some will prove to be no stories
+_SPARE_ENTRIES = (
+    1_000  # queued beyond the limit, since some will prove to be no stories
+)
 # The dates of this many entries that are too old are kept, so that links to them are not followed either.
 _REMEMBERED_OLD = 200
 # An index's `lastmod` may be stale or coarse, so its newest sitemaps are always asked, and all are weekly.
@@ -39,12 +41,17 @@ _RESTAMPED_AT_LEAST = 10
 _RESTAMPINGS_BELIEVED = 2
 
 
-def seek_listings(visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequence[str]) -> None:
+def seek_listings(
+    visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequence[str]
+) -> None:
     """Queue what a start page at `url` and its robots.txt advertise, or else the usual places."""
     outlet, home = visit.outlet, site_key(url)
     guesses: tuple[str, ...] = ()
     if not is_front_page(visit.task.url):
-        feeds, sitemaps = [feed for feed in feeds if section_of(url) in unquote(feed).lower()], ()
+        feeds, sitemaps = (
+            [feed for feed in feeds if section_of(url) in unquote(feed).lower()],
+            (),
+        )
     elif not sitemaps:
         guesses = _USUAL_SITEMAPS if feeds else _USUAL_SITEMAPS + _USUAL_FEEDS
     # Feeds and news sitemaps come first, because they know when a story was published.
@@ -55,11 +62,15 @@ def seek_listings(visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequen
     outlet.push(
         Task("probe", one.url, priorities.LISTING, 0, home)
         for one in probes
-        if one.kind != "absent" or time() - (one.checked or 0) > DAY or outlet.config.recheck
+        if one.kind != "absent"
+        or time() - (one.checked or 0) > DAY
+        or outlet.config.recheck
     )
 
 
-def follow_links(visit: Visit, url: str, links: Iterable[str], *, from_article: bool) -> None:
+def follow_links(
+    visit: Visit, url: str, links: Iterable[str], *, from_article: bool
+) -> None:
     outlet, home = visit.outlet, visit.task.home or site_key(url)
     depth = (visit.task.depth or 0) + 1
     fit = (
@@ -71,11 +82,16 @@ def follow_links(visit: Visit, url: str, links: Iterable[str], *, from_article: 
     )
     addresses = _addresses(outlet, fit)
     # Stories that a feed or sitemap names are counted there.
-    known = [one.key for one in addresses if one.story and not one.listed and outlet.site.wants(one.url)]
+    known = [
+        one.key
+        for one in addresses
+        if one.story and not one.listed and outlet.site.wants(one.url)
+    ]
     if found := outlet.frontier.meet(outlet.name, known):
         shown = found if depth <= 2 and not from_article else 0
         outlet.frontier.count(
-            outlet.name, {"found": found, "offered": shown, "unlisted": found * (depth == 1)}
+            outlet.name,
+            {"found": found, "offered": shown, "unlisted": found * (depth == 1)},
         )
     wanted = [
         one
@@ -90,13 +106,19 @@ def follow_links(visit: Visit, url: str, links: Iterable[str], *, from_article: 
 def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     """Queue what is new in a feed or sitemap. Gives its counts if an unchanged copy may be skipped."""
     outlet, task = visit.outlet, visit.task
-    dropped = Counter({"bad_address": listing.unusable, "listing_truncated": int(listing.truncated)})
+    dropped = Counter(
+        {"bad_address": listing.unusable, "listing_truncated": int(listing.truncated)}
+    )
     # What a typed feed names is wanted wherever it lies; what we found ourselves must stay on the site.
     entries = _fit_entries(listing.entries, task.home, dropped)
     listed = len(entries)
     addresses = _addresses(outlet, entries)
     is_believed = _are_dates_believed(visit, addresses, entries)
-    changed = {one.key for one in addresses if _note_entry(one, entries[one.url], visit, is_believed)}
+    changed = {
+        one.key
+        for one in addresses
+        if _note_entry(one, entries[one.url], visit, is_believed)
+    }
     in_scope, old, ruled_out = [], [], []
     for address in sorted(addresses, key=priorities.priority_of, reverse=True):
         if not outlet.site.wants(address.url):
@@ -110,27 +132,43 @@ def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
     wanted = [one for one in in_scope if outlet.wants_visit(one, None, is_link=False)]
     taken = wanted[: outlet.limit + _SPARE_ENTRIES]
     _make_pending(outlet, taken)
-    remembered = [*old[:_REMEMBERED_OLD], *(one for one in (*in_scope, *old) if one.checked or one.due)]
+    remembered = [
+        *old[:_REMEMBERED_OLD],
+        *(one for one in (*in_scope, *old) if one.checked or one.due),
+    ]
     outlet.state.save_addresses(one for one in remembered if one.key in changed)
 
     found = outlet.frontier.meet(outlet.name, [one.key for one in in_scope])
-    counts = {"found": found, "listed": listed, "offered": listed, "ruled_out": len(ruled_out)}
+    counts = {
+        "found": found,
+        "listed": listed,
+        "offered": listed,
+        "ruled_out": len(ruled_out),
+    }
     if lies_elsewhere := bool(dropped["off_site"] and not listed):
         outlet.count(f"elsewhere/{task.url}", dropped["off_site"])
     deferred = {"deferred/limit": len(wanted) - len(taken)}
     outlet.frontier.count(
-        outlet.name, +Counter(counts | deferred | {f"dropped/{k}": n for k, n in dropped.items()})
+        outlet.name,
+        +Counter(counts | deferred | {f"dropped/{k}": n for k, n in dropped.items()}),
     )
     _take_sitemaps(visit, listing.sitemaps)
     # An index that has not changed may still name sitemaps that have, and a feed may yet be typed.
-    is_done_with = not (listing.sitemaps or listing.truncated or lies_elsewhere or len(taken) < len(wanted))
+    is_done_with = not (
+        listing.sitemaps
+        or listing.truncated
+        or lies_elsewhere
+        or len(taken) < len(wanted)
+    )
     return counts if is_done_with else None
 
 
 def was_taken_whole(outlet: Outlet, address: Address) -> bool:
     """Whether the last reading of a feed or sitemap queued all that today's options want of it."""
     since = outlet.since.timestamp() if outlet.since else 0
-    is_covered = address.patterns == patterns_of(outlet) and (address.since or 0) <= since
+    is_covered = (
+        address.patterns == patterns_of(outlet) and (address.since or 0) <= since
+    )
     return (
         address.counts is not None
         and is_covered
@@ -141,7 +179,9 @@ def was_taken_whole(outlet: Outlet, address: Address) -> bool:
 
 def patterns_of(outlet: Outlet) -> str:
     site = outlet.site
-    return digest(*(one.pattern for one in site.allow), "", *(one.pattern for one in site.deny))[:12]
+    return digest(
+        *(one.pattern for one in site.allow), "", *(one.pattern for one in site.deny)
+    )[:12]
 
 
 def _take_sitemaps(visit: Visit, sitemaps: Sequence[Entry]) -> None:
@@ -157,10 +197,16 @@ def _take_sitemaps(visit: Visit, sitemaps: Sequence[Entry]) -> None:
         address = stored.get(address_key(sitemap.url))
         if outlet.since and newest < outlet.since.timestamp():
             counts.update({"dropped/too_old_sitemap": 1, "offered": 1})
-        elif address and rank >= _ALWAYS_ASKED and _is_unchanged(outlet, address, sitemap):
+        elif (
+            address
+            and rank >= _ALWAYS_ASKED
+            and _is_unchanged(outlet, address, sitemap)
+        ):
             counts.update(address.counts)
         else:
-            tasks.append(Task("listing", sitemap.url, int(newest), depth, visit.task.home))
+            tasks.append(
+                Task("listing", sitemap.url, int(newest), depth, visit.task.home)
+            )
     outlet.push(tasks)
     outlet.frontier.count(outlet.name, counts)
 
@@ -182,17 +228,31 @@ def _by_newest_story(sitemaps: Sequence[Entry]) -> list[tuple[float, Entry]]:
     for sitemap, period in zip(sitemaps, periods, strict=True):
         bounds = [timestamp(sitemap.lastmod), timestamp(period) if are_dated else None]
         # A date lasts a day, and its zone may be another half day behind.
-        bounded.append((min((one + 1.5 * DAY for one in bounds if one), default=priorities.LISTING), sitemap))
+        bounded.append(
+            (
+                min(
+                    (one + 1.5 * DAY for one in bounds if one),
+                    default=priorities.LISTING,
+                ),
+                sitemap,
+            )
+        )
     return sorted(bounded, key=lambda pair: -pair[0])
 
 
 def _is_unchanged(outlet: Outlet, address: Address, sitemap: Entry) -> bool:
     modified, checked = timestamp(sitemap.lastmod), address.checked or 0
     was_read_since = modified is not None and modified + 1.5 * DAY < checked
-    return was_read_since and time() - checked < _LASTMOD_TRUST and was_taken_whole(outlet, address)
+    return (
+        was_read_since
+        and time() - checked < _LASTMOD_TRUST
+        and was_taken_whole(outlet, address)
+    )
 
 
-def _fit_entries(entries: Iterable[Entry], home: str | None, dropped: Counter[str]) -> dict[str, Entry]:
+def _fit_entries(
+    entries: Iterable[Entry], home: str | None, dropped: Counter[str]
+) -> dict[str, Entry]:
     fit = {}
     for entry in entries:
         if len(entry.url) > _MAX_URL_LENGTH:
@@ -206,7 +266,9 @@ def _fit_entries(entries: Iterable[Entry], home: str | None, dropped: Counter[st
     return fit
 
 
-def _are_dates_believed(visit: Visit, addresses: Sequence[Address], entries: Mapping[str, Entry]) -> bool:
+def _are_dates_believed(
+    visit: Visit, addresses: Sequence[Address], entries: Mapping[str, Entry]
+) -> bool:
     state, key = visit.outlet.state, visit.address.key
     known = [one for one in addresses if one.story and one.lastmod]
     moved = sum(_has_advanced(one, entries[one.url]) for one in known)
@@ -220,10 +282,14 @@ def _are_dates_believed(visit: Visit, addresses: Sequence[Address], entries: Map
 
 def _has_advanced(address: Address, entry: Entry) -> bool:
     # RSS has no other way to mark a correction than its date of publication.
-    return (timestamp(entry.lastmod or entry.published) or 0) > (timestamp(address.lastmod) or 0)
+    return (timestamp(entry.lastmod or entry.published) or 0) > (
+        timestamp(address.lastmod) or 0
+    )
 
 
-def _note_entry(address: Address, entry: Entry, visit: Visit, is_believed: bool) -> bool:
+def _note_entry(
+    address: Address, entry: Entry, visit: Visit, is_believed: bool
+) -> bool:
     """Copy what the entry says into the address, and tell whether any of it is new."""
     before = address.listed, address.published, address.lastmod
     address.listed, address.home = True, visit.task.home
@@ -242,7 +308,9 @@ def _addresses(outlet: Outlet, urls: Iterable[str]) -> list[Address]:
     """What is known of each distinct address, under today's spelling of it."""
     by_key = {address_key(url): without_trackers(url) for url in urls}
     stored = outlet.state.addresses(list(by_key))
-    addresses = [stored.get(key) or Address(key, url, outlet.name) for key, url in by_key.items()]
+    addresses = [
+        stored.get(key) or Address(key, url, outlet.name) for key, url in by_key.items()
+    ]
     for address in addresses:
         address.url = by_key[address.key]
     return addresses

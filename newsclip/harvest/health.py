@@ -37,24 +37,38 @@ _QUIET_FACTOR = 3
 
 def summarise(name: str, tally: Counter[str]) -> Summary:
     def reasons(group: str) -> dict[str, int]:
-        return {k.partition("/")[2]: n for k, n in tally.most_common() if k.startswith(f"{group}/") and n}
+        return {
+            k.partition("/")[2]: n
+            for k, n in tally.most_common()
+            if k.startswith(f"{group}/") and n
+        }
 
     written = tally["new"] + tally["updated"]
     return {
         "outlet": name,
-        **{count: tally[count] for count in ("found", "new", "updated", "unchanged", "incomplete")},
+        **{
+            count: tally[count]
+            for count in ("found", "new", "updated", "unchanged", "incomplete")
+        },
         "failed": sum(reasons("failed").values()),
         "failures": reasons("failed"),
         "dropped": reasons("dropped"),
         "deferred": reasons("deferred"),
         "elsewhere": reasons("elsewhere"),
-        "confidence": round(tally["confidence_permille"] / written / 1000, 3) if written else None,
+        "confidence": round(tally["confidence_permille"] / written / 1000, 3)
+        if written
+        else None,
     }
 
 
-def measure(tally: Counter[str], scope: str, started: float, history: Sequence[Measures]) -> Measures:
+def measure(
+    tally: Counter[str], scope: str, started: float, history: Sequence[Measures]
+) -> Measures:
     """A measure is None where there is too little to go by. `scope` names the options that shape a yield."""
-    written, judged = tally["new"] + tally["updated"], tally["fresh_stories"] + tally["fresh_misses"]
+    written, judged = (
+        tally["new"] + tally["updated"],
+        tally["fresh_stories"] + tally["fresh_misses"],
+    )
     was_cut_short = any(name.startswith("deferred/") for name in tally)
     last = history[-1] if history else {"last_new": None, "longest_gap": None}
     gap = started - last["last_new"] if tally["new"] and last["last_new"] else None
@@ -63,7 +77,9 @@ def measure(tally: Counter[str], scope: str, started: float, history: Sequence[M
         "scope": scope,
         "offered": None if was_cut_short else tally["offered"],
         "article_share": tally["fresh_stories"] / judged if judged >= _ENOUGH else None,
-        "confidence": tally["confidence_permille"] / written / 1000 if written >= _ENOUGH else None,
+        "confidence": tally["confidence_permille"] / written / 1000
+        if written >= _ENOUGH
+        else None,
         "length": tally["characters"] / written if written >= _ENOUGH else None,
         "last_new": started if tally["new"] else last["last_new"],
         "longest_gap": max(filter(None, (gap, last["longest_gap"])), default=None),
@@ -83,7 +99,9 @@ def _faults(tally: Counter[str]) -> Iterator[str]:
     elif not tally["answered"] and tally["start_failures"]:
         yield "unreachable"
         return
-    elif elsewhere > max(tally["found"], tally["listed"]):  # a partner's feed beside its own is no fault
+    elif elsewhere > max(
+        tally["found"], tally["listed"]
+    ):  # a partner's feed beside its own is no fault
         yield "stories_elsewhere"
     elif _is_all_ruled_out(tally):
         yield "all_ruled_out"
@@ -93,7 +111,9 @@ def _faults(tally: Counter[str]) -> Iterator[str]:
         yield "start_failed"
     successes = tally["new"] + tally["updated"] + tally["unchanged"]
     has_lost_all = not successes and tally["entry_failures"] >= tally["found"] > 0
-    has_lost_all = has_lost_all and not tally["failed/http_429"]  # being asked to wait is no breakage
+    has_lost_all = (
+        has_lost_all and not tally["failed/http_429"]
+    )  # being asked to wait is no breakage
     if (
         has_lost_all
         or tally["deferred/unresponsive"]
@@ -110,39 +130,75 @@ def _is_all_ruled_out(tally: Counter[str]) -> bool:
     return not has_match and bool(tally["ruled_out"] or tally["dropped/pattern"])
 
 
-def _declines(now: Measures, tally: Counter[str], history: Sequence[Measures]) -> Iterator[str]:
+def _declines(
+    now: Measures, tally: Counter[str], history: Sequence[Measures]
+) -> Iterator[str]:
     # A state that was rebuilt has no history either, but then most of what is found is known.
     has_never_yielded = now["last_new"] is None and not tally["fresh_stories"]
-    has_never_yielded = has_never_yielded and 2 * tally["fresh_misses"] >= max(tally["found"], 1)
-    if has_never_yielded or _has_collapsed("article_share", "no_articles", now, history):
+    has_never_yielded = has_never_yielded and 2 * tally["fresh_misses"] >= max(
+        tally["found"], 1
+    )
+    if has_never_yielded or _has_collapsed(
+        "article_share", "no_articles", now, history
+    ):
         yield "no_articles"
-    alike = [run for run in history if run["scope"] == now["scope"] and (run["offered"] or 0) >= _USUAL_OFFER]
+    alike = [
+        run
+        for run in history
+        if run["scope"] == now["scope"] and (run["offered"] or 0) >= _USUAL_OFFER
+    ]
     if _has_collapsed("offered", "yield_collapsed", now, alike):
         yield "yield_collapsed"
-    for name, flag in (("confidence", "confidence_collapsed"), ("length", "text_collapsed")):
+    for name, flag in (
+        ("confidence", "confidence_collapsed"),
+        ("length", "text_collapsed"),
+    ):
         if _has_collapsed(name, flag, now, history):
             yield flag
     gap = now["longest_gap"]
-    if gap and now["started"] - now["last_new"] > max(_QUIET_AT_LEAST, _QUIET_FACTOR * gap):
+    if gap and now["started"] - now["last_new"] > max(
+        _QUIET_AT_LEAST, _QUIET_FACTOR * gap
+    ):
         yield "gone_quiet"
 
 
 def _lingering(tally: Counter[str], history: Sequence[Measures]) -> Iterator[str]:
     """A flag stays up through runs that give no evidence either way, or a quiet hour would clear it."""
     if history and not tally["new"] + tally["updated"]:
-        still_fails = not tally["unchanged"] or any(name.startswith("failed/") for name in tally)
-        lasting = ("no_articles", "confidence_collapsed", "text_collapsed", *["failing"] * still_fails)
+        still_fails = not tally["unchanged"] or any(
+            name.startswith("failed/") for name in tally
+        )
+        lasting = (
+            "no_articles",
+            "confidence_collapsed",
+            "text_collapsed",
+            *["failing"] * still_fails,
+        )
         yield from (flag for flag in history[-1]["flags"] if flag in lasting)
 
 
-def _has_collapsed(name: str, flag: str, now: Measures, history: Sequence[Measures]) -> bool:
-    usual = [run[name] for run in history if run[name] is not None and flag not in run["flags"]]
-    return now[name] is not None and bool(usual) and bool(now[name] < _COLLAPSE[name] * median(usual))
+def _has_collapsed(
+    name: str, flag: str, now: Measures, history: Sequence[Measures]
+) -> bool:
+    usual = [
+        run[name]
+        for run in history
+        if run[name] is not None and flag not in run["flags"]
+    ]
+    return (
+        now[name] is not None
+        and bool(usual)
+        and bool(now[name] < _COLLAPSE[name] * median(usual))
+    )
 
 
 def remember(history: Sequence[Measures], measures: Measures) -> list[Measures]:
     """A run that wrote little gives way to the next, so that quiet nights do not wash the past out."""
     kept = list(history)
-    if len(kept) > 1 and kept[-1]["confidence"] is None and kept[-1]["article_share"] is None:
+    if (
+        len(kept) > 1
+        and kept[-1]["confidence"] is None
+        and kept[-1]["article_share"] is None
+    ):
         kept.pop()
     return [*kept, measures][-HISTORY_RUNS:]

@@ -12,14 +12,16 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from newsclip.harvest.stores import Busy, StorageError
-from newsclip.harvest.stores.locks import try_lock
+from newsclip.storage import Busy, StorageError
+from newsclip.storage.locks import try_lock
 
 _HEAD_BYTES = 200  # hold the first record's id and address, and so tell this file from its successor
 _OPENS_AS_JSONL = re.compile(rb'(?:\xef\xbb\xbf)?[\s\0]*(?:\{ *(?:"|\0*\Z)|\Z)')
 _PATIENCE = 0.3  # a neighbour that is mending a dead worker's output holds its lock for a moment
 _CHUNK = 65_536
-_SYNC_INTERVAL = 1.0  # what a power cut takes from the file after the last sync is harvested again
+_SYNC_INTERVAL = (
+    1.0  # what a power cut takes from the file after the last sync is harvested again
+)
 
 
 class Journal:
@@ -45,7 +47,9 @@ class Journal:
             self.head = self._read(0, _HEAD_BYTES)
         if not _OPENS_AS_JSONL.match(self.head):
             self.close()
-            raise StorageError(f"{path} exists and is not a JSONL file; name another output")
+            raise StorageError(
+                f"{path} exists and is not a JSONL file; name another output"
+            )
 
     def mend(self) -> bool:
         """Make the file end with a whole line, and tell whether a torn one had to be cut off."""
@@ -116,12 +120,16 @@ class Journal:
         try:
             yield
         except OSError as error:
-            raise StorageError(f"cannot write to {self.path}: {error.strerror}") from None
+            raise StorageError(
+                f"cannot write to {self.path}: {error.strerror}"
+            ) from None
 
 
 def is_stream(path: Path) -> bool:
     with suppress(OSError):
-        return str(path) in ("-", "/dev/stdout") or stat.S_IFMT(path.stat().st_mode) in (
+        return str(path) in ("-", "/dev/stdout") or stat.S_IFMT(
+            path.stat().st_mode
+        ) in (
             stat.S_IFIFO,
             stat.S_IFCHR,
         )

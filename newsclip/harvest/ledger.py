@@ -14,9 +14,9 @@ from newsclip.harvest.revisions import (
     story_of,
     twin_key,
 )
-from newsclip.harvest.stores import Address, State, Story
-from newsclip.identity import digest, is_amp, site_key, story_id
 from newsclip.output import to_line
+from newsclip.storage import Address, State, Story
+from newsclip.urls.identity import digest, is_amp, site_key, story_id
 
 Verdict = Literal["new", "updated", "unchanged", "duplicate", "worse"]
 
@@ -31,7 +31,13 @@ class Entered(NamedTuple):
 class Ledger:
     """The line goes to the output before the state hears of it; `Recovery` bridges a crash between."""
 
-    def __init__(self, state: State, journal: Journal | None, recovery: Recovery, run_started: float) -> None:
+    def __init__(
+        self,
+        state: State,
+        journal: Journal | None,
+        recovery: Recovery,
+        run_started: float,
+    ) -> None:
         self._state, self._journal, self._recovery = state, journal, recovery
         self._run_started = run_started
 
@@ -56,13 +62,22 @@ class Ledger:
         return Entered("new" if fetched.revision == 1 else "updated", fetched)
 
     def _identify(
-        self, fetched: Story, record: dict[str, Any], asked: str, addresses: dict[str, Address]
+        self,
+        fetched: Story,
+        record: dict[str, Any],
+        asked: str,
+        addresses: dict[str, Address],
     ) -> Story | None:
         """The story that this is a fetch of. Leaves in `fetched.id` its id, or else one that is free."""
-        for known_id in dict.fromkeys(one.story for one in addresses.values() if one.story):
+        for known_id in dict.fromkeys(
+            one.story for one in addresses.values() if one.story
+        ):
             known = self._state.story(known_id)
             # Only a story's own address can take it to another site, and not one that once redirected to it.
-            if not known or (asked != known.home and site_key(f"//{known.home}") != site_key(record["url"])):
+            if not known or (
+                asked != known.home
+                and site_key(f"//{known.home}") != site_key(record["url"])
+            ):
                 continue
             if known.home == fetched.home or is_successor_of(fetched, known):
                 fetched.id = known.id
@@ -70,23 +85,42 @@ class Ledger:
         twin = self._state.note("twins", twin_key(record))
         # Where pages share a canonical address by mistake, all but the first fall back on their own.
         own_id = story_id(record["url"], None, "")
-        for candidate in filter(None, (twin, fetched.id, own_id, digest("page", fetched.home))):
+        for candidate in filter(
+            None, (twin, fetched.id, own_id, digest("page", fetched.home))
+        ):
             fetched.id = candidate
             known = self._state.story(candidate)
-            if known is None or known.home == fetched.home or is_edition_of(fetched, known):
+            if (
+                known is None
+                or known.home == fetched.home
+                or is_edition_of(fetched, known)
+            ):
                 return known
         return known
 
-    def _judge(self, fetched: Story, known: Story | None, asked: Address | None, url: str) -> Verdict:
+    def _judge(
+        self, fetched: Story, known: Story | None, asked: Address | None, url: str
+    ) -> Verdict:
         if known is None:
             return "new"
         if not known.content_hash:
             return "updated"
-        is_home = known.home == fetched.home or (asked is not None and asked.key == known.home)
+        is_home = known.home == fetched.home or (
+            asked is not None and asked.key == known.home
+        )
         is_of_this_run = known.written >= self._run_started
-        is_same = fetched.content_hash == known.content_hash and fetched.complete <= known.complete
-        if is_same or (asked and asked.content_hash == fetched.content_hash and known.complete):
-            return "unchanged" if (is_home or (asked and asked.story)) and not is_of_this_run else "duplicate"
+        is_same = (
+            fetched.content_hash == known.content_hash
+            and fetched.complete <= known.complete
+        )
+        if is_same or (
+            asked and asked.content_hash == fetched.content_hash and known.complete
+        ):
+            return (
+                "unchanged"
+                if (is_home or (asked and asked.story)) and not is_of_this_run
+                else "duplicate"
+            )
         if is_worse(fetched, known):
             return "worse"
         is_fuller = fetched.pages > known.pages or fetched.complete > known.complete

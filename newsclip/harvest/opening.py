@@ -8,9 +8,9 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from newsclip.config import PREFIX, SETTING_NAMES, SettingError, read_config
+from newsclip.discovery.site import Site, default_name
+from newsclip.discovery.sites import SitesError, read_sites, sites_from_urls, split_urls
 from newsclip.harvest.run import Harvest
-from newsclip.harvest.site import Site, default_name
-from newsclip.harvest.sites import SitesError, read_sites, sites_from_urls, split_urls
 
 HARVEST_DEFAULTS: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES": {"newsclip.harvest.politeness.PolitenessMiddleware": 950},
@@ -21,7 +21,11 @@ HARVEST_DEFAULTS: dict[str, Any] = {
 }
 
 _UNLIMITED_DEPTH = 10**6
-_SETTINGS_OF_FLAGS = {"limit": f"{PREFIX}SITE_LIMIT", "depth": "DEPTH_LIMIT", "redis": f"{PREFIX}REDIS_URL"}
+_SETTINGS_OF_FLAGS = {
+    "limit": f"{PREFIX}SITE_LIMIT",
+    "depth": "DEPTH_LIMIT",
+    "redis": f"{PREFIX}REDIS_URL",
+}
 
 
 def refuse_settings_as_arguments(arguments: Mapping[str, Any]) -> None:
@@ -29,20 +33,32 @@ def refuse_settings_as_arguments(arguments: Mapping[str, Any]) -> None:
     for name in arguments:
         setting = _SETTINGS_OF_FLAGS.get(name, PREFIX + name.upper())
         if name in _SETTINGS_OF_FLAGS or setting in SETTING_NAMES:
-            raise SettingError(f"{name} is not an argument of the spider; use -s {setting}=VALUE")
+            raise SettingError(
+                f"{name} is not an argument of the spider; use -s {setting}=VALUE"
+            )
 
 
 def gather_sites(urls: str | Sequence[str], path: str | Path | None) -> list[Site]:
     """The outlets of a sites file, and one for each other host among the typed addresses."""
     sites = {site.name: site for site in (read_sites(path) if path else ())}
-    typed = [url for text in ([urls] if isinstance(urls, str) else urls) for url in split_urls(text)]
+    typed = [
+        url
+        for text in ([urls] if isinstance(urls, str) else urls)
+        for url in split_urls(text)
+    ]
     for site in sites_from_urls(typed):
         known = sites.get(site.name)
         sites[site.name] = (
-            replace(known, urls=known.urls + site.urls, logins=known.logins + site.logins) if known else site
+            replace(
+                known, urls=known.urls + site.urls, logins=known.logins + site.logins
+            )
+            if known
+            else site
         )
     if not sites:
-        raise SitesError("name at least one URL or a sites file (-a urls=URL, or -a sites=FILE)")
+        raise SitesError(
+            "name at least one URL or a sites file (-a urls=URL, or -a sites=FILE)"
+        )
     return list(sites.values())
 
 
@@ -51,7 +67,11 @@ def open_harvest(sites: Sequence[Site], settings: BaseSettings) -> Harvest:
     _give_sites_their_delays(sites, settings)
     config = read_config(settings)
     overwrite = False
-    if (config.state or config.redis_url) and not config.output and (feed := _take_over_feed(settings)):
+    if (
+        (config.state or config.redis_url)
+        and not config.output
+        and (feed := _take_over_feed(settings))
+    ):
         config, overwrite = replace(config, output=feed[0]), feed[1]
     return Harvest(
         sites,
@@ -80,10 +100,16 @@ def _take_over_feed(settings: BaseSettings) -> tuple[str, bool] | None:
     Gives its path, and whether it is to be overwritten.
     """
     feeds = settings.getdict("FEEDS")
-    if len(feeds) != 1 or settings.getdict("ITEM_PIPELINES") or settings["FEED_EXPORT_FIELDS"]:
+    if (
+        len(feeds) != 1
+        or settings.getdict("ITEM_PIPELINES")
+        or settings["FEED_EXPORT_FIELDS"]
+    ):
         return None
     [(uri, options)] = feeds.items()
-    is_plain = options.get("format") in ("jsonl", "jsonlines", "jl") and set(options) <= {
+    is_plain = options.get("format") in ("jsonl", "jsonlines", "jl") and set(
+        options
+    ) <= {
         "format",
         "overwrite",
     }

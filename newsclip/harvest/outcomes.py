@@ -11,14 +11,22 @@ from newsclip.harvest.discovery import patterns_of
 from newsclip.harvest.ledger import Entered
 from newsclip.harvest.outlet import HUB_KINDS, Visit
 from newsclip.harvest.schedule import HOUR, next_recheck, next_retry, timestamp
-from newsclip.harvest.stores import Address, Kind, PageKind
-from newsclip.identity import address_key
+from newsclip.storage import Address, Kind, PageKind
+from newsclip.urls.identity import address_key
 
 logger = logging.getLogger(__name__)
 
-_SILENT = ("timeout", "unknown_host", "connection_refused", "download_failed", "http_429")
+_SILENT = (
+    "timeout",
+    "unknown_host",
+    "connection_refused",
+    "download_failed",
+    "http_429",
+)
 _GONE = ("http_404", "http_410", "diverted")
-_SECOND_LOOK = 6 * HOUR  # a listed page that is no article may have been a passing notice
+_SECOND_LOOK = (
+    6 * HOUR
+)  # a listed page that is no article may have been a passing notice
 
 
 class Validators(NamedTuple):
@@ -46,23 +54,36 @@ def failed(visit: Visit, fault: Fault) -> None:
         return
     address = _checked(visit, visit.address.kind)
     # A link to nowhere, or a story that was taken down, is no fault of this run.
-    is_failure = fault.temporary and not (fault.reason in _GONE and (role == "link" or address.story))
+    is_failure = fault.temporary and not (
+        fault.reason in _GONE and (role == "link" or address.story)
+    )
     is_failure = is_failure or role == "start"
     counts = {f"{'failed' if is_failure else 'dropped'}/{fault.reason}": 1}
     if is_failure and not visit.address.attempts and role != "listing":
         counts["fresh_failures"] = 1
-    if role == "start" or (role == "entry" and not visit.address.attempts and not address.story):
+    if role == "start" or (
+        role == "entry" and not visit.address.attempts and not address.story
+    ):
         counts[f"{role}_failures"] = 1
     if is_failure:
         outlet.last_fault = f"{visit.task.url}: {fault.message}"
-    level = logging.WARNING if role == "start" else logging.INFO if is_failure else logging.DEBUG
+    level = (
+        logging.WARNING
+        if role == "start"
+        else logging.INFO
+        if is_failure
+        else logging.DEBUG
+    )
     logger.log(level, "Could not harvest %s: %s", visit.task.url, fault.message)
     outlet.barren += role == "link"
     if role not in ("listing", "probe") and address.kind not in ("feed", *HUB_KINDS):
         address.attempts = visit.address.attempts + 1
         address.due = next_retry(address.attempts, time()) if fault.temporary else None
         if not fault.temporary:
-            address.attempts, address.kind = 0, address.kind or _kind_after_refusal(fault)
+            address.attempts, address.kind = (
+                0,
+                address.kind or _kind_after_refusal(fault),
+            )
     _save(address, visit, counts)
 
 
@@ -80,7 +101,9 @@ def not_modified(visit: Visit) -> None:
     _save(address, visit, {"answered": 1, "unchanged": 1, **_met(visit, address)})
 
 
-def listing_read(visit: Visit, counts: dict[str, int] | None, validators: Validators) -> None:
+def listing_read(
+    visit: Visit, counts: dict[str, int] | None, validators: Validators
+) -> None:
     outlet, address = visit.outlet, _checked(visit, "feed")
     address.counts, address.patterns = counts, patterns_of(outlet)
     address.since = outlet.since.timestamp() if outlet.since else None
@@ -113,7 +136,11 @@ def passed_over(visit: Visit, reason: str, published: str | None) -> None:
     address = _checked(visit, "unwanted" if reason == "pattern" else None)
     address.published = published or address.published
     visit.outlet.barren += visit.task.role == "link"
-    _save(address, visit, {"answered": 1, f"dropped/{reason}": 1, "offered": int(not address.listed)})
+    _save(
+        address,
+        visit,
+        {"answered": 1, f"dropped/{reason}": 1, "offered": int(not address.listed)},
+    )
 
 
 def story_entered(
@@ -128,18 +155,36 @@ def story_entered(
     asked = _checked(visit, None)
     by_key = {address_key(url): url for url in reversed(urls)}
     stored = outlet.state.addresses([*by_key, story.home]) | {asked.key: asked}
-    addresses = {key: stored.get(key) or Address(key, url, outlet.name) for key, url in by_key.items()}
+    addresses = {
+        key: stored.get(key) or Address(key, url, outlet.name)
+        for key, url in by_key.items()
+    }
     addresses[asked.key] = asked
-    falls_short = entered.verdict == "worse" or not (record["complete"] or _is_capped(record))
+    falls_short = entered.verdict == "worse" or not (
+        record["complete"] or _is_capped(record)
+    )
     for address in addresses.values():
         is_home = address.key == story.home
-        if not is_home and address is not asked and address.kind == "story" and address.story != story.id:
+        if (
+            not is_home
+            and address is not asked
+            and address.kind == "story"
+            and address.story != story.id
+        ):
             continue
-        address.kind, address.story, address.checked = "story" if is_home else "alias", story.id, now
+        address.kind, address.story, address.checked = (
+            "story" if is_home else "alias",
+            story.id,
+            now,
+        )
         address.born = address.born or min(timestamp(record["published"]) or now, now)
         if address is asked or entered.verdict in ("new", "updated"):
-            address.content_hash = record["content_hash"] if record["complete"] else None
-        _keep_validators(address, [] if falls_short else pages, is_asked=address is asked)
+            address.content_hash = (
+                record["content_hash"] if record["complete"] else None
+            )
+        _keep_validators(
+            address, [] if falls_short else pages, is_asked=address is asked
+        )
         address.attempts, address.due = 0, None
         if is_home:
             _schedule_recheck(visit, address)
@@ -148,14 +193,20 @@ def story_entered(
         retried.attempts = (visit.address.attempts if retried is asked else 0) + 1
         retried.due = next_retry(retried.attempts, now)
     outlet.state.save_addresses(addresses.values())
-    outlet.barren = 0 if entered.verdict == "new" else outlet.barren + (entered.verdict == "duplicate")
+    outlet.barren = (
+        0
+        if entered.verdict == "new"
+        else outlet.barren + (entered.verdict == "duplicate")
+    )
     counts = _story_counts(visit, record, entered)
     if entered.verdict != "duplicate":
         counts |= _met(visit, asked)
     outlet.frontier.count(outlet.name, counts)
 
 
-def _story_counts(visit: Visit, record: Mapping[str, Any], entered: Entered) -> dict[str, int]:
+def _story_counts(
+    visit: Visit, record: Mapping[str, Any], entered: Entered
+) -> dict[str, int]:
     names = {"duplicate": "dropped/duplicate", "worse": "dropped/worse_fetch"}
     counts = {"answered": 1, names.get(entered.verdict, entered.verdict): 1}
     if entered.verdict in ("new", "updated"):
@@ -172,25 +223,39 @@ def _story_counts(visit: Visit, record: Mapping[str, Any], entered: Entered) -> 
 def _met(visit: Visit, address: Address) -> dict[str, int]:
     """The counts for a story that no listing has counted."""
     outlet, task = visit.outlet, visit.task
-    is_on_offer = task.role == "start" or (task.role == "link" and not visit.address.story)
+    is_on_offer = task.role == "start" or (
+        task.role == "link" and not visit.address.story
+    )
     if not is_on_offer or not outlet.frontier.meet(outlet.name, [address.key]):
         return {}
-    return {"found": 1, "offered": int((task.depth or 0) <= 1), "unlisted": int(task.depth == 1)}
+    return {
+        "found": 1,
+        "offered": int((task.depth or 0) <= 1),
+        "unlisted": int(task.depth == 1),
+    }
 
 
 def _is_capped(record: Mapping[str, Any]) -> bool:
     return str(record["stop_reason"]).startswith("max_")
 
 
-def _keep_validators(address: Address, pages: Sequence[Validators], *, is_asked: bool) -> None:
+def _keep_validators(
+    address: Address, pages: Sequence[Validators], *, is_asked: bool
+) -> None:
     own = (
         pages[0]
         if pages and is_asked
         else next((p for p in pages if address_key(p.url) == address.key), None)
     )
     is_asked_again = is_asked or address.kind == "story"
-    address.etag, address.last_modified = own[1:] if own and is_asked_again else (None, None)
-    address.parts = [list(page) for page in pages if page is not own] or None if is_asked_again else None
+    address.etag, address.last_modified = (
+        own[1:] if own and is_asked_again else (None, None)
+    )
+    address.parts = (
+        [list(page) for page in pages if page is not own] or None
+        if is_asked_again
+        else None
+    )
 
 
 def _schedule_recheck(visit: Visit, address: Address) -> None:

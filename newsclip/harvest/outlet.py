@@ -7,19 +7,28 @@ from datetime import datetime
 from time import time
 
 from newsclip.config import Config
+from newsclip.discovery.hints import (
+    day_in,
+    is_front_page,
+    is_in_section,
+    looks_like_story,
+    section_of,
+)
+from newsclip.discovery.listing import Entry, iso_date
+from newsclip.discovery.site import Site
 from newsclip.harvest import priorities
-from newsclip.harvest.hints import day_in, is_front_page, is_in_section, looks_like_story, section_of
-from newsclip.harvest.listing import Entry, iso_date
-from newsclip.harvest.site import Site
-from newsclip.harvest.stores import Address, Frontier, Kind, State, Task
-from newsclip.identity import address_key
 from newsclip.options import Overrides
+from newsclip.storage import Address, Frontier, Kind, State, Task
+from newsclip.urls.identity import address_key
 
 # Feeds and sitemaps give too little if they hold less than a short feed does, or if the front page
 # shows this many stories that they lack.
 _ENOUGH_LISTED = 20
 _MANY_UNLISTED = 3
-HUB_KINDS: tuple[Kind, ...] = ("listing", "empty")  # pages that may link to new stories at any time
+HUB_KINDS: tuple[Kind, ...] = (
+    "listing",
+    "empty",
+)  # pages that may link to new stories at any time
 _MAX_SILENCES = 6  # requests in a row with no answer, or with "too many requests"
 _NO_LIMIT = 10**9
 _LISTED_TWICE = 1_000  # the most that a news sitemap holds; the rest of an archive is not kept track of
@@ -36,7 +45,9 @@ class Visit:
     def decides_order(self) -> bool:
         """It may find addresses that outrank all that are queued."""
         role = self.task.role
-        return role in ("listing", "probe") or (role == "start" and is_front_page(self.task.url))
+        return role in ("listing", "probe") or (
+            role == "start" and is_front_page(self.task.url)
+        )
 
 
 class Outlet:
@@ -63,17 +74,27 @@ class Outlet:
 
     def begin(self) -> None:
         self.push(Task("start", url, priorities.START, 0) for url in self.site.urls)
-        self.queue(self.state.due(self.name, time(), self.config.max_site_urls or _NO_LIMIT))
+        self.queue(
+            self.state.due(self.name, time(), self.config.max_site_urls or _NO_LIMIT)
+        )
 
     def queue(self, addresses: Iterable[Address]) -> None:
         self.push(
-            Task("entry" if one.listed else "link", one.url, priorities.priority_of(one), one.depth, one.home)
+            Task(
+                "entry" if one.listed else "link",
+                one.url,
+                priorities.priority_of(one),
+                one.depth,
+                one.home,
+            )
             for one in addresses
         )
 
     def push(self, tasks: Iterable[Task]) -> None:
         # An address that is queued as a link moves up if a listing then names it; `claim` settles the two.
-        self.frontier.push(self.name, {f"{task.role} {address_key(task.url)}": task for task in tasks})
+        self.frontier.push(
+            self.name, {f"{task.role} {address_key(task.url)}": task for task in tasks}
+        )
         self.may_have_more = True
 
     def count(self, name: str, amount: int = 1) -> None:
@@ -101,7 +122,10 @@ class Outlet:
         """Beyond the start page, only in its section, and only where feeds and sitemaps give too little."""
         if depth is None or depth >= self.max_depth:
             return False
-        return depth == 0 or (self._needs_links() and any(is_in_section(url, one) for one in self._sections))
+        return depth == 0 or (
+            self._needs_links()
+            and any(is_in_section(url, one) for one in self._sections)
+        )
 
     def _needs_links(self) -> bool:
         tally = self.frontier.tally(self.name)
@@ -110,7 +134,9 @@ class Outlet:
     @property
     def has_room(self) -> bool:
         visits = self.visits.values()
-        return len(visits) < self._width and not any(visit.decides_order for visit in visits)
+        return len(visits) < self._width and not any(
+            visit.decides_order for visit in visits
+        )
 
     def take(self) -> Visit | None:
         """The next visit, if one can begin now. `may_have_more` tells whether to ask again."""
@@ -144,11 +170,16 @@ class Outlet:
 
     def _count_unvisited(self, tasks: Iterable[Task]) -> int:
         """An address may be queued both as a link and as an entry, and have been settled as one of them."""
-        keys = {address_key(one.url) for one in tasks if one.role != "link" or self.site.wants(one.url)}
+        keys = {
+            address_key(one.url)
+            for one in tasks
+            if one.role != "link" or self.site.wants(one.url)
+        }
         keys -= {one.address.key for one in self.visits.values()}
         stored = self.state.addresses(list(keys)).values()
         return len(keys) - sum(
-            (one.checked or 0) >= self.frontier.started or self.is_too_old(one) for one in stored
+            (one.checked or 0) >= self.frontier.started or self.is_too_old(one)
+            for one in stored
         )
 
     def _reason_to_close(self, tally: Counter[str]) -> str | None:
@@ -175,14 +206,20 @@ class Outlet:
                 return False
         return self.frontier.claim(self.name, address.key, task.role)
 
-    def wants_visit(self, address: Address, depth: int | None, *, is_link: bool) -> bool:
+    def wants_visit(
+        self, address: Address, depth: int | None, *, is_link: bool
+    ) -> bool:
         if address.checked and address.checked >= self.frontier.started:
             return False
         if address.due is not None and address.due <= time():
             return True
         if address.kind == "unwanted":
             return self.site.wants(address.url)
-        if address.kind in HUB_KINDS and is_link and self.follows_links_at(address.url, depth):
+        if (
+            address.kind in HUB_KINDS
+            and is_link
+            and self.follows_links_at(address.url, depth)
+        ):
             return True
         return (address.kind is None and not address.attempts) or (
             self.config.recheck and address.kind != "alias"
@@ -192,7 +229,11 @@ class Outlet:
         """A section page or a dead link in a menu, queued before the listings proved to give enough."""
         if task.role != "link" or self.config.recheck or self._needs_links():
             return False
-        has_failed = bool(address.attempts) and not address.story and not looks_like_story(task.url)
+        has_failed = (
+            bool(address.attempts)
+            and not address.story
+            and not looks_like_story(task.url)
+        )
         return has_failed or address.kind in HUB_KINDS
 
     def _reason_to_drop(self, task: Task, address: Address) -> str | None:
@@ -200,9 +241,19 @@ class Outlet:
             return "too_old"
         if not self.site.wants(task.url):
             # A section page need not match what stories must, as long as its links will be followed.
-            may_lead_on = task.role == "link" and not address.story and not looks_like_story(task.url)
+            may_lead_on = (
+                task.role == "link"
+                and not address.story
+                and not looks_like_story(task.url)
+            )
             is_denied = any(pattern.search(task.url) for pattern in self.site.deny)
-            if is_denied or not (may_lead_on and self.follows_links_at(task.url, task.depth)):
+            if is_denied or not (
+                may_lead_on and self.follows_links_at(task.url, task.depth)
+            ):
                 return "pattern"
         is_guess = task.role == "link" and not address.story and not address.attempts
-        return "max_barren_pages" if is_guess and self.barren >= self.config.max_barren_pages > 0 else None
+        return (
+            "max_barren_pages"
+            if is_guess and self.barren >= self.config.max_barren_pages > 0
+            else None
+        )

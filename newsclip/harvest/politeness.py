@@ -16,9 +16,9 @@ from twisted.internet.task import deferLater
 from newsclip.config import read_config
 from newsclip.crawling.failures import Postponed
 from newsclip.crawling.robots import robots_url_of
+from newsclip.discovery.site import default_name
 from newsclip.harvest.schedule import DAY
-from newsclip.harvest.site import default_name
-from newsclip.harvest.stores import Frontier, State
+from newsclip.storage import Frontier, State
 from newsclip.urls import absolute_url, host_of
 
 logger = logging.getLogger(__name__)
@@ -59,7 +59,9 @@ class PolitenessMiddleware:
         slot = request.meta["download_slot"] = (
             host_of(request.url) if host_of(request.url) in self._slots else site
         )
-        request.meta["autothrottle_dont_adjust_delay"] = "delay" in self._slots.get(slot, ())
+        request.meta["autothrottle_dont_adjust_delay"] = "delay" in self._slots.get(
+            slot, ()
+        )
         while True:
             await self._sleep(self._pause_left(site))
             delay = self._delay_at(site, slot)
@@ -73,12 +75,22 @@ class PolitenessMiddleware:
         if stated is None and response.status != 429:
             return response
         site = default_name(request.url)
-        pause = _UNSTATED_PAUSE * 2 ** request.meta.get("retry_times", 0) if stated is None else stated
+        pause = (
+            _UNSTATED_PAUSE * 2 ** request.meta.get("retry_times", 0)
+            if stated is None
+            else stated
+        )
         pause = min(pause, _LONGEST_PAUSE)
-        self._state.save_note("pauses", site, max(time() + pause, self._state.note("pauses", site) or 0))
+        self._state.save_note(
+            "pauses", site, max(time() + pause, self._state.note("pauses", site) or 0)
+        )
         self._crawler.stats.inc_value("newsclip/pauses")
         if pause > self._max_wait:
-            logger.warning("%s asks for a pause of %.0f s, so a later run will go on with it", site, pause)
+            logger.warning(
+                "%s asks for a pause of %.0f s, so a later run will go on with it",
+                site,
+                pause,
+            )
             request.meta["dont_retry"] = True
         else:
             request.meta["max_retry_times"] = _RETRIES_WHEN_ASKED
@@ -87,12 +99,18 @@ class PolitenessMiddleware:
     def _pause_left(self, site: str) -> float:
         left = max((self._state.note("pauses", site) or 0) - time(), 0.0)
         if left > self._max_wait:
-            raise Postponed(f"{site} has asked for a pause, of which {left:.0f} s remain")
+            raise Postponed(
+                f"{site} has asked for a pause, of which {left:.0f} s remain"
+            )
         return float(left)
 
     def _delay_at(self, site: str, slot: str) -> float:
         throttled = self._crawler.engine.downloader.slots.get(slot)
-        own = throttled.delay if throttled else self._slots.get(slot, {}).get("delay", self._delay)
+        own = (
+            throttled.delay
+            if throttled
+            else self._slots.get(slot, {}).get("delay", self._delay)
+        )
         return float(max(own, self.robots.get(site, Robots()).delay))
 
     async def _sleep(self, seconds: float) -> None:
@@ -108,12 +126,22 @@ class PolitenessMiddleware:
     def _note_robots(self, response: Response, request: Request) -> None:
         if not (url := robots_url_of(request)):
             return
-        rules = Protego.parse(response.body.decode("utf-8-sig", "replace") if response.status == 200 else "")
+        rules = Protego.parse(
+            response.body.decode("utf-8-sig", "replace")
+            if response.status == 200
+            else ""
+        )
         settings = self._crawler.settings
-        delay = rules.crawl_delay(settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"])
+        delay = rules.crawl_delay(
+            settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        )
         self.robots[default_name(url)] = Robots(
-            tuple(filter(None, (absolute_url(sitemap, url) for sitemap in rules.sitemaps))),
-            min(delay or 0.0, self._max_wait) if settings.getbool("ROBOTSTXT_OBEY") else 0.0,
+            tuple(
+                filter(None, (absolute_url(sitemap, url) for sitemap in rules.sitemaps))
+            ),
+            min(delay or 0.0, self._max_wait)
+            if settings.getbool("ROBOTSTXT_OBEY")
+            else 0.0,
         )
 
 

@@ -10,12 +10,12 @@ from typing import Any
 from uuid import uuid4
 
 from newsclip.config import Config
+from newsclip.discovery.site import default_name
 from newsclip.harvest.journal import Journal
 from newsclip.harvest.revisions import remember_story, story_of
 from newsclip.harvest.schedule import next_recheck, timestamp
-from newsclip.harvest.site import default_name
-from newsclip.harvest.stores import Address, State, StorageError, Story
-from newsclip.identity import address_key
+from newsclip.storage import Address, State, StorageError, Story
+from newsclip.urls.identity import address_key
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,11 @@ class Recovery:
     """For each output, a note in the state says how it begins and how much of it the state has heard of."""
 
     def __init__(
-        self, state: State, journal: Journal | None, config: Config, outlets: dict[str, str]
+        self,
+        state: State,
+        journal: Journal | None,
+        config: Config,
+        outlets: dict[str, str],
     ) -> None:
         self._state, self._config = state, config
         self._journal = journal if journal and journal.is_file else None
@@ -57,22 +61,31 @@ class Recovery:
         deadline = monotonic() + patience
         for name, note in self._state.notes("journals").items():
             host, _, path = name.partition(":")
-            if host != socket.gethostname() or (self._journal and name == self._journal.name):
+            if host != socket.gethostname() or (
+                self._journal and name == self._journal.name
+            ):
                 continue
             if not Path(path).is_file():
                 self._absorb_moved(Path(path), note)
                 self._state.save_note("journals", name, None)
             elif note["open"]:
-                with suppress(StorageError), closing(Journal(Path(path), deadline - monotonic())) as journal:
+                with (
+                    suppress(StorageError),
+                    closing(Journal(Path(path), deadline - monotonic())) as journal,
+                ):
                     self._save_note(journal, self._absorb(journal), is_open=False)
 
     def _absorb(self, journal: Journal) -> str:
-        note = self._state.note("journals", journal.name) or self._note_from_elsewhere(journal)
+        note = self._state.note("journals", journal.name) or self._note_from_elsewhere(
+            journal
+        )
         is_same_file = bool(note and journal.head and _begins_alike(note, journal))
         if note and note.get("inode") != journal.inode:
             self._absorb_moved(journal.path, note)
         was_torn = journal.mend()
-        tag, start = (note["tag"], note["end"]) if is_same_file else (uuid4().hex[:12], 0)
+        tag, start = (
+            (note["tag"], note["end"]) if is_same_file else (uuid4().hex[:12], 0)
+        )
         if start > journal.size:
             # Whole lines that are gone after a clean run were removed by the user, who does not want them.
             if was_torn or note["open"]:
@@ -99,7 +112,11 @@ class Recovery:
         """The folder may have moved, or the machine's name changed, as a container's does at each run."""
         notes = self._state.notes("journals").items() if journal.head else ()
         for name, note in notes:
-            if note["head"] and Path(name).name == journal.path.name and _begins_alike(note, journal):
+            if (
+                note["head"]
+                and Path(name).name == journal.path.name
+                and _begins_alike(note, journal)
+            ):
                 self._state.save_note("journals", name, None)
                 return note
         return None
@@ -108,7 +125,11 @@ class Recovery:
         """Have the stories whose lines were lost fetched and written again."""
         for story in self._state.stories_after(tag, size):
             with self._state.exclusively("recovery"):
-                story.revision, story.content_hash, story.end = story.revision - 1, "", 0
+                story.revision, story.content_hash, story.end = (
+                    story.revision - 1,
+                    "",
+                    0,
+                )
                 self._state.save_story(story)
                 for address in self._state.addresses([story.home]).values():
                     address.etag = address.last_modified = address.content_hash = None
@@ -129,7 +150,9 @@ class Recovery:
                     self._learn(story, record or {})
         if strangers:
             logger.warning(
-                "%s has %d lines that are not records; they are left as they are", journal.path, strangers
+                "%s has %d lines that are not records; they are left as they are",
+                journal.path,
+                strangers,
             )
 
     def _learn(self, story: Story, record: dict[str, Any]) -> None:
@@ -137,26 +160,54 @@ class Recovery:
         if known and known.revision > story.revision:
             return
         remember_story(self._state, story, record)
-        urls = {address_key(url): url for url in (record["url"], *(record.get("pages") or ()))}
+        urls = {
+            address_key(url): url
+            for url in (record["url"], *(record.get("pages") or ()))
+        }
         stored = self._state.addresses(list(urls))
-        if known and known.revision == story.revision and story.home in stored and stored[story.home].story:
+        if (
+            known
+            and known.revision == story.revision
+            and story.home in stored
+            and stored[story.home].story
+        ):
             return
         site = default_name(record["url"])
         addresses = [
-            stored.get(key) or Address(key, url, self._outlets.get(site, site)) for key, url in urls.items()
+            stored.get(key) or Address(key, url, self._outlets.get(site, site))
+            for key, url in urls.items()
         ]
         for address in addresses:
-            address.kind, address.story, address.checked, address.due = "alias", story.id, story.written, None
+            address.kind, address.story, address.checked, address.due = (
+                "alias",
+                story.id,
+                story.written,
+                None,
+            )
         home = addresses[0]
-        home.kind, home.content_hash = "story", story.content_hash if story.complete else None
-        home.born = min(timestamp(record.get("published")) or story.written, story.written)
-        home.due = next_recheck(home.born, story.written, self._config) if story.complete else 0
+        home.kind, home.content_hash = (
+            "story",
+            story.content_hash if story.complete else None,
+        )
+        home.born = min(
+            timestamp(record.get("published")) or story.written, story.written
+        )
+        home.due = (
+            next_recheck(home.born, story.written, self._config)
+            if story.complete
+            else 0
+        )
         if story.complete and next_recheck(home.born, time(), self._config) is None:
             home.due = None
         self._state.save_addresses(addresses)
 
     def _save_note(self, journal: Journal, tag: str, is_open: bool) -> None:
-        note = {"tag": tag, "head": journal.head.decode("latin-1"), "end": journal.size, "open": is_open}
+        note = {
+            "tag": tag,
+            "head": journal.head.decode("latin-1"),
+            "end": journal.size,
+            "open": is_open,
+        }
         self._state.save_note("journals", journal.name, note | {"inode": journal.inode})
 
 

@@ -5,8 +5,8 @@ from time import time
 from typing import Any
 
 from newsclip.harvest.schedule import timestamp
-from newsclip.harvest.stores import State, Story
-from newsclip.identity import address_key, digest, site_key
+from newsclip.storage import State, Story
+from newsclip.urls.identity import address_key, digest, site_key
 
 _MARKS_AT_EACH_END = 4
 _MARK_LENGTH = 6
@@ -17,7 +17,9 @@ _PAGE_LOST = 0.9  # with fewer pages and less text than this, a page is missing 
 
 def story_of(record: Mapping[str, Any]) -> Story:
     paragraphs = record["text"].split("\n\n")
-    ends = dict.fromkeys(paragraphs[:_MARKS_AT_EACH_END] + paragraphs[-_MARKS_AT_EACH_END:])
+    ends = dict.fromkeys(
+        paragraphs[:_MARKS_AT_EACH_END] + paragraphs[-_MARKS_AT_EACH_END:]
+    )
     return Story(
         id=str(record["id"]),
         home=address_key(record["url"]),
@@ -54,26 +56,39 @@ def lookalike_of(state: State, record: Mapping[str, Any]) -> Story | None:
 
 
 def _passage_key(record: Mapping[str, Any]) -> str:
-    return digest(site_key(record["url"]), max(record["text"].split("\n\n"), key=len))[:16]
+    return digest(site_key(record["url"]), max(record["text"].split("\n\n"), key=len))[
+        :16
+    ]
 
 
 def is_edition_of(fetched: Story, known: Story) -> bool:
     """For a page that only names the story as its canonical: the headline and half the text must agree."""
     # A daily column has one headline and one closing line, and is a new story each day.
-    shared, fewest = len(set(fetched.marks) & set(known.marks)), min(len(fetched.marks), len(known.marks))
+    shared, fewest = (
+        len(set(fetched.marks) & set(known.marks)),
+        min(len(fetched.marks), len(known.marks)),
+    )
     shares_text = 2 * shared >= fewest or len(known.marks) == 1
-    return fetched.marks == known.marks or (fetched.title == known.title and shares_text)
+    return fetched.marks == known.marks or (
+        fetched.title == known.title and shares_text
+    )
 
 
 def is_successor_of(fetched: Story, known: Story) -> bool:
     """For a page that one of the story's addresses led to: the headline or most of the text will do."""
-    return fetched.title == known.title or 2 * len(set(fetched.marks) & set(known.marks)) > len(known.marks)
+    return fetched.title == known.title or 2 * len(
+        set(fetched.marks) & set(known.marks)
+    ) > len(known.marks)
 
 
 def is_stand_in(fetched: Story, known: Story) -> bool:
     """A notice in a story's place has nothing of it: no date or author, not its headline, no paragraph."""
     has_lost_credits = known.attributed and not fetched.attributed
-    return has_lost_credits and fetched.title != known.title and set(fetched.marks).isdisjoint(known.marks)
+    return (
+        has_lost_credits
+        and fetched.title != known.title
+        and set(fetched.marks).isdisjoint(known.marks)
+    )
 
 
 def is_worse(fetched: Story, known: Story) -> bool:
@@ -83,6 +98,8 @@ def is_worse(fetched: Story, known: Story) -> bool:
     if fetched.paywalled and not known.paywalled and fetched.length < known.length:
         return True
     was_edited = (timestamp(fetched.modified) or 0) > (timestamp(known.modified) or 0)
-    if fetched.pages < known.pages and (not fetched.complete or fetched.length < _PAGE_LOST * known.length):
+    if fetched.pages < known.pages and (
+        not fetched.complete or fetched.length < _PAGE_LOST * known.length
+    ):
         return not (fetched.complete and was_edited)
     return fetched.length < _SHRUNK * known.length and not was_edited

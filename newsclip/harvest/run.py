@@ -8,22 +8,24 @@ from time import time
 from typing import Any
 
 from newsclip.config import Config, SettingError
+from newsclip.discovery.site import Site, default_name
+from newsclip.discovery.sites import SitesError, parse_since
 from newsclip.harvest import health
 from newsclip.harvest.discovery import patterns_of
 from newsclip.harvest.journal import Journal, is_stream
 from newsclip.harvest.ledger import Entered, Ledger
 from newsclip.harvest.outlet import Outlet, Visit
 from newsclip.harvest.recovery import Recovery
-from newsclip.harvest.site import Site, default_name
-from newsclip.harvest.sites import SitesError, parse_since
-from newsclip.harvest.stores import Frontier, State, StorageError
-from newsclip.harvest.stores.opening import default_state_path, open_stores
-from newsclip.identity import digest
 from newsclip.output import utc_time
+from newsclip.storage import Frontier, State, StorageError
+from newsclip.storage.opening import default_state_path, open_stores
+from newsclip.urls.identity import digest
 
 REPORT_SCHEMA = 1
 
-_WIDTH_WHEN_SPACED = 2  # visits in hand at an outlet with a delay: one being read, one awaiting its turn
+_WIDTH_WHEN_SPACED = (
+    2  # visits in hand at an outlet with a delay: one being read, one awaiting its turn
+)
 
 
 class Harvest:
@@ -33,7 +35,14 @@ class Harvest:
     frontier: Frontier
 
     def __init__(
-        self, sites: Sequence[Site], config: Config, *, depth: int, delay: float, width: int, overwrite: bool
+        self,
+        sites: Sequence[Site],
+        config: Config,
+        *,
+        depth: int,
+        delay: float,
+        width: int,
+        overwrite: bool,
     ) -> None:
         """`depth` and `delay` serve where a site has none; `width` is how many visits an outlet may have."""
         self.failure: StorageError | None = None
@@ -50,14 +59,26 @@ class Harvest:
                 is_spaced = delay if site.delay is None else site.delay
                 own_width = min(width, _WIDTH_WHEN_SPACED) if is_spaced else width
                 self.outlets[site.name] = outlet = Outlet(
-                    site, config, self.state, self.frontier, since=since, depth=depth, width=own_width
+                    site,
+                    config,
+                    self.state,
+                    self.frontier,
+                    since=since,
+                    depth=depth,
+                    width=own_width,
                 )
                 outlet.begin()
             self._resources = resources.pop_all()
         self._ready = deque(self.outlets.values())
         self._waiting: set[str] = set()
 
-    def _open(self, sites: Sequence[Site], config: Config, resources: ExitStack, overwrite: bool) -> None:
+    def _open(
+        self,
+        sites: Sequence[Site],
+        config: Config,
+        resources: ExitStack,
+        overwrite: bool,
+    ) -> None:
         output = Path(config.output).expanduser() if config.output else None
         path = Path(config.state).expanduser() if config.state else None
         if output and path and output.resolve() == path.resolve():
@@ -75,7 +96,9 @@ class Harvest:
             if journal.is_file:
                 journal.cut(0)
             self._recovery.begin()
-        self._ledger = Ledger(self.state, journal, self._recovery, self.frontier.started)
+        self._ledger = Ledger(
+            self.state, journal, self._recovery, self.frontier.started
+        )
 
     def next_visit(self) -> Visit | None:
         """Outlets take turns, so that none waits for another."""
@@ -99,7 +122,9 @@ class Harvest:
         unfinished = self.frontier.unfinished(list(self.outlets))
         for name in unfinished:
             self._wake(name)
-        return bool(unfinished) or any(outlet.visits for outlet in self.outlets.values())
+        return bool(unfinished) or any(
+            outlet.visits for outlet in self.outlets.values()
+        )
 
     def enter(self, record: dict[str, Any], asked: str, keys: Sequence[str]) -> Entered:
         # After a failure the state may lag behind the output, and only a fresh start can tell by how much.
@@ -127,25 +152,40 @@ class Harvest:
         return self._report
 
     def _conclude(self, report: dict[str, Any]) -> None:
-        report["outlets"] = [self._sum_up(outlet, report["finished"]) for outlet in self.outlets.values()]
+        report["outlets"] = [
+            self._sum_up(outlet, report["finished"]) for outlet in self.outlets.values()
+        ]
         if not self.failure:
             self._recovery.finish()
         self.state.save_note("reports", "last", report)
 
     def _sum_up(self, outlet: Outlet, judge: bool) -> health.Summary:
-        tally, started, flags = self.frontier.tally(outlet.name), self.frontier.started, []
+        tally, started, flags = (
+            self.frontier.tally(outlet.name),
+            self.frontier.started,
+            [],
+        )
         if judge:
             # Every worker of a shared run comes here, and the last has the fullest counts.
             history = [
-                run for run in self.state.note("history", outlet.name) or () if run["started"] != started
+                run
+                for run in self.state.note("history", outlet.name) or ()
+                if run["started"] != started
             ]
             scope = digest(
-                *sorted(outlet.site.urls), patterns_of(outlet), f"{bool(outlet.since)} {outlet.max_depth}"
+                *sorted(outlet.site.urls),
+                patterns_of(outlet),
+                f"{bool(outlet.since)} {outlet.max_depth}",
             )
             measures = health.measure(tally, scope[:12], started, history)
-            self.state.save_note("history", outlet.name, health.remember(history, measures))
+            self.state.save_note(
+                "history", outlet.name, health.remember(history, measures)
+            )
             flags = measures["flags"]
-        return health.summarise(outlet.name, tally) | {"flags": flags, "last_failure": outlet.last_fault}
+        return health.summarise(outlet.name, tally) | {
+            "flags": flags,
+            "last_failure": outlet.last_fault,
+        }
 
     def _wake(self, name: str) -> None:
         if name in self._waiting:

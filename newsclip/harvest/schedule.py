@@ -28,5 +28,7 @@ def timestamp(stamp: str | None) -> float | None:
     """Of an ISO 8601 date or time, in UTC unless it has a zone; None for anything less precise."""
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat((stamp or "").replace("Z", "+00:00"))
-        return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
+        return (
+            moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
+        ).timestamp()
     return None

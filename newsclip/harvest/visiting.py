@@ -14,21 +14,26 @@ from scrapy.http.request import NO_CALLBACK
 
 from newsclip.crawling.failures import Fault, describe_status
 from newsclip.crawling.reader import address_of, is_page
+from newsclip.discovery.hints import (
+    is_front_page,
+    is_on_site,
+    is_wall,
+    looks_like_story,
+)
+from newsclip.discovery.offloaded import listing_or_refusal
+from newsclip.discovery.site import default_name
 from newsclip.harvest import discovery, outcomes
-from newsclip.harvest.hints import is_front_page, is_on_site, is_wall, looks_like_story
-from newsclip.harvest.offloaded import listing_or_refusal
 from newsclip.harvest.outcomes import Validators
 from newsclip.harvest.outlet import Visit
 from newsclip.harvest.politeness import PolitenessMiddleware, Robots
 from newsclip.harvest.revisions import is_stand_in, lookalike_of, story_of
 from newsclip.harvest.run import Harvest
-from newsclip.harvest.site import default_name
-from newsclip.harvest.stores import PageKind
-from newsclip.identity import address_key, site_key
 from newsclip.middlewares import ContinuationMiddleware
 from newsclip.output import to_record, utc_time
 from newsclip.safety import Limits
 from newsclip.scanning import Scan
+from newsclip.storage import PageKind
+from newsclip.urls.identity import address_key, site_key
 
 Record = dict[str, Any]
 
@@ -49,7 +54,9 @@ class Visitor:
         continuations = crawler.get_downloader_middleware(ContinuationMiddleware)
         politeness = crawler.get_downloader_middleware(PolitenessMiddleware)
         if not continuations or not politeness:
-            raise ValueError("the news spider needs newsclip's downloader middlewares to be left on")
+            raise ValueError(
+                "the news spider needs newsclip's downloader middlewares to be left on"
+            )
         politeness.use(harvest.state, harvest.frontier)
         self._crawler, self._harvest = crawler, harvest
         self._continuations, self._reader, self._robots = (
@@ -59,7 +66,9 @@ class Visitor:
         )
         limits = Limits.from_settings(crawler.settings)
         self._read_listing = partial(
-            listing_or_refusal, max_bytes=limits.max_sitemap_bytes, max_entries=limits.max_sitemap_entries
+            listing_or_refusal,
+            max_bytes=limits.max_sitemap_bytes,
+            max_entries=limits.max_sitemap_entries,
         )
 
     async def receive(self, visit: Visit, response: Response) -> Record | None:
@@ -77,14 +86,26 @@ class Visitor:
         if await self._take_as_listing(visit, response):
             return None
         if visit.task.role in ("listing", "probe") or not is_page(response):
-            reason = "not_a_listing" if visit.task.role in ("listing", "probe") else "not_a_page"
+            reason = (
+                "not_a_listing"
+                if visit.task.role in ("listing", "probe")
+                else "not_a_page"
+            )
             await self.fail(
-                visit, Fault(reason, "it is no web page, feed or sitemap that can be read", False)
+                visit,
+                Fault(
+                    reason, "it is no web page, feed or sitemap that can be read", False
+                ),
             )
         elif is_wall(response.url, visit.task.url):
-            await self.fail(visit, Fault("diverted", f"it redirects to {address_of(response)}", True))
+            await self.fail(
+                visit,
+                Fault("diverted", f"it redirects to {address_of(response)}", True),
+            )
         elif visit.task.home and not is_on_site(response.url, visit.task.home):
-            await self.fail(visit, Fault("off_site", "it redirects to another site", False))
+            await self.fail(
+                visit, Fault("off_site", "it redirects to another site", False)
+            )
         else:
             return await self._take_as_page(visit, response)
         return None
@@ -117,33 +138,46 @@ class Visitor:
             # A comments feed, as often as not.
             outcomes.not_an_article(visit, "linked_feed")
         else:
-            outcomes.listing_read(visit, discovery.take_listing(visit, listing), _validators(response))
+            outcomes.listing_read(
+                visit, discovery.take_listing(visit, listing), _validators(response)
+            )
         return True
 
     async def _take_as_page(self, visit: Visit, response: Response) -> Record | None:
         outlet, task, url = visit.outlet, visit.task, address_of(response)
-        is_start, follows_links = task.role == "start", outlet.follows_links_at(task.url, task.depth)
+        is_start, follows_links = (
+            task.role == "start",
+            outlet.follows_links_at(task.url, task.depth),
+        )
         is_front = is_front_page(url) or is_front_page(task.url)
         article_links = is_front or (follows_links and not is_start)
-        scan = await self._reader.scan(response, outlet.options, article_links=article_links)
-        kind = cast("PageKind | Literal['article']", scan.reading.metadata.page_kind)
+        scan = await self._reader.scan(
+            response, outlet.options, article_links=article_links
+        )
+        kind = cast("PageKind | Literal['article']", scan.result.metadata.page_kind)
         if is_front and kind == "article" and not _is_lone_story(visit, scan):
             kind = "listing"
         # A story that was typed, and cannot be read, is no reason to crawl its site.
-        is_one_story = is_start and (visit.address.story or (kind != "listing" and looks_like_story(url)))
+        is_one_story = is_start and (
+            visit.address.story or (kind != "listing" and looks_like_story(url))
+        )
         if is_front or not (kind == "article" or is_one_story):
             if follows_links:
                 discovery.follow_links(visit, url, scan.links, from_article=False)
             if is_start:
                 await self._seek_listings(visit, url, scan.feeds)
         if kind == "article":
-            return await self._take_story(visit, response, scan if follows_links else replace(scan, links=()))
+            return await self._take_story(
+                visit, response, scan if follows_links else replace(scan, links=())
+            )
         outcomes.not_an_article(visit, kind)
         return None
 
-    async def _take_story(self, visit: Visit, response: Response, scan: Scan) -> Record | None:
+    async def _take_story(
+        self, visit: Visit, response: Response, scan: Scan
+    ) -> Record | None:
         outlet, listed = visit.outlet, visit.outlet.address(visit.task.url)
-        published = scan.reading.metadata.published or listed.published
+        published = scan.result.metadata.published or listed.published
         if visit.task.role == "link" and not outlet.site.wants(visit.task.url):
             outcomes.passed_over(visit, "pattern", published)
             return None
@@ -152,7 +186,10 @@ class Visitor:
             return None
         pages = [_validators(response)]
         chain = await self._continuations.follow(
-            response, scan.reading, outlet.options, lambda page: pages.append(_validators(page))
+            response,
+            scan.result,
+            outlet.options,
+            lambda page: pages.append(_validators(page)),
         )
         article = chain.merge()
         if not article.complete and not self._crawler.engine.running:
@@ -161,13 +198,21 @@ class Visitor:
         if known and is_stand_in(story_of(to_record(article)), known):
             outcomes.not_an_article(visit, "notice")
             return None
-        article = replace(article, published=article.published or published, fetched_at=utc_time(time()))
+        article = replace(
+            article,
+            published=article.published or published,
+            fetched_at=utc_time(time()),
+        )
         record = to_record(article, markdown=outlet.config.markdown)
         urls = [record["url"], *chain.urls]
         if links := [link for link in scan.links if link not in urls]:
-            discovery.follow_links(visit, address_of(response), links, from_article=True)
+            discovery.follow_links(
+                visit, address_of(response), links, from_article=True
+            )
         former = [] if known else await self._former_keys(visit, record)
-        entered = self._harvest.enter(record, visit.address.key, [*map(address_key, urls), *former])
+        entered = self._harvest.enter(
+            record, visit.address.key, [*map(address_key, urls), *former]
+        )
         outcomes.story_entered(visit, record, entered, urls, pages)
         return record if entered.verdict in ("new", "updated") else None
 
@@ -183,7 +228,9 @@ class Visitor:
         ):
             return []
         # Under another headline, a story that is still on offer merely shares a paragraph.
-        if known.title != story_of(record).title and not outlet.frontier.meet(outlet.name, [known.home]):
+        if known.title != story_of(record).title and not outlet.frontier.meet(
+            outlet.name, [known.home]
+        ):
             return []
         for former in outlet.state.addresses([known.home]).values():
             with suppress(Exception):
@@ -191,17 +238,29 @@ class Visitor:
                     return [former.key]
         return []
 
-    async def _seek_listings(self, visit: Visit, url: str, feeds: tuple[str, ...]) -> None:
+    async def _seek_listings(
+        self, visit: Visit, url: str, feeds: tuple[str, ...]
+    ) -> None:
         site = default_name(url)
-        if site not in self._robots and not self._crawler.settings.getbool("ROBOTSTXT_OBEY"):
+        if site not in self._robots and not self._crawler.settings.getbool(
+            "ROBOTSTXT_OBEY"
+        ):
             with suppress(Exception):
-                await self._download(urljoin(url, "/robots.txt"), meta={"dont_obey_robotstxt": True})
-        discovery.seek_listings(visit, url, feeds, self._robots.get(site, Robots()).sitemaps)
+                await self._download(
+                    urljoin(url, "/robots.txt"), meta={"dont_obey_robotstxt": True}
+                )
+        discovery.seek_listings(
+            visit, url, feeds, self._robots.get(site, Robots()).sitemaps
+        )
 
     async def _other_pages_are_unchanged(self, visit: Visit) -> bool:
         for url, etag, last_modified in visit.address.parts or ():
             conditions = _conditions(etag, last_modified)
-            if not url or not conditions or (await self._download(url, headers=conditions)).status != 304:
+            if (
+                not url
+                or not conditions
+                or (await self._download(url, headers=conditions)).status != 304
+            ):
                 return False
         return True
 
@@ -216,19 +275,25 @@ def _is_lone_story(visit: Visit, scan: Scan) -> bool:
     if visit.task.role != "start" or visit.address.kind not in (None, "story"):
         return False
     leads_on = scan.feeds or any(
-        looks_like_story(link) and is_on_site(link, site_key(scan.reading.url or "")) for link in scan.links
+        looks_like_story(link) and is_on_site(link, site_key(scan.result.url or ""))
+        for link in scan.links
     )
-    return not leads_on and len(scan.reading.body.text) >= _LONE_STORY
+    return not leads_on and len(scan.result.body.text) >= _LONE_STORY
 
 
 def _validators(response: Response) -> Validators:
     values = (response.headers.get(name) or b"" for name in ("ETag", "Last-Modified"))
-    return Validators(address_of(response), *(value.decode("latin-1") or None for value in values))
+    return Validators(
+        address_of(response), *(value.decode("latin-1") or None for value in values)
+    )
 
 
 def _conditions(etag: str | None, last_modified: str | None) -> dict[str, str]:
     return {
         name: value
-        for name, value in (("If-None-Match", etag), ("If-Modified-Since", last_modified))
+        for name, value in (
+            ("If-None-Match", etag),
+            ("If-Modified-Since", last_modified),
+        )
         if value
     }

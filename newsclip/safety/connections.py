@@ -40,7 +40,10 @@ def look_up(host: str, port: int) -> list[Address]:
     if address := literal_address(host):
         return [address]
     try:
-        return [ip_address(info[4][0]) for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+        return [
+            ip_address(info[4][0])
+            for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        ]
     except (OSError, UnicodeError):
         return []
 
@@ -68,7 +71,9 @@ class CheckedPool:
 
     def getConnection(self, key: tuple[Any, ...], endpoint: Any) -> Any:
         _scheme, host, port, *_ = key
-        return self._pool.getConnection(key, _CheckedEndpoint(endpoint, self._reach, host.decode(), port))
+        return self._pool.getConnection(
+            key, _CheckedEndpoint(endpoint, self._reach, host.decode(), port)
+        )
 
 
 @dataclass
@@ -91,7 +96,9 @@ class _CheckedEndpoint:
         # A name may answer differently the second time, so the peer decides, before a request is sent.
         protocol = await self.endpoint.connect(factory)
         try:
-            self.reach.check(self.host, self.port, ip_address(protocol.transport.getPeer().host))
+            self.reach.check(
+                self.host, self.port, ip_address(protocol.transport.getPeer().host)
+            )
         except Refused:
             protocol.transport.abortConnection()
             raise
@@ -123,5 +130,7 @@ class _HeaderLimit:
     def _headers_ended(self, result: object) -> object:
         received, self._header_bytes = self._header_bytes or 0, None
         if received > _MAX_HEADER_BYTES:
-            raise Refused("too_large", f"the headers are larger than {_MAX_HEADER_BYTES:,} bytes")
+            raise Refused(
+                "too_large", f"the headers are larger than {_MAX_HEADER_BYTES:,} bytes"
+            )
         return result

@@ -26,7 +26,9 @@ class Guard:
     def __init__(self, settings: BaseSettings) -> None:
         allowed = settings.get(ALLOW_SETTING) or ()
         self.reach = Reach(
-            map(str, allowed) if isinstance(allowed, list | tuple | set) else str(allowed).split(",")
+            map(str, allowed)
+            if isinstance(allowed, list | tuple | set)
+            else str(allowed).split(",")
         )
         self.limits = Limits.from_settings(settings)
         self._logins: dict[tuple[str, str, int], bytes] = {}
@@ -36,14 +38,20 @@ class Guard:
         self.reach.declare(start_url)
         parts = urlsplit(start_url)
         if parts.username or parts.password:
-            login = basic_auth_header(unquote(parts.username or ""), unquote(parts.password or ""), "utf-8")
+            login = basic_auth_header(
+                unquote(parts.username or ""), unquote(parts.password or ""), "utf-8"
+            )
             host, port = host_and_port(start_url)
             self._logins[parts.scheme, host, port] = login
             if port == 80:
                 self._logins.setdefault(("https", host, 443), login)
 
     def login_for(self, url: str) -> bytes | None:
-        return self._logins.get((urlsplit(url).scheme, *host_and_port(url))) if self._logins else None
+        return (
+            self._logins.get((urlsplit(url).scheme, *host_and_port(url)))
+            if self._logins
+            else None
+        )
 
     def log(self, request: Request, refused: Refused) -> None:
         message = str(refused)

@@ -24,7 +24,9 @@ from newsclip.urls import without_userinfo
 
 _CACHED_NAMES = 10_000  # as many as Scrapy's own DNS cache holds
 # Twisted nests TLS failures in lists of reasons, which differ between releases; their text does not.
-_CERTIFICATE_FAULT = re.compile("certificate verify failed|VerificationError|CertificateError")
+_CERTIFICATE_FAULT = re.compile(
+    "certificate verify failed|VerificationError|CertificateError"
+)
 
 
 @dataclass
@@ -108,17 +110,23 @@ class GuardedDownloadHandler:
         """The proxy makes the connection, so the host is judged by what it resolves to here."""
         if (addresses := self._proxied_hosts.get(host)) is None:
             lookup = deferToThread(look_up, host, port)
-            addresses = self._proxied_hosts[host] = await maybe_deferred_to_future(lookup)
+            addresses = self._proxied_hosts[host] = await maybe_deferred_to_future(
+                lookup
+            )
         if not addresses:
             self._guard.reach.check_unresolved(host, port)
         for address in addresses:
             self._guard.reach.check(host, port, address)
 
-    def _headers_received(self, headers: Headers, body_length: object, request: Request) -> None:
+    def _headers_received(
+        self, headers: Headers, body_length: object, request: Request
+    ) -> None:
         if (download := self._downloads.get(request)) is None:
             return
         download.headers = headers
-        download.limit = self._guard.limits.for_response(request, headers, self._maxsize)
+        download.limit = self._guard.limits.for_response(
+            request, headers, self._maxsize
+        )
         if body_length == 0:
             return
         try:
@@ -155,7 +163,9 @@ class GuardedDownloadHandler:
 def _without_login(response: Response) -> Response:
     """Scrapy logs the address that a redirect names, before any middleware of ours sees it."""
     if location := response.headers.get("Location"):
-        response.headers["Location"] = without_userinfo(location.decode("latin-1")).encode("latin-1")
+        response.headers["Location"] = without_userinfo(
+            location.decode("latin-1")
+        ).encode("latin-1")
     return response
 
 
@@ -163,11 +173,15 @@ def _as_refusal(request: Request, error: Exception) -> Refused | None:
     if isinstance(error, Refused):
         return error
     # Scrapy 2.14 raises Twisted's error, and has no DownloadTimeoutError to import.
-    if isinstance(error, TwistedTimeoutError) or type(error).__name__ == "DownloadTimeoutError":
+    if (
+        isinstance(error, TwistedTimeoutError)
+        or type(error).__name__ == "DownloadTimeoutError"
+    ):
         return Refused("timeout", "the download took too long (DOWNLOAD_TIMEOUT)")
     if _CERTIFICATE_FAULT.search(str(error)):
         host, _ = host_and_port(request.url)
         return Refused(
-            "bad_certificate", f"the certificate of {host} is not valid, or its issuer is not trusted"
+            "bad_certificate",
+            f"the certificate of {host} is not valid, or its issuer is not trusted",
         )
     return None

@@ -12,7 +12,9 @@ from scrapy.settings import BaseSettings
 from newsclip.options import Options
 from newsclip.safety.refusal import Refused
 
-_LISTING_URL = re.compile(r"sitemap|feed|rss|atom|\.(?:xml|rdf|json|txt|gz)(?:\?|$)", re.IGNORECASE)
+_LISTING_URL = re.compile(
+    r"sitemap|feed|rss|atom|\.(?:xml|rdf|json|txt|gz)(?:\?|$)", re.IGNORECASE
+)
 _LISTING_TYPE = re.compile(r"(?<!xhtml\+)xml|gzip")
 _MEDIA_TYPE = re.compile(
     r"(?:audio|video|image|font|model)/|text/event-stream|multipart/x-mixed-replace"
@@ -33,7 +35,10 @@ class ByteLimit:
     setting: str
 
     def refusal(self) -> Refused:
-        return Refused("too_large", f"the response is larger than {self.size:,} bytes ({self.setting})")
+        return Refused(
+            "too_large",
+            f"the response is larger than {self.size:,} bytes ({self.setting})",
+        )
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,9 @@ class Limits:
 
     max_page_bytes: int = Options.max_page_bytes
     max_sitemap_bytes: int = 52_428_800  # the sitemap protocol's limit; feeds share it
-    max_sitemap_entries: int = 100_000  # twice the protocol's limit, which some sites overstep
+    max_sitemap_entries: int = (
+        100_000  # twice the protocol's limit, which some sites overstep
+    )
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> "Limits":
@@ -58,14 +65,22 @@ class Limits:
         """Only a feed or sitemap can be larger. Memory has room for one such at a time."""
         return max(self.max_page_bytes, Options.max_page_bytes)
 
-    def for_response(self, request: Request, headers: Headers, maxsize: int) -> ByteLimit:
+    def for_response(
+        self, request: Request, headers: Headers, maxsize: int
+    ) -> ByteLimit:
         """Only what may be a feed or sitemap gets their larger limit. Scrapy's own limit still holds."""
         limit = ByteLimit(self.max_page_bytes, "NEWSCLIP_MAX_PAGE_BYTES")
         content_type = _content_type(headers)
-        if _LISTING_TYPE.search(content_type) or ("html" not in content_type and _has_listing_url(request)):
+        if _LISTING_TYPE.search(content_type) or (
+            "html" not in content_type and _has_listing_url(request)
+        ):
             limit = ByteLimit(self.max_sitemap_bytes, "NEWSCLIP_MAX_SITEMAP_BYTES")
         maxsize = request.meta.get("download_maxsize", maxsize)
-        return ByteLimit(maxsize, "DOWNLOAD_MAXSIZE") if 0 < maxsize < limit.size else limit
+        return (
+            ByteLimit(maxsize, "DOWNLOAD_MAXSIZE")
+            if 0 < maxsize < limit.size
+            else limit
+        )
 
 
 def _whole(name: str, typed: str | float) -> int:
@@ -77,7 +92,9 @@ def _whole(name: str, typed: str | float) -> int:
 
 def check_type(request: Request, headers: Headers) -> None:
     """Refuse media by its declared type, unless the address suggests a mislabelled feed or sitemap."""
-    if _MEDIA_TYPE.match(content_type := _content_type(headers)) and not _has_listing_url(request):
+    if _MEDIA_TYPE.match(
+        content_type := _content_type(headers)
+    ) and not _has_listing_url(request):
         raise Refused("not_a_page", f"the response is {content_type[:80]!r}")
 
 
@@ -86,13 +103,21 @@ def check_opening(opening: bytes, headers: Headers) -> None:
     if headers.get("Content-Encoding"):
         return
     is_text = re.search("text/|html|xml|json", _content_type(headers))
-    is_binary = b"\0" in opening[:_SNIFFED_BYTES] and not opening.startswith(_GZIP_OR_UTF16)
+    is_binary = b"\0" in opening[:_SNIFFED_BYTES] and not opening.startswith(
+        _GZIP_OR_UTF16
+    )
     if _MEDIA_SIGNATURE.match(opening) or (is_binary and not is_text):
         raise Refused("not_a_page", "the response is a binary file")
 
 
 def _content_type(headers: Headers) -> str:
-    return (headers.get("Content-Type") or b"").decode("latin-1").partition(";")[0].strip().lower()
+    return (
+        (headers.get("Content-Type") or b"")
+        .decode("latin-1")
+        .partition(";")[0]
+        .strip()
+        .lower()
+    )
 
 
 def _has_listing_url(request: Request) -> bool:

@@ -34,7 +34,11 @@ class RequestGuardMiddleware:
     def process_request(self, request: Request) -> Request | None:
         parts = urlparse_cached(request)
         if parts.scheme not in WEB_SCHEMES or not parts.hostname:
-            raise report(self._crawler, request, Refused("not_http", "only http and https are fetched"))
+            raise report(
+                self._crawler,
+                request,
+                Refused("not_http", "only http and https are fetched"),
+            )
         if "@" in parts.netloc:
             return request.replace(url=without_userinfo(request.url))
         if login := self._guard.login_for(request.url):
@@ -44,14 +48,27 @@ class RequestGuardMiddleware:
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if len(response.body) > _ROBOTS_BYTES and request.meta.get("dont_obey_robotstxt"):
+        if len(response.body) > _ROBOTS_BYTES and request.meta.get(
+            "dont_obey_robotstxt"
+        ):
             first_url = request.meta.get("redirect_urls", [request.url])[0]
             if first_url.endswith("/robots.txt"):
-                return response.replace(body=response.body[:_ROBOTS_BYTES].rpartition(b"\n")[0])
-        if len(response.body) > self._guard.limits.bulky_bytes and not response.body.startswith(b"\x1f\x8b"):
+                return response.replace(
+                    body=response.body[:_ROBOTS_BYTES].rpartition(b"\n")[0]
+                )
+        if len(
+            response.body
+        ) > self._guard.limits.bulky_bytes and not response.body.startswith(
+            b"\x1f\x8b"
+        ):
             # It waits its turn packed, and `read_listing` unpacks it as it would a .gz file.
             body = gzip.compress(response.body, compresslevel=1)
-            return Response(response.url, status=response.status, headers=response.headers, body=body)
+            return Response(
+                response.url,
+                status=response.status,
+                headers=response.headers,
+                body=body,
+            )
         return response
 
 
@@ -62,13 +79,21 @@ class BoundedCompressionMiddleware(HttpCompressionMiddleware):
         super().__init__(crawler=crawler)
         self.crawler = crawler
 
-    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+    def process_response(  # type: ignore[override]
+        self, request: Request, response: Response
+    ) -> Request | Response:
         if not (codings := response.headers.getlist("Content-Encoding")):
             return response
         if b",".join(codings).count(b",") >= _MAX_CODINGS:
-            raise report(self.crawler, request, Refused("too_large", "it is compressed many times over"))
+            raise report(
+                self.crawler,
+                request,
+                Refused("too_large", "it is compressed many times over"),
+            )
         maxsize = self.crawler.settings.getint("DOWNLOAD_MAXSIZE")
-        limit = guard_of(self.crawler).limits.for_response(request, response.headers, maxsize)
+        limit = guard_of(self.crawler).limits.for_response(
+            request, response.headers, maxsize
+        )
         # A copy carries the limit, which must not pass to a redirect or retry.
         bounded = request.replace(meta={"download_maxsize": limit.size})
         outermost = codings[-1].rpartition(b",")[2].strip().lower()
@@ -77,8 +102,12 @@ class BoundedCompressionMiddleware(HttpCompressionMiddleware):
         except IgnoreRequest:
             refused = limit.refusal()
         else:
-            if response.status != 200 or not is_cut_short(outermost, response.body, unpacked.body):
+            if response.status != 200 or not is_cut_short(
+                outermost, response.body, unpacked.body
+            ):
                 return unpacked
-            refused = Refused("truncated", "the compressed response breaks off before its end")
+            refused = Refused(
+                "truncated", "the compressed response breaks off before its end"
+            )
         # Raised out here, the refusal holds no traceback that keeps the unpacked bytes alive.
         raise report(self.crawler, request, refused)

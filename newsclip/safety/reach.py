@@ -3,7 +3,14 @@
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import (
+    IPv4Address,
+    IPv4Network,
+    IPv6Address,
+    IPv6Network,
+    ip_address,
+    ip_network,
+)
 from urllib.parse import unquote, urlsplit
 
 from newsclip.safety.refusal import Refused
@@ -17,7 +24,11 @@ _LOCALHOST = (ip_address("127.0.0.1"), ip_address("::1"))
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
 # Inward, though some or all Python releases call them global. The last is Azure's platform address.
-_ALSO_INWARD = (IPv4Network("192.0.0.0/24"), IPv4Network("192.88.99.0/24"), IPv4Network("168.63.129.16/32"))
+_ALSO_INWARD = (
+    IPv4Network("192.0.0.0/24"),
+    IPv4Network("192.88.99.0/24"),
+    IPv4Network("168.63.129.16/32"),
+)
 # Endings that no public name has (RFC 6761, 6762 and 8375, and those that ICANN holds back).
 _PRIVATE_DOMAINS = (
     "localhost",
@@ -46,14 +57,26 @@ def is_inward(address: Address) -> bool:
     """True for all but public unicast addresses."""
     address = _unwrapped(address)
     if isinstance(address, IPv4Address):
-        return not address.is_global or address.is_multicast or any(address in one for one in _ALSO_INWARD)
+        return (
+            not address.is_global
+            or address.is_multicast
+            or any(address in one for one in _ALSO_INWARD)
+        )
     if address in _NAT64:
         return is_inward(IPv4Address(address.packed[-4:]))
-    return address not in _GLOBAL_UNICAST or not address.is_global or address.sixtofour is not None
+    return (
+        address not in _GLOBAL_UNICAST
+        or not address.is_global
+        or address.sixtofour is not None
+    )
 
 
 def _unwrapped(address: Address) -> Address:
-    return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
+    return (
+        (address.ipv4_mapped or address)
+        if isinstance(address, IPv6Address)
+        else address
+    )
 
 
 def host_and_port(url: str) -> tuple[str, int]:
@@ -82,7 +105,10 @@ class Reach:
             return
         if (address, port) in self._typed and address in _spelled_addresses(host):
             return
-        if not any(address in network and only in (None, port) for network, only in self._networks):
+        if not any(
+            address in network and only in (None, port)
+            for network, only in self._networks
+        ):
             what = "is" if literal_address(host) else f"leads to {address},"
             raise _refusal(host, port, f"{what} a private address")
 
@@ -95,7 +121,11 @@ class Reach:
 
     def _allows_name(self, host: str, port: int) -> bool:
         name = host.lower().rstrip(".")
-        return self._allows_all or (name, None) in self._names or (name, port) in self._names
+        return (
+            self._allows_all
+            or (name, None) in self._names
+            or (name, port) in self._names
+        )
 
     def _allow(self, entry: str) -> None:
         if entry in ("", "0", "false", "no"):
@@ -112,9 +142,13 @@ class Reach:
             if not host or parts.path.strip("/") or set(host) & set("* "):
                 raise ValueError
         except ValueError:
-            raise ValueError(f"{ALLOW_SETTING}: {entry!r} is not a host name, address or network") from None
+            raise ValueError(
+                f"{ALLOW_SETTING}: {entry!r} is not a host name, address or network"
+            ) from None
         self._names.add((host.rstrip("."), port))
-        self._networks.extend((ip_network(address), port) for address in _spelled_addresses(host))
+        self._networks.extend(
+            (ip_network(address), port) for address in _spelled_addresses(host)
+        )
 
 
 def _spelled_addresses(host: str) -> tuple[Address, ...]:
@@ -125,4 +159,7 @@ def _spelled_addresses(host: str) -> tuple[Address, ...]:
 
 def _refusal(host: str, port: int, what: str) -> Refused:
     place = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    return Refused("private_address", f"{place} {what}; to allow it, add it to the setting {ALLOW_SETTING}")
+    return Refused(
+        "private_address",
+        f"{place} {what}; to allow it, add it to the setting {ALLOW_SETTING}",
+    )

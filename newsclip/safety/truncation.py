@@ -20,7 +20,9 @@ def is_cut_short(coding: bytes, packed: bytes, unpacked: bytes) -> bool:
         return False
     room = len(unpacked) + _SLACK
     if coding in (b"gzip", b"x-gzip"):
-        return int.from_bytes(packed[-4:], "little") != len(unpacked) and not _inflates(packed, 31, room)
+        return int.from_bytes(packed[-4:], "little") != len(unpacked) and not _inflates(
+            packed, 31, room
+        )
     if coding == b"deflate":  # with its zlib header, or without
         return not (_inflates(packed, 15, room) or _inflates(packed, -15, room))
     if coding == b"br":

@@ -23,9 +23,9 @@ from newsclip.harvest.opening import (
 )
 from newsclip.harvest.outlet import Visit
 from newsclip.harvest.report import format_report
-from newsclip.harvest.stores import StorageError
 from newsclip.harvest.visiting import Record, Visitor, conditional_headers
 from newsclip.safety import declare_start_urls
+from newsclip.storage import StorageError
 
 _POLL = 0.2  # seconds between looks at what other workers have queued
 _BEING_READ = 8  # visits in hand beyond those that may be downloading
@@ -56,11 +56,17 @@ class NewsSpider(Spider):
 
     def _prepare(self) -> None:
         sites = gather_sites(self.urls, self.sites)
-        self.urls = [url for site in sites for url in site.urls]  # without their passwords
-        declare_start_urls(self.crawler, [url for site in sites for url in (*site.urls, *site.logins)])
+        self.urls = [
+            url for site in sites for url in site.urls
+        ]  # without their passwords
+        declare_start_urls(
+            self.crawler, [url for site in sites for url in (*site.urls, *site.logins)]
+        )
         self.harvest = open_harvest(sites, self.settings)
         self._visits: dict[int, Visit] = {}
-        self._room = (self.settings.getint("CONCURRENT_REQUESTS") or 1_000) + _BEING_READ
+        self._room = (
+            self.settings.getint("CONCURRENT_REQUESTS") or 1_000
+        ) + _BEING_READ
         self._poll = create_looping_call(self._look_for_work)
         self.crawler.signals.connect(self._stay_open_if_needed, signals.spider_idle)
 
@@ -79,7 +85,11 @@ class NewsSpider(Spider):
     async def _conclude(
         self, request: Request | None, outcome: Response | BaseException | None
     ) -> list[Record]:
-        if request is None or outcome is None or (visit := self._visits.get(request.meta["visit"])) is None:
+        if (
+            request is None
+            or outcome is None
+            or (visit := self._visits.get(request.meta["visit"])) is None
+        ):
             return []
         record = None
         try:
@@ -91,7 +101,9 @@ class NewsSpider(Spider):
         self._send_more()
         return [record] if record else []
 
-    async def _settle(self, visit: Visit, outcome: Response | BaseException) -> Record | None:
+    async def _settle(
+        self, visit: Visit, outcome: Response | BaseException
+    ) -> Record | None:
         try:
             if isinstance(outcome, BaseException):
                 raise outcome
@@ -99,7 +111,9 @@ class NewsSpider(Spider):
         except StorageError:
             raise
         except Exception as error:
-            self.logger.debug("Visit to %s ended in an error", visit.task.url, exc_info=True)
+            self.logger.debug(
+                "Visit to %s ended in an error", visit.task.url, exc_info=True
+            )
             await self._visitor.fail(visit, describe_failure(error))
             return None
 
@@ -125,7 +139,11 @@ class NewsSpider(Spider):
 
     def _look_for_work(self) -> None:
         """Finds what other workers have queued, and ends the crawl without waiting for Scrapy's heartbeat."""
-        if self.crawler.engine.running and not self._has_work() and self.crawler.engine.spider_is_idle():
+        if (
+            self.crawler.engine.running
+            and not self._has_work()
+            and self.crawler.engine.spider_is_idle()
+        ):
             self._close("finished")
         self._send_more()
 
@@ -158,7 +176,11 @@ class NewsSpider(Spider):
         for outlet in report["outlets"]:
             for name in ("found", "new", "updated", "unchanged", "incomplete"):
                 self.crawler.stats.inc_value(f"newsclip/stories/{name}", outlet[name])
-            for group, field in (("failed", "failures"), ("dropped", "dropped"), ("deferred", "deferred")):
+            for group, field in (
+                ("failed", "failures"),
+                ("dropped", "dropped"),
+                ("deferred", "deferred"),
+            ):
                 for cause, count in outlet[field].items():
                     self.crawler.stats.inc_value(f"newsclip/{group}/{cause}", count)
         self.logger.info("Harvest by outlet:\n%s", format_report(report))

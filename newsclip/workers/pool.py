@@ -33,7 +33,11 @@ class WorkerError(Exception):
 
 
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return (
+        len(os.sched_getaffinity(0))
+        if hasattr(os, "sched_getaffinity")
+        else os.cpu_count() or 1
+    )
 
 
 class Pool:
@@ -43,7 +47,9 @@ class Pool:
     """
 
     def __init__(self, size: int | None = None, timeout: float = 60.0) -> None:
-        self.size = 0 if os.name != "posix" else usable_cores() if size is None else size
+        self.size = (
+            0 if os.name != "posix" else usable_cores() if size is None else size
+        )
         self._timeout = timeout
         self._calls: SimpleQueue[_Call | None] = SimpleQueue()
         self._unfinished: set[Future[Any]] = set()
@@ -63,7 +69,9 @@ class Pool:
             try:
                 future.set_result(function(*arguments))
             except Exception:
-                future.set_exception(WorkerError("extraction_error", traceback.format_exc()))
+                future.set_exception(
+                    WorkerError("extraction_error", traceback.format_exc())
+                )
             return future
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
@@ -75,7 +83,9 @@ class Pool:
         self._calls.put((future, function, arguments))
         return future
 
-    def map(self, function: Callable[[T], R], values: Iterable[T]) -> Iterator[tuple[T, R | WorkerError]]:
+    def map(
+        self, function: Callable[[T], R], values: Iterable[T]
+    ) -> Iterator[tuple[T, R | WorkerError]]:
         """Each value with its result or error, in order. Only a few values are read ahead."""
         ahead: deque[tuple[T, Future[R]]] = deque()
         for value in values:
@@ -137,10 +147,14 @@ class _Worker:
             succeeded, result = pickle.load(self._answers)
         except TimeoutError:
             self.stop()
-            raise WorkerError("worker_timeout", f"no result in {self._timeout:g} s") from None
+            raise WorkerError(
+                "worker_timeout", f"no result in {self._timeout:g} s"
+            ) from None
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             self.stop()
-            raise WorkerError("worker_crashed", f"the worker process died ({error})") from None
+            raise WorkerError(
+                "worker_crashed", f"the worker process died ({error})"
+            ) from None
         if not succeeded:
             raise WorkerError("extraction_error", result)
         return result  # type: ignore[no-any-return]
@@ -168,7 +182,11 @@ class _Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env={**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
+                env={
+                    **os.environ,
+                    **_ONE_THREAD,
+                    "PYTHONPATH": os.pathsep.join(sys.path),
+                },
                 start_new_session=True,  # out of reach of Ctrl-C, so that pages in hand are finished
             )
         # The time that a process takes to start is not the first page's fault.

@@ -19,7 +19,10 @@ def main() -> None:
         return
     # A service manager signals every process; the parent decides when we are done.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    with socket.socket(fileno=descriptor) as connection, connection.makefile("rb") as calls:
+    with (
+        socket.socket(fileno=descriptor) as connection,
+        connection.makefile("rb") as calls,
+    ):
         while True:
             try:
                 function, arguments = pickle.load(calls)
@@ -28,7 +31,9 @@ def main() -> None:
             # Where the kernel does not end an orphan, this ends one that hangs, even inside C code.
             signal.setitimer(signal.ITIMER_REAL, 2 * timeout)
             try:
-                answer = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
+                answer = pickle.dumps(
+                    (True, function(*arguments)), pickle.HIGHEST_PROTOCOL
+                )
             except Exception:
                 answer = pickle.dumps((False, traceback.format_exc()))
             signal.setitimer(signal.ITIMER_REAL, 0)

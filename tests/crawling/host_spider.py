@@ -33,7 +33,13 @@ class Attrs:
     article: dict | None = None
 
 
-KINDS = {"roomy": Roomy, "cramped": Cramped, "data": Data, "frozen": Frozen, "attrs": Attrs}
+KINDS = {
+    "roomy": Roomy,
+    "cramped": Cramped,
+    "data": Data,
+    "frozen": Frozen,
+    "attrs": Attrs,
+}
 
 
 class HostSpider(scrapy.Spider):

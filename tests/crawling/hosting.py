@@ -5,7 +5,11 @@ from pathlib import Path
 from loopback import read_records, scrapy
 
 ADDON = {"ADDONS": '{"newsclip.addon.Addon": 500}'}
-QUIET = {"TELNETCONSOLE_ENABLED": 0, "REMOTE_CONTROL_ENABLED": 0, "LOG_LEVEL": "WARNING"}
+QUIET = {
+    "TELNETCONSOLE_ENABLED": 0,
+    "REMOTE_CONTROL_ENABLED": 0,
+    "LOG_LEVEL": "WARNING",
+}
 
 
 def host_crawl(spider, site, paths, settings, folder, **arguments):
@@ -19,4 +23,6 @@ def host_crawl(spider, site, paths, settings, folder, **arguments):
     )
     assert result.returncode == 0 and "Traceback" not in result.stderr, result.stderr
     items = read_records(folder / "items.jsonl")
-    return {item["url"].removeprefix(site.url("")): item for item in items}, result.stderr
+    return {
+        item["url"].removeprefix(site.url("")): item for item in items
+    }, result.stderr

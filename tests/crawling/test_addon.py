@@ -11,7 +11,9 @@ from scrapy.settings import Settings
 from newsclip.addon import Addon
 
 BY_HAND = {
-    "DOWNLOADER_MIDDLEWARES": json.dumps({"newsclip.middlewares.ContinuationMiddleware": 540}),
+    "DOWNLOADER_MIDDLEWARES": json.dumps(
+        {"newsclip.middlewares.ContinuationMiddleware": 540}
+    ),
     "SPIDER_MIDDLEWARES": json.dumps({"newsclip.middlewares.ItemSourceMiddleware": 0}),
     "ITEM_PIPELINES": json.dumps({"newsclip.pipelines.ArticlePipeline": 0}),
 }
@@ -20,7 +22,9 @@ BY_HAND = {
 @pytest.fixture
 def crawl(tmp_path):
     def run(site, paths, settings, **arguments):
-        items, run.log = host_crawl("host_spider.py", site, paths, settings, tmp_path, **arguments)
+        items, run.log = host_crawl(
+            "host_spider.py", site, paths, settings, tmp_path, **arguments
+        )
         return items
 
     return run
@@ -29,14 +33,24 @@ def crawl(tmp_path):
 def test_every_kind_of_item_gains_the_record_or_passes_untouched(serve, crawl):
     gaining = ["/dict/a", "/roomy/a", "/data/a", "/attrs/a", "/twice/a"]
     head = canonical("/one-address-for-every-page")
-    pages = {path: story(path, head=head) for path in [*gaining, "/cramped/a", "/cramped/b", "/frozen/a"]}
+    pages = {
+        path: story(path, head=head)
+        for path in [*gaining, "/cramped/a", "/cramped/b", "/frozen/a"]
+    }
     site = serve(
-        pages | {"/list/": hub(pages), "/api/": Reply("{}", headers={"Content-Type": "application/json"})}
+        pages
+        | {
+            "/list/": hub(pages),
+            "/api/": Reply("{}", headers={"Content-Type": "application/json"}),
+        }
     )
     items = crawl(site, site.pages, ADDON)
     assert items.keys() == {*site.pages, "/twice/a#comment"}
     assert {path for path, item in items.items() if item.get("article")} == set(gaining)
-    assert items["/data/a"]["article"]["title"] == "Harbour report /data/a divides the town"
+    assert (
+        items["/data/a"]["article"]["title"]
+        == "Harbour report /data/a divides the town"
+    )
     assert len({items[path]["article"]["id"] for path in gaining}) == len(gaining)
     assert items["/list/"] == {"url": site.url("/list/")}
     assert (crawl.log.count("class Cramped"), crawl.log.count("class Frozen")) == (1, 1)
@@ -49,23 +63,36 @@ def test_every_kind_of_item_gains_the_record_or_passes_untouched(serve, crawl):
         ADDON,
         ADDON | {"CONCURRENT_REQUESTS": 1, "NEWSCLIP_WORKERS": 0},
         BY_HAND
-        | {"TWISTED_REACTOR": "twisted.internet.selectreactor.SelectReactor", "FORCE_CRAWLER_PROCESS": 1},
+        | {
+            "TWISTED_REACTOR": "twisted.internet.selectreactor.SelectReactor",
+            "FORCE_CRAWLER_PROCESS": 1,
+        },
     ],
     ids=["addon", "one at a time", "by hand on another reactor"],
 )
 def test_the_first_item_of_a_story_gains_all_of_it(serve, crawl, settings):
     pages = paged_story("long", "/news/the-long-read")
     site = serve(pages)
-    items = crawl(site, reversed(pages), settings | {"NEWSCLIP_FIELD": "clip", "NEWSCLIP_MARKDOWN": True})
+    items = crawl(
+        site,
+        reversed(pages),
+        settings | {"NEWSCLIP_FIELD": "clip", "NEWSCLIP_MARKDOWN": True},
+    )
     assert items.keys() == pages.keys()
     [record] = [item["clip"] for item in items.values() if "clip" in item]
-    assert (record["pages"], record["complete"]) == ([site.url(path) for path in pages], True)
+    assert (record["pages"], record["complete"]) == (
+        [site.url(path) for path in pages],
+        True,
+    )
     assert record["markdown"] and record["fetched_at"]
     assert len(site.hits) == 5
 
 
 def test_every_ending_keeps_what_was_gathered(serve, crawl):
-    site, other = serve({"/robots.txt": "User-agent: *\nDisallow: /robots_txt/read?"}), serve()
+    site, other = (
+        serve({"/robots.txt": "User-agent: *\nDisallow: /robots_txt/read?"}),
+        serve(),
+    )
     endings = {
         "http_404": Reply(status=404),
         "loop": redirect("/loop/read"),
@@ -77,31 +104,53 @@ def test_every_ending_keeps_what_was_gathered(serve, crawl):
         "robots_txt": "",
     }
     for reason, second in endings.items():
-        site.pages |= paged_story(reason, f"/{reason}/read") | {f"/{reason}/read?page=2": second}
+        site.pages |= paged_story(reason, f"/{reason}/read") | {
+            f"/{reason}/read?page=2": second
+        }
     site.pages |= paged_story("capped", "/max_article_pages/read", 4)
-    limits = {"NEWSCLIP_MAX_ARTICLE_PAGES": 3, "NEWSCLIP_MAX_PAGE_BYTES": 50_000, "CONCURRENT_REQUESTS": 1}
+    limits = {
+        "NEWSCLIP_MAX_ARTICLE_PAGES": 3,
+        "NEWSCLIP_MAX_PAGE_BYTES": 50_000,
+        "CONCURRENT_REQUESTS": 1,
+    }
     paths = {f"/{reason}/read": reason for reason in (*endings, "max_article_pages")}
     items = crawl(site, paths, ADDON | limits | {"ROBOTSTXT_OBEY": True})
-    assert {path: item["article"]["stop_reason"] for path, item in items.items()} == paths
-    assert all(item["article"]["text"] and not item["article"]["complete"] for item in items.values())
+    assert {
+        path: item["article"]["stop_reason"] for path, item in items.items()
+    } == paths
+    assert all(
+        item["article"]["text"] and not item["article"]["complete"]
+        for item in items.values()
+    )
     assert not other.hits
 
 
 def test_further_pages_are_asked_for_as_the_first_was(serve, crawl):
     site = serve(paged_story("long", "/news/read"))
-    site.pages["/news/read"] = Reply(site.pages["/news/read"], headers={"Set-Cookie": "seat=12"})
+    site.pages["/news/read"] = Reply(
+        site.pages["/news/read"], headers={"Set-Cookie": "seat=12"}
+    )
     crawl(site, ["/news/read"], ADDON)
-    assert [(hit.headers["X-Token"], hit.headers["Cookie"]) for hit in site.hits[1:]] == [
-        ("secret", "seat=12")
-    ] * 2
+    assert [
+        (hit.headers["X-Token"], hit.headers["Cookie"]) for hit in site.hits[1:]
+    ] == [("secret", "seat=12")] * 2
 
 
 def test_further_pages_go_through_the_first_ones_proxy(serve, crawl):
     site = serve()
-    proxy = serve({site.url(path): page for path, page in paged_story("long", "/news/read").items()})
-    items = crawl(site, ["/news/read"], ADDON, proxy=proxy.url("").replace("//", "//ann:key@"))
+    proxy = serve(
+        {
+            site.url(path): page
+            for path, page in paged_story("long", "/news/read").items()
+        }
+    )
+    items = crawl(
+        site, ["/news/read"], ADDON, proxy=proxy.url("").replace("//", "//ann:key@")
+    )
     assert len(items["/news/read"]["article"]["pages"]) == 3
-    assert [hit.headers["Proxy-Authorization"] for hit in proxy.hits] == ["Basic YW5uOmtleQ=="] * 3
+    assert [hit.headers["Proxy-Authorization"] for hit in proxy.hits] == [
+        "Basic YW5uOmtleQ=="
+    ] * 3
     assert not site.hits
 
 
@@ -109,6 +158,8 @@ def test_the_addon_changes_no_setting_but_the_three_component_lists():
     settings = Settings()
     before = settings.copy_to_dict()
     Addon().update_settings(settings)
-    assert {name for name, value in settings.copy_to_dict().items() if value != before.get(name)} == set(
-        BY_HAND
-    )
+    assert {
+        name
+        for name, value in settings.copy_to_dict().items()
+        if value != before.get(name)
+    } == set(BY_HAND)

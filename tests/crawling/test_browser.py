@@ -20,7 +20,9 @@ def scripted(pages):
     shells = {}
     for path, page in pages.items():
         head, _, body = page.removesuffix("</body></html>").partition("<body>")
-        script = f"setTimeout(() => document.body.innerHTML = {json.dumps(body)}, 200)".replace("<", "\\x3c")
+        script = f"setTimeout(() => document.body.innerHTML = {json.dumps(body)}, 200)".replace(
+            "<", "\\x3c"
+        )
         shells[path] = (
             f'{head}<body><div id="app"></div><script>onload = () => {script}</script></body></html>'
         )
@@ -36,12 +38,23 @@ def test_every_page_of_a_story_is_read_in_the_browser(serve, tmp_path):
     site.pages["/moved/read?page=2"] = redirect(other.url("/moved/read?page=2"))
     # With one tab, a page that left its own open would hold up the rest for good.
     settings = ADDON | {"PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 1}
-    items, _ = host_crawl("browser_spider.py", site, [f"/{name}/read" for name in names], settings, tmp_path)
+    items, _ = host_crawl(
+        "browser_spider.py",
+        site,
+        [f"/{name}/read" for name in names],
+        settings,
+        tmp_path,
+    )
 
     for name in ("plain", "own-tab"):
         article = items[f"/{name}/read"]["article"]
-        assert article["text"].split("\n\n") == [one for n in (1, 2, 3) for one in paragraphs(f"{name}/{n}")]
+        assert article["text"].split("\n\n") == [
+            one for n in (1, 2, 3) for one in paragraphs(f"{name}/{n}")
+        ]
         assert (len(article["pages"]), article["complete"]) == (3, True)
     assert "article" not in items["/without-browser/read"]
     moved = items["/moved/read"]["article"]
-    assert (moved["pages"], moved["stop_reason"]) == ([site.url("/moved/read")], "off_site")
+    assert (moved["pages"], moved["stop_reason"]) == (
+        [site.url("/moved/read")],
+        "off_site",
+    )

@@ -10,31 +10,55 @@ from loopback import ROOT
 from scrapy.settings import Settings
 
 import newsclip
-from newsclip.config import SAFETY_SETTING_NAMES, SETTING_NAMES, SettingError, read_config
+from newsclip.config import (
+    SAFETY_SETTING_NAMES,
+    SETTING_NAMES,
+    SettingError,
+    read_config,
+)
 from newsclip.harvest.health import FLAGS
-from newsclip.harvest.stores import PageKind
 from newsclip.output import to_line
 from newsclip.safety import Limits
 from newsclip.spiders.news import NewsSpider
+from newsclip.storage import PageKind
 
-SOURCE = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "newsclip").rglob("*.py"))
+SOURCE = "\n".join(
+    path.read_text(encoding="utf-8") for path in (ROOT / "newsclip").rglob("*.py")
+)
 MANUAL = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
 
 
 def test_text_and_python_values_give_the_same_config():
-    values = {"ALPHA": 0.5, "RADIUS": 2, "MARKDOWN": True, "BLOCKED_HOSTS": ["a.example", "b.example"]}
+    values = {
+        "ALPHA": 0.5,
+        "RADIUS": 2,
+        "MARKDOWN": True,
+        "BLOCKED_HOSTS": ["a.example", "b.example"],
+    }
     values["OVERRIDES"] = {"tide.example": {"body": ".story"}}
     typed = {name: json.dumps(value) for name, value in values.items()} | {
         "BLOCKED_HOSTS": "a.example, b.example"
     }
-    first, second = (read_config({f"NEWSCLIP_{k}": v for k, v in one.items()}) for one in (values, typed))
+    first, second = (
+        read_config({f"NEWSCLIP_{k}": v for k, v in one.items()})
+        for one in (values, typed)
+    )
     assert first == second
-    assert (first.options.alpha, first.options.overrides["tide.example"].body) == (0.5, ".story")
+    assert (first.options.alpha, first.options.overrides["tide.example"].body) == (
+        0.5,
+        ".story",
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("RADIUS", "1.5"), ("ALPHA", "nan"), ("MAX_ELEMENTS", "0"), ("MARKDOWN", "maybe"), ("OVERRIDES", "{")],
+    [
+        ("RADIUS", "1.5"),
+        ("ALPHA", "nan"),
+        ("MAX_ELEMENTS", "0"),
+        ("MARKDOWN", "maybe"),
+        ("OVERRIDES", "{"),
+    ],
 )
 def test_a_bad_value_is_refused_by_name(name, value):
     with pytest.raises(SettingError, match=f"NEWSCLIP_{name} must be"):
@@ -42,7 +66,9 @@ def test_a_bad_value_is_refused_by_name(name, value):
 
 
 def test_the_users_settings_win_and_drop_no_guard():
-    own = Settings({"DOWNLOAD_DELAY": 9, "DOWNLOADER_MIDDLEWARES": {"my.Middleware": 1}})
+    own = Settings(
+        {"DOWNLOAD_DELAY": 9, "DOWNLOADER_MIDDLEWARES": {"my.Middleware": 1}}
+    )
     NewsSpider.update_settings(own)
     assert own["DOWNLOAD_DELAY"] == 9
     assert {"my.Middleware", "newsclip.safety.middlewares.RequestGuardMiddleware"} <= {
@@ -60,14 +86,20 @@ def test_the_manual_lists_every_setting_and_no_other():
 def test_the_manual_lists_every_python_name_and_option_and_no_other():
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\| (`.*?`) \|", manual, re.MULTILINE))
-    options = [one.name for holder in (newsclip.Options, newsclip.Overrides) for one in fields(holder)]
+    options = [
+        one.name
+        for holder in (newsclip.Options, newsclip.Overrides)
+        for one in fields(holder)
+    ]
     assert set(re.findall(r"`(\w+)", first_cells)) == {*newsclip.__all__, *options}
 
 
 def test_the_manual_gives_the_true_defaults():
     config, ours = read_config({}), Settings()
     NewsSpider.update_settings(ours)
-    for name, default in re.findall(r"^\| `([A-Z_]+)` \| `([^`]+)`", MANUAL, re.MULTILINE):
+    for name, default in re.findall(
+        r"^\| `([A-Z_]+)` \| `([^`]+)`", MANUAL, re.MULTILINE
+    ):
         field = name.removeprefix("NEWSCLIP_").lower()
         if name in SETTING_NAMES or not name.startswith("NEWSCLIP_"):
             actual = (
@@ -91,7 +123,10 @@ def test_the_state_knows_every_kind_of_page():
         .partition("### Page kinds")[2]
         .partition("###")[0]
     )
-    kinds = set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) - {"page_kind", "article"}
+    kinds = set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) - {
+        "page_kind",
+        "article",
+    }
     assert kinds == set(get_args(PageKind)) - {"linked_feed", "notice"}
 
 
@@ -103,7 +138,12 @@ def test_the_manual_lists_every_group_of_stats_and_every_flag():
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text(st.characters(exclude_categories=()) | st.sampled_from("\u2028\u2029\x85\x9b\ud800\\\n")))
+@given(
+    st.text(
+        st.characters(exclude_categories=())
+        | st.sampled_from("\u2028\u2029\x85\x9b\ud800\\\n")
+    )
+)
 def test_any_text_makes_one_clean_line(text):
     [line] = to_line({"text": text}).decode().splitlines()
     assert not re.search("[\x00-\x1f\x7f-\x9f]", line)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.identity import address_key, is_amp, story_id, without_trackers
+from newsclip.urls.identity import address_key, is_amp, story_id, without_trackers
 
 STORY = "https://tide.example/news/sea-wall-vote"
 
@@ -46,17 +46,31 @@ def test_no_other_page_gets_it(url, canonical):
 @pytest.mark.parametrize("parameter", ["id", "ref"])
 def test_a_number_in_the_query_names_the_story(canonical, parameter):
     site = "https://tide.example"
-    assert len({story_id(f"{site}/read.php?{parameter}={n}", site + canonical, "") for n in (2, 3)}) == 2
+    assert (
+        len(
+            {
+                story_id(f"{site}/read.php?{parameter}={n}", site + canonical, "")
+                for n in (2, 3)
+            }
+        )
+        == 2
+    )
 
 
 def test_queries_in_a_legacy_encoding_stay_apart():
-    assert address_key("http://a.example/?q=%D6%D0") != address_key("http://a.example/?q=%CE%C4")
+    assert address_key("http://a.example/?q=%D6%D0") != address_key(
+        "http://a.example/?q=%CE%C4"
+    )
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.text("ab/?&=%#.;:[]@é2", max_size=20), st.text(max_size=20))
 def test_any_address_has_an_id_that_trackers_do_not_change(rest, canonical):
     url = f"https://tide.example/{rest}"
-    tracked = without_trackers(url) + ("&" if "?" in without_trackers(url) else "?") + "utm_medium=feed"
+    tracked = (
+        without_trackers(url)
+        + ("&" if "?" in without_trackers(url) else "?")
+        + "utm_medium=feed"
+    )
     assert story_id(tracked, canonical, "") == story_id(url, canonical, "")
     assert not is_amp(url)

@@ -57,7 +57,9 @@ time.sleep(0.2)
 print(worker, flush=True)
 busy.result()
 """
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE
+    ) as parent:
         worker = int(parent.stdout.readline())
         parent.kill()
     for _ in range(600):
@@ -78,7 +80,13 @@ def is_running(pid):
 def test_a_page_that_hangs_its_worker_costs_that_page_only(serve, tmp_path):
     # The user's own selector does the hanging: its cost grows with the fourth power of the elements.
     slow = "//*[count(//*[count(//*[count(//*) > 0]) > 0]) < 0]"
-    site = serve({"/a": story("a"), "/hang": story("hang", aside="<i>x</i>" * 2000), "/b": story("b")})
+    site = serve(
+        {
+            "/a": story("a"),
+            "/hang": story("hang", aside="<i>x</i>" * 2000),
+            "/b": story("b"),
+        }
+    )
     site.pages["/rss"] = rss(dict.fromkeys(site.pages))
     settings = [
         f'NEWSCLIP_OVERRIDES={{"*": {{"drop": "{slow}"}}}}',

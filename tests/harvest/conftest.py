@@ -18,7 +18,9 @@ class Harvester:
 
     def __call__(self, *arguments, status=0, **options):
         before = self.lines
-        self.result = newsclip("harvest", "-o", self.output, *UNTHROTTLED, *arguments, **options)
+        self.result = newsclip(
+            "harvest", "-o", self.output, *UNTHROTTLED, *arguments, **options
+        )
         assert self.result.returncode == status, self.result.stdout + self.result.stderr
         assert "Traceback" not in self.result.stderr, self.result.stderr
         return self.records[before:]
@@ -36,7 +38,9 @@ class Harvester:
     def outlets(self):
         """The last run's report, read without starting another process."""
         with closing(sqlite3.connect(self.state)) as state:
-            [(report,)] = state.execute("SELECT value FROM notes WHERE section = 'reports'")
+            [(report,)] = state.execute(
+                "SELECT value FROM notes WHERE section = 'reports'"
+            )
         return json.loads(report)["outlets"]
 
 

@@ -21,7 +21,13 @@ def test_the_demo_stitches_and_sums_up(tmp_path):
     records = read_records(tmp_path / "demo.jsonl")
     assert sorted(len(record["pages"]) for record in records) == [1, 1, 1, 3]
     for record in records:
-        furniture = (record["title"], record["summary"], *record["authors"], "Advertisement", "Next page")
+        furniture = (
+            record["title"],
+            record["summary"],
+            *record["authors"],
+            "Advertisement",
+            "Next page",
+        )
         assert not [one for one in furniture if one and one in record["text"]]
     assert [path.name for path in tmp_path.iterdir()] == ["demo.jsonl"]
 
@@ -33,8 +39,14 @@ def test_the_demo_replaces_no_harvest(harvest):
     assert harvest.records == [{}]
 
 
-def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest, spare_port):
-    good, empty, dead = serve(), serve({"/": hub([])}), f"http://127.0.0.1:{spare_port}/"
+def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(
+    serve, harvest, spare_port
+):
+    good, empty, dead = (
+        serve(),
+        serve({"/": hub([])}),
+        f"http://127.0.0.1:{spare_port}/",
+    )
     stock(good, "ab")
     assert len(harvest(good.url(), empty.url(), dead, status=3)) == 2
     outlets = json.loads(newsclip("status", harvest.output, "--json").stdout)["outlets"]
@@ -43,7 +55,11 @@ def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(serve, harvest, s
         (0, ["nothing_found"]),
         (0, ["unreachable"]),
     ]
-    table = (ROOT / "docs/harvesting.md").read_text(encoding="utf-8").partition("### The report as JSON")[2]
+    table = (
+        (ROOT / "docs/harvesting.md")
+        .read_text(encoding="utf-8")
+        .partition("### The report as JSON")[2]
+    )
     keys = re.findall(r"^\| (`.*?`) \|", table.partition("\n## ")[0], re.MULTILINE)
     assert set(re.findall(r"\w+", " ".join(keys))) == set(outlets[0])
     assert harvest.result.stdout in newsclip("status", harvest.output).stdout
@@ -64,7 +80,10 @@ def test_an_outlet_is_flagged_against_its_own_history(serve, harvest):
     )
     for _ in range(2):
         harvest(shrinking.url(), redesigned.url(), status=3)
-        assert [one["flags"] for one in harvest.outlets] == [["yield_collapsed"], ["no_articles"]]
+        assert [one["flags"] for one in harvest.outlets] == [
+            ["yield_collapsed"],
+            ["no_articles"],
+        ]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +99,9 @@ def test_an_outlet_is_flagged_against_its_own_history(serve, harvest):
         (["URL", "-s", "DOWNLOAD_DELAY=slow"], "DOWNLOAD_DELAY"),
     ],
 )
-def test_a_mistake_gets_one_line_and_nothing_is_fetched(serve, harvest, arguments, cause):
+def test_a_mistake_gets_one_line_and_nothing_is_fetched(
+    serve, harvest, arguments, cause
+):
     site = serve()
     harvest(*(site.url() if one == "URL" else one for one in arguments), status=2)
     [line] = harvest.result.stderr.splitlines()
@@ -108,7 +129,9 @@ def test_a_terminal_shows_progress(serve, harvest):
     site = serve()
     stock(site, "ab")
     screen, terminal = pty.openpty()
-    process = subprocess.Popen(harvest.command(site.url(), "-s", "DOWNLOAD_DELAY=0.3"), stderr=terminal)
+    process = subprocess.Popen(
+        harvest.command(site.url(), "-s", "DOWNLOAD_DELAY=0.3"), stderr=terminal
+    )
     os.close(terminal)
     shown = b""
     with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
@@ -119,22 +142,46 @@ def test_a_terminal_shows_progress(serve, harvest):
 
 
 def test_no_character_breaks_a_line_and_no_password_is_shown(serve, harvest, tmp_path):
-    text = [*paragraphs("a"), "Before\u2028after, \x1b[2J and \x9b2J and \x85 and &#xD800; end the report."]
+    text = [
+        *paragraphs("a"),
+        "Before\u2028after, \x1b[2J and \x9b2J and \x85 and &#xD800; end the report.",
+    ]
     site = serve({"/a": story("a", text=text)})
     url = site.url("/a").replace("//", "//reader:hunter2@")
     debug = ["-s", "LOG_LEVEL=DEBUG", "-s", "NEWSCLIP_MARKDOWN=1"]
     [record] = harvest(url, *debug)
-    crawl = scrapy("crawl", "news", "-a", f"urls={url}", "-O", tmp_path / "feed.jsonl", *debug, *UNTHROTTLED)
+    crawl = scrapy(
+        "crawl",
+        "news",
+        "-a",
+        f"urls={url}",
+        "-O",
+        tmp_path / "feed.jsonl",
+        *debug,
+        *UNTHROTTLED,
+    )
     [exported] = read_records(tmp_path / "feed.jsonl")
     assert exported | {"fetched_at": None} == record | {"fetched_at": None}
     assert "end the report" in record["markdown"]
     assert all(hit.headers["Authorization"] for hit in site.hits)
-    shown = harvest.result.stdout + harvest.result.stderr + crawl.stderr + harvest.output.read_text()
+    shown = (
+        harvest.result.stdout
+        + harvest.result.stderr
+        + crawl.stderr
+        + harvest.output.read_text()
+    )
     assert "hunter2" not in shown and "\x1b" not in shown
     assert b"hunter2" not in harvest.state.read_bytes()
 
 
 def test_records_can_go_down_a_pipe(serve, tmp_path):
-    result = newsclip("harvest", serve({"/a": story("a")}).url("/a"), "-o", "-", *UNTHROTTLED, cwd=tmp_path)
+    result = newsclip(
+        "harvest",
+        serve({"/a": story("a")}).url("/a"),
+        "-o",
+        "-",
+        *UNTHROTTLED,
+        cwd=tmp_path,
+    )
     assert json.loads(result.stdout)["revision"] == 1
     assert not list(tmp_path.iterdir())

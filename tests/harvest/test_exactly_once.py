@@ -20,7 +20,10 @@ def wait_for(condition, process):
 def test_kills_at_random_moments(serve, harvest):
     site, linked = serve(), serve(stories(range(100, 130)))
     urls = stock(site, range(100)) + [linked.url(path) for path in linked.pages]
-    linked.pages |= {"/": hub(["/town", "/sport"]), "/town": hub(stories(range(100, 130)))}
+    linked.pages |= {
+        "/": hub(["/town", "/sport"]),
+        "/town": hub(stories(range(100, 130))),
+    }
     chance, pages = random.Random(4), stories(range(100))
     for _ in range(7):
         site.hits.clear()
@@ -71,16 +74,24 @@ def test_whole_lines_that_a_power_cut_took_are_written_again(serve, harvest):
 def test_a_full_disk_is_a_failure_that_loses_nothing(serve, harvest):
     site = serve()
     urls = stock(site, range(30))
-    site.pages |= {path: story(path, text=paragraphs(path, 150)) for path in stories(range(30))}
+    site.pages |= {
+        path: story(path, text=paragraphs(path, 150)) for path in stories(range(30))
+    }
     room = 1_000_000
-    harvest(site.url(), status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    harvest(
+        site.url(),
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
     assert f"cannot write to {harvest.output}" in harvest.result.stderr
     assert 0 < len(harvest.records) < 30
     harvest(site.url())
     assert urls_of(harvest.records) == sorted(urls)
 
 
-@pytest.mark.parametrize("lose", [lambda path: path.unlink(), lambda path: path.write_bytes(b"junk" * 999)])
+@pytest.mark.parametrize(
+    "lose", [lambda path: path.unlink(), lambda path: path.write_bytes(b"junk" * 999)]
+)
 def test_lost_state_is_rebuilt_from_the_output(serve, harvest, lose):
     site = serve()
     stock(site, "ab")
@@ -100,16 +111,25 @@ def test_a_moved_or_dated_output_gets_no_old_story(serve, harvest, tmp_path):
     assert urls_of(harvest(*stock(site, "ab"))) == [site.url("/news/harbour-report-b")]
     stock(site, "abc")
     harvest(site.url(), "-o", tmp_path / "tuesday.jsonl", "--state", harvest.state)
-    assert urls_of(read_records(tmp_path / "tuesday.jsonl")) == [site.url("/news/harbour-report-c")]
+    assert urls_of(read_records(tmp_path / "tuesday.jsonl")) == [
+        site.url("/news/harbour-report-c")
+    ]
 
 
-def test_an_overlapping_run_is_refused_and_ctrl_c_stops_cleanly(serve, harvest, tmp_path):
+def test_an_overlapping_run_is_refused_and_ctrl_c_stops_cleanly(
+    serve, harvest, tmp_path
+):
     site, release = serve(), threading.Event()
     urls = stock(site, range(6))
     site.pages["/news/harbour-report-5"] = lambda _: release.wait(120) and story(5)
-    process = subprocess.Popen(harvest.command(site.url()), stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        harvest.command(site.url()), stderr=subprocess.PIPE, text=True
+    )
     wait_for(lambda: "/news/harbour-report-5" in site.paths, process)
-    for other in (["-o", harvest.output], ["-o", tmp_path / "other.jsonl", "--state", harvest.state]):
+    for other in (
+        ["-o", harvest.output],
+        ["-o", tmp_path / "other.jsonl", "--state", harvest.state],
+    ):
         second = newsclip("harvest", site.url(), *other)
         assert (second.returncode, "already running" in second.stderr) == (4, True)
     process.send_signal(signal.SIGINT)
@@ -165,7 +185,9 @@ def test_an_output_moved_right_after_a_kill_is_still_read(serve, harvest, tmp_pa
     process.wait()
     release.set()
     other = newsclip("harvest", urls[1], "-o", "-")
-    with harvest.output.open("a") as output:  # as if the kill had come just after this line
+    with harvest.output.open(
+        "a"
+    ) as output:  # as if the kill had come just after this line
         output.write(other.stdout)
     (tmp_path / "archive").mkdir()
     moved = harvest.output.rename(tmp_path / "archive" / "monday.jsonl")
@@ -174,7 +196,10 @@ def test_an_output_moved_right_after_a_kill_is_still_read(serve, harvest, tmp_pa
 
 @pytest.mark.parametrize(
     ("argument", "advice"),
-    [("urls=ftp://tide.example", "is not a web address"), ("limit=5", "use -s NEWSCLIP_SITE_LIMIT=")],
+    [
+        ("urls=ftp://tide.example", "is not a web address"),
+        ("limit=5", "use -s NEWSCLIP_SITE_LIMIT="),
+    ],
 )
 def test_scrapy_crawl_tells_a_mistake_in_one_line(argument, advice):
     result = scrapy("crawl", "news", "-a", argument, "-L", "ERROR")

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.harvest.feeds import Entry, ListingRefused, read_listing
-from newsclip.harvest.listing import iso_date
+from newsclip.discovery.feeds import Entry, ListingRefused, read_listing
+from newsclip.discovery.listing import iso_date
 
 SITE = "https://gazette.example"
 SITEMAP = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -47,7 +47,11 @@ JSON_FEED = json.dumps(
     {
         "version": "https://jsonfeed.org/version/1.1",
         "items": [
-            {"id": 1, "url": "/ferry?a=1&b=2", "date_published": "2026-03-04T09:30:00+01:00"},
+            {
+                "id": 1,
+                "url": "/ferry?a=1&b=2",
+                "date_published": "2026-03-04T09:30:00+01:00",
+            },
             {"id": f"{SITE}/bridge", "date_modified": "2026-03-05"},
         ],
     }
@@ -64,7 +68,9 @@ MESSES = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "stray ampersand": lambda text: text.replace("&amp;", "&").encode(),
     "relative links": lambda text: text.replace(f">{SITE}/", ">/").encode(),
-    "markup in a title": lambda text: text.replace("returns", "a < b <br> &nbsp;\x0b</p></p></p>").encode(),
+    "markup in a title": lambda text: text.replace(
+        "returns", "a < b <br> &nbsp;\x0b</p></p></p>"
+    ).encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
     "gzip in parts": lambda text: (
         gzip.compress(text[:99].encode()) + gzip.compress(text[99:].encode()) + b"\n"
@@ -73,7 +79,9 @@ MESSES = {
 
 
 def read(body, **options):
-    return read_listing(body if isinstance(body, bytes) else body.encode(), f"{SITE}/list", **options)
+    return read_listing(
+        body if isinstance(body, bytes) else body.encode(), f"{SITE}/list", **options
+    )
 
 
 def urls(body, **options):
@@ -81,7 +89,9 @@ def urls(body, **options):
 
 
 @pytest.mark.parametrize("mess", MESSES)
-@pytest.mark.parametrize("text", [SITEMAP, RSS, ATOM, JSON_FEED], ids=["sitemap", "rss", "atom", "json"])
+@pytest.mark.parametrize(
+    "text", [SITEMAP, RSS, ATOM, JSON_FEED], ids=["sitemap", "rss", "atom", "json"]
+)
 def test_every_format_gives_the_same_entries(text, mess):
     listing = read(MESSES[mess](text))
     assert (listing.entries, listing.unusable, listing.truncated) == (ENTRIES, 0, False)
@@ -99,7 +109,10 @@ def test_an_index_lists_sitemaps():
 def test_rss_1_and_plain_text():
     rdf = "<rdf:RDF><item><link>/a</link><dc:date>2026-03-04</dc:date></item></rdf:RDF>"
     assert read(rdf).entries == (Entry(f"{SITE}/a", published="2026-03-04"),)
-    assert urls(f"\ufeff# all\r\n{SITE}/a\r\n\r\n {SITE}/b \r\n") == [f"{SITE}/a", f"{SITE}/b"]
+    assert urls(f"\ufeff# all\r\n{SITE}/a\r\n\r\n {SITE}/b \r\n") == [
+        f"{SITE}/a",
+        f"{SITE}/b",
+    ]
 
 
 def test_a_servers_warning_before_the_root_is_passed_over():
@@ -110,7 +123,9 @@ def test_a_declared_encoding_is_used():
     feed = "<rss><item><link>/мост</link></item></rss>"
     declared = f'<?xml version="1.0" encoding="windows-1251"?>{feed}'.encode("cp1251")
     assert (
-        urls(declared) == urls(feed.encode("cp1251"), content_type="text/xml; charset=cp1251") == urls(feed)
+        urls(declared)
+        == urls(feed.encode("cp1251"), content_type="text/xml; charset=cp1251")
+        == urls(feed)
     )
 
 
@@ -128,15 +143,28 @@ def test_other_things_are_not_listings(body):
 
 def test_entities_are_neither_expanded_nor_fetched(tmp_path):
     (secret := tmp_path / "secret").write_text("hush")
-    doctype = f'<!DOCTYPE urlset [<!ENTITY a "hush"><!ENTITY b SYSTEM "{secret.as_uri()}">]>'
-    assert urls(f"{doctype}<urlset><url><loc>/&a;&b;?x&copy=1&#38;y</loc></url></urlset>") == [
-        f"{SITE}/&a;&b;?x&copy=1&y"
-    ]
+    doctype = (
+        f'<!DOCTYPE urlset [<!ENTITY a "hush"><!ENTITY b SYSTEM "{secret.as_uri()}">]>'
+    )
+    assert urls(
+        f"{doctype}<urlset><url><loc>/&a;&b;?x&copy=1&#38;y</loc></url></urlset>"
+    ) == [f"{SITE}/&a;&b;?x&copy=1&y"]
 
 
 def test_entries_without_a_web_address_are_counted():
-    links = ["file:///notes", "javascript:x", "http://[", "", "/" + "a" * 7000, "//ann:pw@gazette.example/a"]
-    listing = read("<urlset>" + "".join(f"<url><loc>{link}</loc></url>" for link in links) + "</urlset>")
+    links = [
+        "file:///notes",
+        "javascript:x",
+        "http://[",
+        "",
+        "/" + "a" * 7000,
+        "//ann:pw@gazette.example/a",
+    ]
+    listing = read(
+        "<urlset>"
+        + "".join(f"<url><loc>{link}</loc></url>" for link in links)
+        + "</urlset>"
+    )
     assert (listing.entries, listing.unusable) == ((Entry(f"{SITE}/a"),), 5)
 
 
@@ -180,7 +208,10 @@ def test_refusals(body, options, reason):
         ("Wed, 04 Mar 2026 09:30:00 IST", "2026-03-04T09:30:00"),
         ("March 4, 2026 3:05 PM", "2026-03-04T15:05:00"),
         ("Wed, 04 Mar 2026", "2026-03-04"),
-        *((written, None) for written in ["2026-02-30", "0001-01-01", "1970-01-01T00:00:00Z", "soon"]),
+        *(
+            (written, None)
+            for written in ["2026-02-30", "0001-01-01", "1970-01-01T00:00:00Z", "soon"]
+        ),
     ],
 )
 def test_dates(written, iso):
@@ -189,12 +220,25 @@ def test_dates(written, iso):
 
 def test_only_entries_that_are_surely_old_are_before_a_moment():
     noon = datetime(2026, 3, 4, 12, tzinfo=timezone.utc)
-    stamps = [None, "2026-03-04", "2026-03-04T08:00:00", "2026-03-04T08:00:00+00:00", "2026-03-02"]
-    assert [Entry(SITE, lastmod=stamp).is_before(noon) for stamp in stamps] == [False] * 3 + [True] * 2
+    stamps = [
+        None,
+        "2026-03-04",
+        "2026-03-04T08:00:00",
+        "2026-03-04T08:00:00+00:00",
+        "2026-03-02",
+    ]
+    assert [Entry(SITE, lastmod=stamp).is_before(noon) for stamp in stamps] == [
+        False
+    ] * 3 + [True] * 2
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.tuples(st.text(), st.from_regex(r"[a-z0-9&=;]{1,12}", fullmatch=True)), max_size=5))
+@given(
+    st.lists(
+        st.tuples(st.text(), st.from_regex(r"[a-z0-9&=;]{1,12}", fullmatch=True)),
+        max_size=5,
+    )
+)
 def test_no_title_disturbs_the_links(items):
     links = [f"{SITE}/{number}?{query}" for number, (_, query) in enumerate(items)]
     markup = "".join(

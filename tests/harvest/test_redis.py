@@ -20,10 +20,10 @@ from newsclip.harvest import journal
 from newsclip.harvest.journal import Journal
 from newsclip.harvest.opening import gather_sites
 from newsclip.harvest.run import Harvest
-from newsclip.harvest.stores import StorageError
-from newsclip.identity import address_key
 from newsclip.options import Options
 from newsclip.output import to_record
+from newsclip.storage import StorageError
+from newsclip.urls.identity import address_key
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("redis-server") and find_spec("scrapy_redis")),
@@ -43,9 +43,17 @@ def redis(tmp_path, spare_port):
 def worker(redis, tmp_path):
     def start(name, *arguments):
         line = command(
-            "harvest", "-o", tmp_path / f"{name}.jsonl", "--redis", redis.url, *UNTHROTTLED, *arguments
+            "harvest",
+            "-o",
+            tmp_path / f"{name}.jsonl",
+            "--redis",
+            redis.url,
+            *UNTHROTTLED,
+            *arguments,
         )
-        return subprocess.Popen([*line, "-s", f"USER_AGENT={name}"], stderr=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            [*line, "-s", f"USER_AGENT={name}"], stderr=subprocess.PIPE, text=True
+        )
 
     return start
 
@@ -63,7 +71,11 @@ def open_harvest(redis, tmp_path):
     """A worker in this process, which fetches nothing, so that a test can come between any two steps."""
 
     def open_one(name="one"):
-        config = Config(options=Options(), output=str(tmp_path / f"{name}.jsonl"), redis_url=redis.url)
+        config = Config(
+            options=Options(),
+            output=str(tmp_path / f"{name}.jsonl"),
+            redis_url=redis.url,
+        )
         sites = gather_sites("https://gazette.example/", None)
         return Harvest(sites, config, depth=1, delay=0, width=1, overwrite=False)
 
@@ -72,7 +84,9 @@ def open_harvest(redis, tmp_path):
 
 def enter(harvest, name):
     url = f"https://gazette.example/news/harbour-report-{name}"
-    return harvest.enter(to_record(extract(story(name), url)), address_key(url), []).verdict
+    return harvest.enter(
+        to_record(extract(story(name), url)), address_key(url), []
+    ).verdict
 
 
 def all_records(folder):
@@ -81,7 +95,11 @@ def all_records(folder):
 
 def hold_until_both_work(site, names, times=None):
     """The workers' first three stories are served in step, however late or slow one of them is."""
-    asked, change, both = Counter(one=0, two=0), threading.Condition(), threading.Event()
+    asked, change, both = (
+        Counter(one=0, two=0),
+        threading.Condition(),
+        threading.Event(),
+    )
 
     def serve_story(handler):
         with change:
@@ -111,9 +129,16 @@ def test_two_workers_share_one_site_and_its_delay_and_the_next_run_is_incrementa
     site, times = serve(), []
     urls = stock(site, range(24))
     hold_until_both_work(site, range(24), times)
-    finish(*(worker(name, site.url(), "-s", "DOWNLOAD_DELAY=0.15") for name in ("one", "two")))
+    finish(
+        *(
+            worker(name, site.url(), "-s", "DOWNLOAD_DELAY=0.15")
+            for name in ("one", "two")
+        )
+    )
     assert urls_of(all_records(tmp_path)) == sorted(urls)
-    assert all(len(read_records(tmp_path / f"{name}.jsonl")) >= 3 for name in ("one", "two"))
+    assert all(
+        len(read_records(tmp_path / f"{name}.jsonl")) >= 3 for name in ("one", "two")
+    )
     assert len(times) == 24
     # The two have four in hand at most, so the last 13 took their turns after the eighth had arrived.
     assert times[-1] - times[7] > 11.5 * 0.15
@@ -121,12 +146,17 @@ def test_two_workers_share_one_site_and_its_delay_and_the_next_run_is_incrementa
     urls += stock(site, ["fresh"])
     site.pages["/news/harbour-report-0"] = story(0, text=paragraphs(0, 6))
     finish(worker("three", site.url(), urls[0]))
-    added = {record["url"]: record["revision"] for record in read_records(tmp_path / "three.jsonl")}
+    added = {
+        record["url"]: record["revision"]
+        for record in read_records(tmp_path / "three.jsonl")
+    }
     assert added == {urls[0]: 2, urls[-1]: 1}
     assert f"127.0.0.1:{site.port}" in newsclip("status", "--redis", redis.url).stdout
 
 
-def test_what_a_killed_worker_had_taken_comes_back_in_the_same_run(serve, worker, tmp_path):
+def test_what_a_killed_worker_had_taken_comes_back_in_the_same_run(
+    serve, worker, tmp_path
+):
     site = serve()
     urls = stock(site, range(80))
     both = hold_until_both_work(site, range(80))
@@ -141,7 +171,9 @@ def test_what_a_killed_worker_had_taken_comes_back_in_the_same_run(serve, worker
 
 
 @pytest.mark.parametrize("mishap", ["CLIENT KILL TYPE pubsub", "FLUSHALL"])
-def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker, client, tmp_path, mishap):
+def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(
+    serve, worker, client, tmp_path, mishap
+):
     def suffer_once(handler):
         site.pages[handler.path] = page
         client.execute_command(*mishap.split())
@@ -149,24 +181,39 @@ def test_a_worker_that_redis_has_forgotten_stops_and_loses_nothing(serve, worker
 
     site = serve()
     urls = stock(site, range(30))
-    page, site.pages["/news/harbour-report-10"] = site.pages["/news/harbour-report-10"], suffer_once
+    page, site.pages["/news/harbour-report-10"] = (
+        site.pages["/news/harbour-report-10"],
+        suffer_once,
+    )
     failing = worker("one", site.url())
-    assert "has dropped this worker's connection or lost its run" in failing.communicate()[1]
+    assert (
+        "has dropped this worker's connection or lost its run"
+        in failing.communicate()[1]
+    )
     assert failing.returncode == 1
     finish(worker("one", site.url()))
     assert urls_of(all_records(tmp_path)) == sorted(urls)
 
 
 @pytest.mark.parametrize("moment", ["before the line", "after the line"])
-def test_a_loss_of_data_between_two_stories_repeats_none(open_harvest, client, tmp_path, monkeypatch, moment):
+def test_a_loss_of_data_between_two_stories_repeats_none(
+    open_harvest, client, tmp_path, monkeypatch, moment
+):
     harvest, append = open_harvest(), Journal.append
     assert enter(harvest, "a") == "new"
-    with monkeypatch.context() as patch, pytest.raises(StorageError, match="lost its run"):
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(StorageError, match="lost its run"),
+    ):
         if moment == "before the line":
             client.flushall()
             enter(harvest, "a")
         else:
-            patch.setattr(Journal, "append", lambda *arguments: (append(*arguments), client.flushall()))
+            patch.setattr(
+                Journal,
+                "append",
+                lambda *arguments: (append(*arguments), client.flushall()),
+            )
             enter(harvest, "b")
     harvest.close(finished=False)
 
@@ -177,12 +224,20 @@ def test_a_loss_of_data_between_two_stories_repeats_none(open_harvest, client, t
     assert [record["url"][-1] for record in all_records(tmp_path)] == ["a", "b"]
 
 
-def test_a_worker_from_before_a_loss_leaves_nothing_for_the_next_run(open_harvest, client):
+def test_a_worker_from_before_a_loss_leaves_nothing_for_the_next_run(
+    open_harvest, client
+):
     stale, name = open_harvest(), "gazette.example"
-    feed = replace(stale.outlets[name].address("https://gazette.example/rss"), kind="feed", etag='"one"')
+    feed = replace(
+        stale.outlets[name].address("https://gazette.example/rss"),
+        kind="feed",
+        etag='"one"',
+    )
     client.flushall()
     with pytest.raises(StorageError, match="lost its run"):
-        stale.state.save_addresses([feed])  # its ETag would hide the entries that were pending
+        stale.state.save_addresses(
+            [feed]
+        )  # its ETag would hide the entries that were pending
     stale.frontier.count(name, {"new": 10_000})
     stale.frontier.claim(name, address_key("https://gazette.example/"), "link")
 
@@ -193,18 +248,26 @@ def test_a_worker_from_before_a_loss_leaves_nothing_for_the_next_run(open_harves
         harvest.close(finished=False)
 
 
-def test_a_dropped_worker_does_not_slip_back_into_its_run(open_harvest, client, monkeypatch):
+def test_a_dropped_worker_does_not_slip_back_into_its_run(
+    open_harvest, client, monkeypatch
+):
     from redis.client import PubSub
 
     harvest, ping = open_harvest(), PubSub.ping
-    monkeypatch.setattr(PubSub, "ping", lambda one: (client.client_kill_filter(_type="pubsub"), ping(one)))
+    monkeypatch.setattr(
+        PubSub,
+        "ping",
+        lambda one: (client.client_kill_filter(_type="pubsub"), ping(one)),
+    )
     for step in (harvest.look_for_work, harvest.state.confirm_intact):
         with pytest.raises(StorageError, match="has dropped this worker's connection"):
             step()
     harvest.close(finished=False)
 
 
-def test_a_dying_neighbours_last_line_is_read_once_it_lets_go_of_its_output(open_harvest, monkeypatch):
+def test_a_dying_neighbours_last_line_is_read_once_it_lets_go_of_its_output(
+    open_harvest, monkeypatch
+):
     doomed, survivor, try_lock = open_harvest(), open_harvest("two"), journal.try_lock
     monkeypatch.setattr(doomed.state, "save_story", lambda _: sys.exit())
     with pytest.raises(SystemExit):
@@ -222,14 +285,18 @@ def test_a_dying_neighbours_last_line_is_read_once_it_lets_go_of_its_output(open
     survivor.close(finished=False)
 
 
-@pytest.mark.parametrize("address", ["http://127.0.0.1:{}", "redis://127.0.0.1:{}/0?colour=red"])
+@pytest.mark.parametrize(
+    "address", ["http://127.0.0.1:{}", "redis://127.0.0.1:{}/0?colour=red"]
+)
 def test_a_mistyped_address_gets_one_line(redis, address):
     result = newsclip("status", "--redis", address.format(redis.port))
     [line] = result.stderr.splitlines()
     assert "the Redis address must look like" in line and result.returncode == 1
 
 
-def test_a_lost_redis_is_a_clear_failure_that_loses_nothing(serve, worker, redis, tmp_path):
+def test_a_lost_redis_is_a_clear_failure_that_loses_nothing(
+    serve, worker, redis, tmp_path
+):
     site = serve()
     urls = stock(site, range(30))
     page = site.pages["/news/harbour-report-20"]

@@ -5,8 +5,7 @@ from collections import Counter
 import pytest
 
 from newsclip.config import read_config
-from newsclip.harvest import health
-from newsclip.harvest.hints import (
+from newsclip.discovery.hints import (
     day_in,
     is_in_section,
     is_site_page,
@@ -15,6 +14,7 @@ from newsclip.harvest.hints import (
     period_end_in,
     section_of,
 )
+from newsclip.harvest import health
 from newsclip.harvest.schedule import DAY, HOUR, next_recheck, next_retry
 
 
@@ -26,7 +26,13 @@ def test_rechecks_thin_out_and_end_after_a_week():
 
 
 def test_retries_back_off_and_end():
-    assert [next_retry(attempts, 0) for attempts in (1, 2, 3, 7, 8)] == [0, 0, HOUR / 2, 3 * DAY, None]
+    assert [next_retry(attempts, 0) for attempts in (1, 2, 3, 7, 8)] == [
+        0,
+        0,
+        HOUR / 2,
+        3 * DAY,
+        None,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +82,9 @@ def test_what_a_name_says_of_a_page():
         "/a/7",
         "/news/sea-wall-vote/",
     ]
-    assert [is_wall(site + path, f"{site}/news/sea-wall-vote") for path in paths] == [True] * 3 + [False] * 3
+    assert [is_wall(site + path, f"{site}/news/sea-wall-vote") for path in paths] == [
+        True
+    ] * 3 + [False] * 3
     names = [
         "post_tag-sitemap2",
         "wp-sitemap-users-1",
@@ -85,21 +93,36 @@ def test_what_a_name_says_of_a_page():
         "sitemap-page-2",
         "sitemap-category-town",
     ]
-    assert [lists_no_stories(f"{site}/{name}.xml") for name in names] == [True] * 3 + [False] * 3
-    paths = ["/news/town/north", "/town_2.html", "/list?page=2", "/news/sport/", "/", "/downtown"]
+    assert [lists_no_stories(f"{site}/{name}.xml") for name in names] == [True] * 3 + [
+        False
+    ] * 3
+    paths = [
+        "/news/town/north",
+        "/town_2.html",
+        "/list?page=2",
+        "/news/sport/",
+        "/",
+        "/downtown",
+    ]
     section = section_of(f"{site}/news/town/index.html")
-    assert [is_in_section(site + path, section) for path in paths] == [True] * 3 + [False] * 3
+    assert [is_in_section(site + path, section) for path in paths] == [True] * 3 + [
+        False
+    ] * 3
 
 
 def run_of(new, confidence=900, length=3000):
     written = {"confidence_permille": new * confidence, "characters": new * length}
-    return Counter(answered=1 + new, offered=40, found=40, new=new, fresh_stories=new, **written)
+    return Counter(
+        answered=1 + new, offered=40, found=40, new=new, fresh_stories=new, **written
+    )
 
 
 def flags_after(runs, hours_apart=1):
     history = []
     for number, tally in enumerate(runs, 1):
-        history = health.remember(history, health.measure(tally, "", number * hours_apart * HOUR, history))
+        history = health.remember(
+            history, health.measure(tally, "", number * hours_apart * HOUR, history)
+        )
     return history[-1]["flags"]
 
 
@@ -108,11 +131,20 @@ def flags_after(runs, hours_apart=1):
     [
         ([run_of(40), run_of(5), *[run_of(0)] * 60], []),
         ([run_of(40), run_of(5), *[run_of(0)] * 80], ["gone_quiet"]),
-        ([run_of(40), *[run_of(0)] * 50, run_of(5, confidence=300), run_of(0)], ["confidence_collapsed"]),
+        (
+            [run_of(40), *[run_of(0)] * 50, run_of(5, confidence=300), run_of(0)],
+            ["confidence_collapsed"],
+        ),
         ([run_of(40), run_of(5, confidence=300), run_of(5)], []),
         ([run_of(40), run_of(1, confidence=300)], []),
         ([run_of(40), run_of(5, length=200)], ["text_collapsed"]),
-        ([run_of(40), run_of(1) + Counter({"fresh_failures": 9, "failed/http_500": 9})], ["failing"]),
+        (
+            [
+                run_of(40),
+                run_of(1) + Counter({"fresh_failures": 9, "failed/http_500": 9}),
+            ],
+            ["failing"],
+        ),
         ([run_of(40), run_of(0) + Counter(fresh_failures=9), run_of(0)], ["failing"]),
         ([run_of(40), run_of(0) + Counter(fresh_failures=9), run_of(1)], []),
         ([run_of(0) + Counter(entry_failures=40)], ["failing"]),

@@ -7,7 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.harvest.sites import SitesError, parse_since, read_sites, split_urls, start_url
+from newsclip.discovery.sites import (
+    SitesError,
+    parse_since,
+    read_sites,
+    split_urls,
+    start_url,
+)
 from newsclip.options import Overrides
 
 NOW = datetime(2026, 3, 14, 12, tzinfo=timezone.utc)
@@ -25,15 +31,31 @@ def read(tmp_path):
 
 
 def test_the_manuals_example(read):
-    manual = (Path(__file__).parents[2] / "docs" / "sites.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "sites.md").read_text(
+        encoding="utf-8"
+    )
     gazette, courier = read(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1])
-    assert (gazette.name, gazette.urls) == ("gazette.example", ("https://gazette.example/",))
+    assert (gazette.name, gazette.urls) == (
+        "gazette.example",
+        ("https://gazette.example/",),
+    )
     assert (gazette.limit, gazette.delay, gazette.overrides) == (500, 1, Overrides())
-    assert (courier.name, courier.limit, courier.depth, courier.delay) == ("Harbour Courier", 50, 1, 2.5)
+    assert (courier.name, courier.limit, courier.depth, courier.delay) == (
+        "Harbour Courier",
+        50,
+        1,
+        2.5,
+    )
     assert courier.since == datetime(2026, 1, 31, tzinfo=timezone.utc)
-    assert courier.overrides == Overrides(body="div.story", drop=".promo, .related", next_link="a.next")
+    assert courier.overrides == Overrides(
+        body="div.story", drop=".promo, .related", next_link="a.next"
+    )
     paths = ["/2026/03/ferry", "/2026/03/video/ferry", "/about"]
-    assert [courier.wants(f"https://courier.example{path}") for path in paths] == [True, False, False]
+    assert [courier.wants(f"https://courier.example{path}") for path in paths] == [
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +76,9 @@ def test_the_manuals_example(read):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_as_people_save_them(read, text, encoding):
-    assert [list(site.urls) for site in read(text.encode(encoding))] == [[url] for url in BOTH]
+    assert [list(site.urls) for site in read(text.encode(encoding))] == [
+        [url] for url in BOTH
+    ]
 
 
 def test_a_list_makes_one_site_of_each_host_and_port(read):
@@ -75,12 +99,27 @@ def test_a_list_makes_one_site_of_each_host_and_port(read):
         (b"PK\x03\x04\0\0", "not a text file"),
         ("[[site]]\nurl = a.example", "not valid TOML.*line 2"),
         ('version = 2\n[[site]]\nurl = "a.example"', "line 1: version is 2"),
-        ('limit = 2\n[[site]]\nurl = "a.example"', r"line 1: 'limit' must be under \[\[site"),
-        ('[[site]]\nurl = "a.example"\n[[site]]\nlimt = 3', "line 4: site 2: limt: .*did you mean limit"),
+        (
+            'limit = 2\n[[site]]\nurl = "a.example"',
+            r"line 1: 'limit' must be under \[\[site",
+        ),
+        (
+            '[[site]]\nurl = "a.example"\n[[site]]\nlimt = 3',
+            "line 4: site 2: limt: .*did you mean limit",
+        ),
         ('[[site]]\nname = "A"', "line 1: site 'A' has no address"),
-        ('[[site]]\nurl = "a.example"\n[[site]]\nurl = "a.example/b"', "line 3: two sites are called"),
-        ("[defaults]\nlimit = 0\ndelay = -1\nsince = 3", "(?s)line 2.*limit.*line 3.*delay.*line 4.*since"),
-        ("[[site]]\nallow = '('\nbody = 'p['", "(?s)line 2.*regular expression.*line 3.*selector"),
+        (
+            '[[site]]\nurl = "a.example"\n[[site]]\nurl = "a.example/b"',
+            "line 3: two sites are called",
+        ),
+        (
+            "[defaults]\nlimit = 0\ndelay = -1\nsince = 3",
+            "(?s)line 2.*limit.*line 3.*delay.*line 4.*since",
+        ),
+        (
+            "[[site]]\nallow = '('\nbody = 'p['",
+            "(?s)line 2.*regular expression.*line 3.*selector",
+        ),
     ],
 )
 def test_a_mistake_is_reported_with_its_place(read, text, message):
@@ -95,7 +134,10 @@ def test_a_missing_file_is_named(tmp_path):
 
 def test_a_login_is_kept_out_of_sight(read):
     [site] = read("ann:hush@a.example")
-    assert (site.urls, site.logins) == (("https://a.example/",), ("https://ann:hush@a.example/",))
+    assert (site.urls, site.logins) == (
+        ("https://a.example/",),
+        ("https://ann:hush@a.example/",),
+    )
     assert "hush" not in repr(site)
     with pytest.raises(SitesError) as error:
         read("https://ann:hush@a..example")
@@ -123,7 +165,16 @@ def test_start_urls(typed, url):
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "gazette", "file:///a", "mailto:a@b.example", "a b.example", "a.example:port", "1.2.3", "./a"],
+    [
+        "",
+        "gazette",
+        "file:///a",
+        "mailto:a@b.example",
+        "a b.example",
+        "a.example:port",
+        "1.2.3",
+        "./a",
+    ],
 )
 def test_bad_start_urls(typed):
     with pytest.raises(SitesError, match="is not a web address"):
@@ -169,7 +220,8 @@ def test_since(text, moment):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("01/02/2026", "ambiguous"), ("3", "neither"), ("999999y", "neither")]
+    ("text", "message"),
+    [("01/02/2026", "ambiguous"), ("3", "neither"), ("999999y", "neither")],
 )
 def test_bad_since(text, message):
     with pytest.raises(SitesError, match=message):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.metadata.dates import date_in_path, find_dates, parse_date
+from newsclip.extraction.metadata.dates import date_in_path, find_dates, parse_date
 
 SPELLINGS = {
     "2024-03-05": [
@@ -18,7 +18,14 @@ SPELLINGS = {
             "Mar. 5, 2024",
             "05.03.2024",
         ),
-        *("5. März 2024", "5.03.24", "5 mars 2024", "5 de marzo de 2024", "5 marca 2024", "5 марта 2024 г."),
+        *(
+            "5. März 2024",
+            "5.03.24",
+            "5 mars 2024",
+            "5 de marzo de 2024",
+            "5 marca 2024",
+            "5 марта 2024 г.",
+        ),
         *(
             "5 Μαρτίου 2024",
             "2024年3月5日",
@@ -30,7 +37,12 @@ SPELLINGS = {
         ),
     ],
     "2024-03-05T14:30": [
-        *("2024-03-05 14:30", "March 5, 2024 at 2:30 p.m.", "5. März 2024, 14.30 Uhr", "5 mars 2024 à 14h30"),
+        *(
+            "2024-03-05 14:30",
+            "March 5, 2024 at 2:30 p.m.",
+            "5. März 2024, 14.30 Uhr",
+            "5 mars 2024 à 14h30",
+        ),
         *(
             "2024年3月5日 14時30分",
             "2024.03.05 오후 2:30",
@@ -44,14 +56,21 @@ SPELLINGS = {
         "1709649000",
         "1709649000000",
     ],
-    "2024-03-05T14:30:00+05:30": ["2024-03-05T14:30:00+0530", "2024-03-05 14:30:00 +05:30"],
-    "2024-03-05T14:30:00+01:00": ["2024-03-05T14:30:00+01", "Tue Mar 05 2024 14:30:00 GMT+0100 (CET)"],
+    "2024-03-05T14:30:00+05:30": [
+        "2024-03-05T14:30:00+0530",
+        "2024-03-05 14:30:00 +05:30",
+    ],
+    "2024-03-05T14:30:00+01:00": [
+        "2024-03-05T14:30:00+01",
+        "Tue Mar 05 2024 14:30:00 GMT+0100 (CET)",
+    ],
     "2024-03-05T00:30-05:00": ["March 5, 2024 12:30 AM EST"],
 }
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"), [(text, iso) for iso, texts in SPELLINGS.items() for text in texts]
+    ("text", "expected"),
+    [(text, iso) for iso, texts in SPELLINGS.items() for text in texts],
 )
 def test_a_date_is_as_precise_as_it_is_written(text, expected):
     assert str(parse_date(text)) == expected
@@ -59,13 +78,24 @@ def test_a_date_is_as_precise_as_it_is_written(text, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "yesterday", "3 May", "May 2024", "2024-02-30", "0001-01-01", "1970-01-01T00:00:00Z", "v1.2.10"],
+    [
+        "",
+        "yesterday",
+        "3 May",
+        "May 2024",
+        "2024-02-30",
+        "0001-01-01",
+        "1970-01-01T00:00:00Z",
+        "v1.2.10",
+    ],
 )
 def test_nothing_is_invented(text):
     assert parse_date(text) is None
 
 
-@pytest.mark.parametrize(("language", "day"), [("en-US", "2024-03-04"), ("fr", "2024-04-03"), ("en", "None")])
+@pytest.mark.parametrize(
+    ("language", "day"), [("en-US", "2024-03-04"), ("fr", "2024-04-03"), ("en", "None")]
+)
 def test_the_language_settles_the_order_of_day_and_month(language, day):
     assert str(parse_date("03/04/2024", language)) == day
 
@@ -79,14 +109,22 @@ def test_each_date_of_a_line_comes_with_the_words_before_it():
 
 
 @pytest.mark.parametrize(
-    "path", ["/2024/03/05/ferry", "/2024/3/5/ferry", "/2024/mar/05/x", "/ferry-2024-03-05", "/20240305/1"]
+    "path",
+    [
+        "/2024/03/05/ferry",
+        "/2024/3/5/ferry",
+        "/2024/mar/05/x",
+        "/ferry-2024-03-05",
+        "/20240305/1",
+    ],
 )
 def test_a_day_in_an_address(path):
     assert str(date_in_path(path)) == "2024-03-05"
 
 
 @pytest.mark.parametrize(
-    "path", ["/2024/03/ferry", "/2024/03/10-best-ferries", "/story/20240305", "/2024/13/05/x"]
+    "path",
+    ["/2024/03/ferry", "/2024/03/10-best-ferries", "/story/20240305", "/2024/13/05/x"],
 )
 def test_no_day_in_an_address(path):
     assert date_in_path(path) is None

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsclip import Options, extract
-from newsclip.metadata.names import names_in
+from newsclip.extraction.metadata.names import names_in
 
 URL = "https://harbourtimes.example/news/ferry"
 HEADLINE = "Ferry crews return to work"
@@ -24,13 +24,13 @@ SIDEBAR = (
 
 def story(head="", byline="", after="", url=URL, html="<html>", text=TEXT):
     body = f"<article><h1>{HEADLINE}</h1>{byline}{text}{after}</article>{SIDEBAR}"
-    return extract(f"{html}<head>{head}</head><body><header>Friday, 9 May 2025</header>{body}", url)
+    return extract(
+        f"{html}<head>{head}</head><body><header>Friday, 9 May 2025</header>{body}", url
+    )
 
 
 def script(data):
-    return (
-        f"<script type='application/ld+json'>{data if isinstance(data, str) else json.dumps(data)}</script>"
-    )
+    return f"<script type='application/ld+json'>{data if isinstance(data, str) else json.dumps(data)}</script>"
 
 
 def meta(name, content):
@@ -51,19 +51,35 @@ def test_a_graph_with_references_gives_every_field():
         "image": {"@id": "#photo"},
         "isAccessibleForFree": "False",
     }
-    teaser = {"@type": "NewsArticle", "headline": "Harbour wall", "datePublished": "2020-01-02"}
-    others = [{"@id": "#mira", "name": "Mira Holt"}, {"@id": "#photo", "url": "/ferry.jpg"}]
+    teaser = {
+        "@type": "NewsArticle",
+        "headline": "Harbour wall",
+        "datePublished": "2020-01-02",
+    }
+    others = [
+        {"@id": "#mira", "name": "Mira Holt"},
+        {"@id": "#photo", "url": "/ferry.jpg"},
+    ]
     head = f"<title>{HEADLINE}</title><link rel=canonical href='/ferry'>"
     found = story(head + script({"@graph": [teaser, article, *others]}))
     assert found.authors == ["Mira Holt", "Tom Ek"]
-    assert (found.published, found.modified) == ("2024-03-05T10:00:00+01:00", "2024-03-06T08:00:00+00:00")
-    assert (found.section, found.tags, found.language) == ("Transport", ["ferries", "Strikes"], "en-GB")
+    assert (found.published, found.modified) == (
+        "2024-03-05T10:00:00+01:00",
+        "2024-03-06T08:00:00+00:00",
+    )
+    assert (found.section, found.tags, found.language) == (
+        "Transport",
+        ["ferries", "Strikes"],
+        "en-GB",
+    )
     assert (found.description, found.paywalled) == ("Boats & crews are back.", True)
     assert found.canonical_url == "https://harbourtimes.example/ferry"
     assert found.images[0]["url"] == "https://harbourtimes.example/ferry.jpg"
 
 
-GOOD = '"@type": "Article", "datePublished": "2024-03-05", "author": {"name": "Mira Holt"}'
+GOOD = (
+    '"@type": "Article", "datePublished": "2024-03-05", "author": {"name": "Mira Holt"}'
+)
 
 
 @pytest.mark.parametrize(
@@ -121,20 +137,32 @@ def test_dates_and_names_of_other_things_are_not_taken(extra, place):
 
 
 def test_an_update_is_not_the_publication():
-    found = story(byline="<p>Updated 6 March 2024, 09:00 CET</p><p>Published 5 March 2024</p>")
+    found = story(
+        byline="<p>Updated 6 March 2024, 09:00 CET</p><p>Published 5 March 2024</p>"
+    )
     assert (found.published, found.modified) == ("2024-03-05", "2024-03-06T09:00+01:00")
 
 
-@pytest.mark.parametrize("vaguer", ["2024-03-05", "2024-03-05T10:00:00", "2024-03-05T09:00:00Z"])
+@pytest.mark.parametrize(
+    "vaguer", ["2024-03-05", "2024-03-05T10:00:00", "2024-03-05T09:00:00Z"]
+)
 def test_the_fullest_spelling_of_a_time_is_kept(vaguer):
     full = "2024-03-05T10:00:00+01:00"
-    head = script({"@type": "Article", "datePublished": vaguer}) + meta("article:published_time", full)
+    head = script({"@type": "Article", "datePublished": vaguer}) + meta(
+        "article:published_time", full
+    )
     assert story(head).published == full
 
 
 def test_a_dateline_and_the_address_are_last_resorts():
-    assert story(text=TEXT.replace("<p>", "<p>Oban, 5 March 2024 - ", 1)).published == "2024-03-05"
-    assert story(url="https://harbourtimes.example/2024/03/05/ferry").published == "2024-03-05"
+    assert (
+        story(text=TEXT.replace("<p>", "<p>Oban, 5 March 2024 - ", 1)).published
+        == "2024-03-05"
+    )
+    assert (
+        story(url="https://harbourtimes.example/2024/03/05/ferry").published
+        == "2024-03-05"
+    )
 
 
 def test_a_person_comes_before_the_outlet():
@@ -196,7 +224,11 @@ def test_language(html, text, language):
         ("", "<div class=paywall><a href=/join>Join us</a></div>", True),
         ("", "<p>Subscribe to our newsletter.</p>", False),
         ("", "<div class=paywall hidden>Subscribe to continue reading.</div>", False),
-        (script({"@type": "Article", "isAccessibleForFree": True}), "<p>Already a subscriber?</p>", False),
+        (
+            script({"@type": "Article", "isAccessibleForFree": True}),
+            "<p>Already a subscriber?</p>",
+            False,
+        ),
     ],
 )
 def test_paywall(head, after, paywalled):
@@ -208,12 +240,26 @@ def test_an_absurd_entity_does_not_spoil_the_page():
 
 
 def test_an_address_that_is_not_on_the_web_is_refused():
-    found = story("<link rel=canonical href='javascript:go()'>" + meta("og:image", "file:///photo.jpg"))
+    found = story(
+        "<link rel=canonical href='javascript:go()'>"
+        + meta("og:image", "file:///photo.jpg")
+    )
     assert (found.canonical_url, found.images) == (None, [])
 
 
 KEYS = st.sampled_from(
-    ["@id", "@type", "@graph", "name", "author", "headline", "image", "keywords", "datePublished", "hasPart"]
+    [
+        "@id",
+        "@type",
+        "@graph",
+        "name",
+        "author",
+        "headline",
+        "image",
+        "keywords",
+        "datePublished",
+        "hasPart",
+    ]
 )
 LEAVES = (
     st.none()
@@ -222,7 +268,9 @@ LEAVES = (
     | st.sampled_from(["NewsArticle", "#a", "\x00\ud800 A B"])
 )
 VALUES = st.recursive(
-    LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=8
+    LEAVES,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner),
+    max_leaves=8,
 )
 
 
@@ -243,12 +291,19 @@ def test_json_of_any_shape_gives_printable_fields(properties):
         ("2024-03-05T23:00:00Z", "6 March 2024", "2024-03-06"),
         ("2024-03-05T23:14:00Z", "6 March 2024", "2024-03-05T23:14:00+00:00"),
         ("2024-03-05T23:14:00Z", "6 March 2024 00:31", "2024-03-05T23:14:00+00:00"),
-        ("2024-03-05T23:14:00Z", "Updated 6 March 2024 00:14", "2024-03-05T23:14:00+00:00"),
+        (
+            "2024-03-05T23:14:00Z",
+            "Updated 6 March 2024 00:14",
+            "2024-03-05T23:14:00+00:00",
+        ),
         ("2024-03-05T14:30:00Z", "5 March 2024 15:30", "2024-03-05T14:30:00+00:00"),
     ],
 )
 def test_a_time_in_utc_falls_on_the_day_shown(declared, shown, published):
-    assert story(meta("article:published_time", declared), f"<p>{shown}</p>").published == published
+    assert (
+        story(meta("article:published_time", declared), f"<p>{shown}</p>").published
+        == published
+    )
 
 
 @pytest.mark.parametrize(
@@ -259,15 +314,23 @@ def test_a_time_in_utc_falls_on_the_day_shown(declared, shown, published):
         ("<p>5 มีนาคม 2567 14:30 น.</p>", "2024-03-05T14:30"),
         ("<p>Publicerad 5 mars 2024 kl. 14.30</p>", "2024-03-05T14:30"),
         ("<p>2024. március 5. 14:30</p>", "2024-03-05T14:30"),
-        ("<aside><ul class=meta><li><a href=/local>Local</a><li>5 March 2024</ul></aside>", "2024-03-05"),
-        ("<p>(5 March 2024) The harbour was busy again this morning, for the first time.</p>", "2024-03-05"),
+        (
+            "<aside><ul class=meta><li><a href=/local>Local</a><li>5 March 2024</ul></aside>",
+            "2024-03-05",
+        ),
+        (
+            "<p>(5 March 2024) The harbour was busy again this morning, for the first time.</p>",
+            "2024-03-05",
+        ),
     ],
 )
 def test_dates_in_other_calendars_and_places(byline, published):
     assert story(byline=byline).published == published
 
 
-@pytest.mark.parametrize(("label", "published"), [("Published", "2024-03-05"), ("Recorded", None)])
+@pytest.mark.parametrize(
+    ("label", "published"), [("Published", "2024-03-05"), ("Recorded", None)]
+)
 def test_a_date_below_the_text_is_read_by_the_label_above_it(label, published):
     details = f"<dl><dt>{label}</dt><dd>5 March 2024</dd></dl>"
     assert story(text=TEXT * 3, after=details).published == published
@@ -275,21 +338,32 @@ def test_a_date_below_the_text_is_read_by_the_label_above_it(label, published):
 
 def test_the_top_of_the_text_is_read_when_the_headline_stands_near_its_end():
     page = f"<article><p>By Mira Holt, 5 March 2024</p>{TEXT * 4}<h1>{HEADLINE}</h1>{TEXT}</article>"
-    found = extract(page, URL, options=Options(overrides={"harbourtimes.example": {"body": "p + p"}}))
+    found = extract(
+        page,
+        URL,
+        options=Options(overrides={"harbourtimes.example": {"body": "p + p"}}),
+    )
     assert (found.authors, found.published) == (["Mira Holt"], "2024-03-05")
 
 
 def test_an_update_straight_after_a_korean_time_is_read():
-    assert story(byline="<p>입력 2024.03.05. 14:30 수정 2024.03.06. 09:05</p>").modified == "2024-03-06T09:05"
+    assert (
+        story(byline="<p>입력 2024.03.05. 14:30 수정 2024.03.06. 09:05</p>").modified
+        == "2024-03-06T09:05"
+    )
 
 
-@pytest.mark.parametrize(("day", "published"), [("25-03", "2024-03-25"), ("05-03", None)])
+@pytest.mark.parametrize(
+    ("day", "published"), [("25-03", "2024-03-25"), ("05-03", None)]
+)
 def test_a_day_first_address_counts_only_if_it_has_one_reading(day, published):
     assert story(url=f"{URL}/{day}-2024").published == published
 
 
 OTHER_STORY = "<a href=/other>Harbour wall to be mended in the spring</a>"
-OTHER_CREDITS = "<div class=meta>By Olaf Brandt, <time datetime=2019-05-02>2 May 2019</time></div>"
+OTHER_CREDITS = (
+    "<div class=meta>By Olaf Brandt, <time datetime=2019-05-02>2 May 2019</time></div>"
+)
 
 
 @pytest.mark.parametrize("place", ["byline", "after"])
@@ -307,7 +381,11 @@ def test_a_teaser_inside_the_story_lends_it_no_credits(teaser, place):
 
 
 SOUND_SCRIPT = json.dumps(
-    {"@type": "NewsArticle", "datePublished": "2024-03-05", "author": [{"name": "Mira Holt"}, "Jon Reed"]}
+    {
+        "@type": "NewsArticle",
+        "datePublished": "2024-03-05",
+        "author": [{"name": "Mira Holt"}, "Jon Reed"],
+    }
 )
 
 
@@ -330,7 +408,10 @@ def test_an_odd_script_keeps_its_date_and_every_author(data):
 @pytest.mark.parametrize(
     ("byline", "authors"),
     [
-        ("By Mira Holt and Jon Reed, Island Press | 5 March 2024", ["Mira Holt", "Jon Reed"]),
+        (
+            "By Mira Holt and Jon Reed, Island Press | 5 March 2024",
+            ["Mira Holt", "Jon Reed"],
+        ),
         ("By Mira Holt, dpa", ["Mira Holt"]),
         ("Του Νίκου Παππά", ["Νίκου Παππά"]),
     ],

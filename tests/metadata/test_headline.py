@@ -3,20 +3,27 @@ import json
 import pytest
 
 from newsclip import Options, extract
-from newsclip.metadata import find_headline, read_declared, strip_page_counter
-from newsclip.page import parse
+from newsclip.extraction.dom import parse
+from newsclip.extraction.metadata import (
+    find_headline,
+    read_declared,
+    strip_page_counter,
+)
 
 URL = "https://www.harbourtimes.example/news/ferry"
 HEADLINE = "Ferry strike: crews return to work"
 TEXT = (
-    "<p>The island ferries sailed again on Monday, after crews accepted a new offer on pay and hours.</p>" * 3
+    "<p>The island ferries sailed again on Monday, after crews accepted a new offer on pay and hours.</p>"
+    * 3
 )
 
 
 def shown_headline(head, body):
     page = parse(f"<html><head>{head}</head><body>{body}</body></html>", URL, Options())
     headline = find_headline(page, read_declared(page))
-    return headline.text, [page.blocks[index].node.attributes.get("id") for index in headline.blocks]
+    return headline.text, [
+        page.blocks[index].node.attributes.get("id") for index in headline.blocks
+    ]
 
 
 @pytest.mark.parametrize(
@@ -33,23 +40,37 @@ def shown_headline(head, body):
     ],
 )
 def test_the_headline_is_found_where_the_page_shows_it(body):
-    assert shown_headline(f"<title>{HEADLINE} | Harbour Times</title>", body) == (HEADLINE, ["it"])
+    assert shown_headline(f"<title>{HEADLINE} | Harbour Times</title>", body) == (
+        HEADLINE,
+        ["it"],
+    )
 
 
 @pytest.mark.parametrize(
     "title",
-    ["{} | Harbour Times", "{} - Harbour Times", "Harbour Times – {}", "{} - Page 2 of 3 | News | HT"],
+    [
+        "{} | Harbour Times",
+        "{} - Harbour Times",
+        "Harbour Times – {}",
+        "{} - Page 2 of 3 | News | HT",
+    ],
 )
 def test_a_declared_title_loses_the_site_name(title):
-    assert shown_headline(f"<title>{title.format(HEADLINE)}</title>", TEXT) == (HEADLINE, [])
+    assert shown_headline(f"<title>{title.format(HEADLINE)}</title>", TEXT) == (
+        HEADLINE,
+        [],
+    )
 
 
 @pytest.mark.parametrize(
-    "headline", ["Storm - and then the calm", "Live | Ferries return", "Harbour Times: we are 100"]
+    "headline",
+    ["Storm - and then the calm", "Live | Ferries return", "Harbour Times: we are 100"],
 )
 def test_a_shown_headline_stays_whole(headline):
     assert (
-        shown_headline(f"<title>{headline} - Harbour Times</title>", f"<h1>{headline}</h1>{TEXT}")[0]
+        shown_headline(
+            f"<title>{headline} - Harbour Times</title>", f"<h1>{headline}</h1>{TEXT}"
+        )[0]
         == headline
     )
 
@@ -65,7 +86,10 @@ def test_a_shown_headline_stays_whole(headline):
 def test_the_declared_news_headline_wins_unless_cut_or_padded(declared, expected):
     data = json.dumps({"@type": "NewsArticle", "headline": declared})
     assert (
-        extract(f"<script type=application/ld+json>{data}</script><h1>{HEADLINE}</h1>{TEXT}", URL).title
+        extract(
+            f"<script type=application/ld+json>{data}</script><h1>{HEADLINE}</h1>{TEXT}",
+            URL,
+        ).title
         == expected
     )
 
@@ -90,7 +114,14 @@ def test_page_counters_are_stripped(counter):
 
 
 @pytest.mark.parametrize(
-    "title", ["Best films (2024)", "The end of Page 3", "Apollo 11", "Mayor (54) resigns", "(2)"]
+    "title",
+    [
+        "Best films (2024)",
+        "The end of Page 3",
+        "Apollo 11",
+        "Mayor (54) resigns",
+        "(2)",
+    ],
 )
 def test_other_numbers_stay(title):
     assert strip_page_counter(title) == title

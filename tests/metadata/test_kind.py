@@ -4,7 +4,9 @@ from newsclip import extract
 
 SITE = "http://127.0.0.1:8000"
 ONE = "<p>The island ferries sailed again on Monday after a strike.</p>"
-TWO = ONE + "<p>Shops had run short of bread, milk and fuel, and the school was shut.</p>"
+TWO = (
+    ONE + "<p>Shops had run short of bread, milk and fuel, and the school was shut.</p>"
+)
 OG_ARTICLE = "<meta property=og:type content=article>"
 HEADLINE = "<h1>Ferry crews return to work</h1>"
 
@@ -14,7 +16,9 @@ def repeated(template, count):
 
 
 def links(count):
-    items = repeated("<li><a href=/story/{n}>Harbour wall to be mended in stage {n}</a></li>", count)
+    items = repeated(
+        "<li><a href=/story/{n}>Harbour wall to be mended in stage {n}</a></li>", count
+    )
     return f"<ul>{items}</ul>"
 
 
@@ -35,10 +39,14 @@ STORIES = {
     "page 2": f"<h1>Story 1 (2)</h1>{TWO}<ul>{repeated('<li><a href=?page={n}>{n}</a></li>', 5)}</ul>",
     "a paywall": f"{HEADLINE}{ONE}<div class=paywall>Subscribe to read on.<input type=password></div>",
     "a live blog": HEADLINE
-    + repeated("<article><a href=#e{n}><time>10:{n}</time></a>" + TEASER + "</article>", 70),
+    + repeated(
+        "<article><a href=#e{n}><time>10:{n}</time></a>" + TEASER + "</article>", 70
+    ),
     "a list": HEADLINE
     + ONE
-    + repeated("<h2><a href=https://inn{n}.example/>The inn, number {n}</a></h2>" + TEASER, 8),
+    + repeated(
+        "<h2><a href=https://inn{n}.example/>The inn, number {n}</a></h2>" + TEASER, 8
+    ),
     "links between long paragraphs": HEADLINE
     + "<h2>Crews accept an offer</h2>"
     + (f"<p>{'The ferries sailed again on Monday. ' * 20}</p>" + links(1)) * 2,
@@ -54,17 +62,24 @@ LISTINGS = {
     "many links": links(300),
     "an introduction": f"<p>The latest from the island.</p>{links(5)}",
     "two teasers": repeated("<h2><a href=/story/{n}>Stage {n}</a></h2>" + TEASER, 2),
-    "teasers": repeated("<article><h2><a href=/story/{n}>Stage {n}</a></h2>" + TEASER + "</article>", 8),
+    "teasers": repeated(
+        "<article><h2><a href=/story/{n}>Stage {n}</a></h2>" + TEASER + "</article>", 8
+    ),
     "many dated teasers": repeated(
         "<div><h2><a href=/story/{n}>Harbour wall, stage {n}</a></h2><p>By Mira Holt, 5 March 2024</p>"
         + TEASER
         + "</div>",
         90,
     ),
-    "read more": repeated("<h2>Stage {n}</h2>" + TEASER + "<a href=/story/{n}>Read more</a>", 4),
-    "linked cards": repeated("<a href=/story/{n}><h2>Stage {n}</h2>" + TEASER + "</a>", 4),
+    "read more": repeated(
+        "<h2>Stage {n}</h2>" + TEASER + "<a href=/story/{n}>Read more</a>", 4
+    ),
+    "linked cards": repeated(
+        "<a href=/story/{n}><h2>Stage {n}</h2>" + TEASER + "</a>", 4
+    ),
     "teasers in items": repeated(
-        "<li><a href=/story/{n}>Harbour wall, stage {n}</a> Work starts in the spring.</li>", 5
+        "<li><a href=/story/{n}>Harbour wall, stage {n}</a> Work starts in the spring.</li>",
+        5,
     ),
 }
 
@@ -75,9 +90,12 @@ def test_plain_stories_are_articles(name, url):
     assert extract(STORIES[name], url).page_kind == "article"
 
 
-@pytest.mark.parametrize("url", [None, f"{SITE}/", f"{SITE}/world", f"{SITE}/list/2.html"])
 @pytest.mark.parametrize(
-    "opening", ["", "<h1>World</h1>", f"{OG_ARTICLE}<h1>The latest news from the island</h1>"]
+    "url", [None, f"{SITE}/", f"{SITE}/world", f"{SITE}/list/2.html"]
+)
+@pytest.mark.parametrize(
+    "opening",
+    ["", "<h1>World</h1>", f"{OG_ARTICLE}<h1>The latest news from the island</h1>"],
 )
 @pytest.mark.parametrize("name", LISTINGS)
 def test_pages_of_leads_are_listings(name, opening, url):
@@ -89,18 +107,39 @@ def test_pages_of_leads_are_listings(name, opening, url):
     [
         ("<h1>404</h1>", "error"),
         (f"<h1>404 - Page not found</h1>{TWO}{links(5)}", "error"),
-        (f"<title>Seite nicht gefunden | Hafenblatt</title><h1>Hoppla</h1>{ONE}", "error"),
+        (
+            f"<title>Seite nicht gefunden | Hafenblatt</title><h1>Hoppla</h1>{ONE}",
+            "error",
+        ),
         (
             "<h1>Lost at sea</h1><p>Sorry, the page you are looking for does not exist. Try the menu.</p>",
             "error",
         ),
-        ("<h1>503 Service Unavailable</h1><p>Please try again in a few minutes.</p>", "error"),
+        (
+            "<h1>503 Service Unavailable</h1><p>Please try again in a few minutes.</p>",
+            "error",
+        ),
         (f"<h1>Search results for “ferry”</h1>{links(5)}", "search"),
-        ("<h1>Sign in</h1><p>Enter your address and we will send you a link.</p>", "login"),
-        ("<h1>Welcome back</h1><form><input name=user><input type=password></form>", "login"),
-        ("<title>News</title><div id=root></div><script src=app.js></script>", "script_shell"),
-        (f"{MENU}<div id=root>Loading…</div><script src=app.js></script>", "script_shell"),
-        ("<p>You need to enable JavaScript to run this application.</p><script></script>", "script_shell"),
+        (
+            "<h1>Sign in</h1><p>Enter your address and we will send you a link.</p>",
+            "login",
+        ),
+        (
+            "<h1>Welcome back</h1><form><input name=user><input type=password></form>",
+            "login",
+        ),
+        (
+            "<title>News</title><div id=root></div><script src=app.js></script>",
+            "script_shell",
+        ),
+        (
+            f"{MENU}<div id=root>Loading…</div><script src=app.js></script>",
+            "script_shell",
+        ),
+        (
+            "<p>You need to enable JavaScript to run this application.</p><script></script>",
+            "script_shell",
+        ),
         ("", "empty"),
     ],
 )
@@ -115,7 +154,10 @@ def test_a_base_address_does_not_make_a_story_the_home_page():
 
 
 def test_a_search_is_known_by_its_address():
-    assert extract(f"<h1>ferry</h1>{links(5)}", f"{SITE}/search?q=ferry").page_kind == "search"
+    assert (
+        extract(f"<h1>ferry</h1>{links(5)}", f"{SITE}/search?q=ferry").page_kind
+        == "search"
+    )
 
 
 def test_a_shell_that_declares_its_text_is_an_article():

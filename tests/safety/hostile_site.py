@@ -23,7 +23,10 @@ def page(html):
 
 def bomb(opening, megabytes):
     packer = zlib.compressobj(wbits=31)
-    parts = [packer.compress(opening), *(packer.compress(b" " * 1_000_000) for _ in range(megabytes))]
+    parts = [
+        packer.compress(opening),
+        *(packer.compress(b" " * 1_000_000) for _ in range(megabytes)),
+    ]
     return b"".join(parts) + packer.flush()
 
 
@@ -48,15 +51,32 @@ def good_stories(inside):
 
     add("active", story("active").replace("</p>", f"</p>{ACTIVE}", 1))
     add("unclosed", story("unclosed").replace("<p>", "<font><span>" * 60 + "<p>"))
-    add("xhtml", reply(f'<?xml version="1.0"?>{story("xhtml")}'.encode(), "application/xhtml+xml"))
-    add("packed", reply(gzip.compress(story("packed").encode()), Content_Encoding="gzip"))
+    add(
+        "xhtml",
+        reply(
+            f'<?xml version="1.0"?>{story("xhtml")}'.encode(), "application/xhtml+xml"
+        ),
+    )
+    add(
+        "packed",
+        reply(gzip.compress(story("packed").encode()), Content_Encoding="gzip"),
+    )
     for encoding, text in LEGACY_TEXTS.items():
-        html = story(encoding, text=[f"{n}. {text * 3}" for n in range(5)]).replace("utf-8", encoding)
+        html = story(encoding, text=[f"{n}. {text * 3}" for n in range(5)]).replace(
+            "utf-8", encoding
+        )
         add(encoding, reply(html.encode(encoding)), text.strip())
 
     # Their first pages are good, and their second pages are traps.
-    for name, second in {"lured": redirect(f"{inside}/page"), "filmed": reply(b"x", "video/mp4")}.items():
-        add(name, paged_story(name, f"/news/{name}")[f"/news/{name}"], paragraphs(f"{name}/1")[-1])
+    for name, second in {
+        "lured": redirect(f"{inside}/page"),
+        "filmed": reply(b"x", "video/mp4"),
+    }.items():
+        add(
+            name,
+            paged_story(name, f"/news/{name}")[f"/news/{name}"],
+            paragraphs(f"{name}/1")[-1],
+        )
         routes[f"/news/{name}?page=2"] = second
     return routes, passages
 
@@ -67,13 +87,17 @@ def traps(inside, megabytes):
         "/news/inward": redirect(f"{inside}/redirect"),
         "/news/inward-by-name": redirect(inside.replace("127.0.0.1", "localhost")),
         "/news/inward-by-number": redirect(inside.replace("127.0.0.1", "2130706433")),
-        "/news/refresh": page(f'<meta http-equiv="refresh" content="0;url={inside}/refresh">'),
+        "/news/refresh": page(
+            f'<meta http-equiv="refresh" content="0;url={inside}/refresh">'
+        ),
         "/news/loop": redirect("/news/loop"),
         "/news/bad-redirect": redirect("http://[/"),
         **{f"/news/bomb-{n}": reply(packed, Content_Encoding="gzip") for n in range(4)},
         "/news/bad-gzip": reply(b"not gzip", Content_Encoding="gzip"),
         "/news/endless": endless(head(), b"<p>more</p>" * 10_000),
-        "/news/endless-headers": endless(b"HTTP/1.1 200 OK\r\n", b"X-More: more\r\n" * 1000),
+        "/news/endless-headers": endless(
+            b"HTTP/1.1 200 OK\r\n", b"X-More: more\r\n" * 1000
+        ),
         "/news/drip": endless(head(), b"x", pause=0.2),
         "/news/film": endless(head("video/mp4"), b"x" * 10_000),
         "/news/report": reply(b"%PDF-1.7 " + story("report").encode()),
@@ -88,25 +112,48 @@ def build(site, inside, secret, megabytes):
     secret.write_text(story("secret"), encoding="utf-8")
     stories, passages = good_stories(inside)
     trapped = traps(inside, megabytes)
-    lures = [f"{inside}/news/link", secret.as_uri(), f"file://127.0.0.1{secret}", "data:text/html,x"]
+    lures = [
+        f"{inside}/news/link",
+        secret.as_uri(),
+        f"file://127.0.0.1{secret}",
+        "data:text/html,x",
+    ]
     links = [site.url + path for path in (*trapped, *passages)] + lures
 
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
     entities = f"""<!DOCTYPE urlset SYSTEM "{inside}/dtd" [<!ENTITY e0 "ha">{laughs}
     <!ENTITY far SYSTEM "{inside}/entity">]><urlset><url><loc>/news/&e9;&far;</loc></url></urlset>"""
-    children = ["/index.xml", "/stories.xml", "/entities.xml", "/bomb.xml.gz", "/inward.xml", "/endless.xml"]
+    children = [
+        "/index.xml",
+        "/stories.xml",
+        "/entities.xml",
+        "/bomb.xml.gz",
+        "/inward.xml",
+        "/endless.xml",
+    ]
     robots = f"Sitemap: {site.url}/index.xml\nSitemap: {inside}/sitemap.xml\n"
     site.routes = Routes(
         {
-            "/": page(hub([*links, "/calendar/1"], feed_link("/feed") + feed_link(f"{inside}/feed"))),
+            "/": page(
+                hub(
+                    [*links, "/calendar/1"],
+                    feed_link("/feed") + feed_link(f"{inside}/feed"),
+                )
+            ),
             "/robots.txt": reply(robots.encode(), "text/plain"),
-            "/feed": reply(b"\n\n" + rss(dict.fromkeys([*links[::2], "/calendar/1"])).encode()),
-            "/index.xml": reply(sitemap(dict.fromkeys([*children, *lures]), index=True).encode(), XML),
+            "/feed": reply(
+                b"\n\n" + rss(dict.fromkeys([*links[::2], "/calendar/1"])).encode()
+            ),
+            "/index.xml": reply(
+                sitemap(dict.fromkeys([*children, *lures]), index=True).encode(), XML
+            ),
             "/stories.xml": reply(sitemap(dict.fromkeys(links[1::2])).encode(), XML),
             "/entities.xml": reply(entities.encode(), XML),
             "/bomb.xml.gz": reply(bomb(b"<urlset>", megabytes), "application/gzip"),
             "/inward.xml": redirect(f"{inside}/sitemap.xml"),
-            "/endless.xml": endless(head(XML) + b"<urlset>", b"<url><loc>/</loc></url>" * 10_000),
+            "/endless.xml": endless(
+                head(XML) + b"<urlset>", b"<url><loc>/</loc></url>" * 10_000
+            ),
             **stories,
             **trapped,
         }

@@ -37,18 +37,25 @@ class Probe(scrapy.Spider):
     async def start(self):
         declare_start_urls(self.crawler, job["typed"])
         for url in job["urls"]:
-            yield scrapy.Request(url, errback=self.failed, cb_kwargs={"url": url}, dont_filter=True)
+            yield scrapy.Request(
+                url, errback=self.failed, cb_kwargs={"url": url}, dont_filter=True
+            )
 
     def parse(self, response, url):
         outcomes[url] = {"outcome": "ok", "bytes": len(response.body)}
 
     def failed(self, failure):
         outcome = getattr(failure.value, "reason", failure.type.__name__)
-        outcomes[failure.request.cb_kwargs["url"]] = {"outcome": outcome, "message": str(failure.value)}
+        outcomes[failure.request.cb_kwargs["url"]] = {
+            "outcome": outcome,
+            "message": str(failure.value),
+        }
 
 
 process = CrawlerProcess({**SAFE_SETTINGS, **job["settings"]})
 crawler = process.create_crawler(Probe)
 process.crawl(crawler)
 process.start()
-json.dump({"outcomes": outcomes, "stats": crawler.stats.get_stats()}, sys.stdout, default=str)
+json.dump(
+    {"outcomes": outcomes, "stats": crawler.stats.get_stats()}, sys.stdout, default=str
+)

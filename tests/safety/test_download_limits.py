@@ -14,7 +14,9 @@ from newsclip.safety.truncation import zstd
 PAGE_BYTES, SITEMAP_BYTES = 100_000, 1_000_000
 FEED = b"<rss><channel></channel></rss>"
 PACKED = gzip.compress(b"".join(b"<p>%d</p>" % n for n in range(3000)) + b"</html>")
-UNCLOSED = b"".join(b"<p>%d</p>" % n for n in range(3000))  # only its stream can tell where it ends
+UNCLOSED = b"".join(
+    b"<p>%d</p>" % n for n in range(3000)
+)  # only its stream can tell where it ends
 STREAMS = {
     "br": brotli.compress(UNCLOSED, quality=4),
     "zstd": zstd.compress(UNCLOSED),
@@ -32,14 +34,26 @@ CASES = {
     "/at-the-limit": (reply(b" " * PAGE_BYTES), "ok"),
     "/past-the-limit": (reply(b" " * (PAGE_BYTES + 1)), "too_large"),
     "/endless": (endless(head(), b"<p>more</p>" * 1000), "too_large"),
-    "/endless-headers": (endless(b"HTTP/1.1 200 OK\r\n", b"X-More: more\r\n" * 1000), "too_large"),
+    "/endless-headers": (
+        endless(b"HTTP/1.1 200 OK\r\n", b"X-More: more\r\n" * 1000),
+        "too_large",
+    ),
     "/packed": (gzipped(PAGE_BYTES), "ok"),
     "/gzip-bomb": (gzipped(PAGE_BYTES + 1), "too_large"),
-    "/deflate-bomb": (reply(zlib.compress(b" " * 2 * PAGE_BYTES), Content_Encoding="deflate"), "too_large"),
+    "/deflate-bomb": (
+        reply(zlib.compress(b" " * 2 * PAGE_BYTES), Content_Encoding="deflate"),
+        "too_large",
+    ),
     "/cut-short": (reply(PACKED[:-500], Content_Encoding="gzip"), "truncated"),
     "/no-checksum": (reply(PACKED[:-8], Content_Encoding="gzip"), "ok"),
-    "/padded": (reply(gzip.compress(b"<p>news") + b"\n", Content_Encoding="gzip"), "ok"),
-    **{f"/whole-{name}": (reply(body, Content_Encoding=name), "ok") for name, body in STREAMS.items()},
+    "/padded": (
+        reply(gzip.compress(b"<p>news") + b"\n", Content_Encoding="gzip"),
+        "ok",
+    ),
+    **{
+        f"/whole-{name}": (reply(body, Content_Encoding=name), "ok")
+        for name, body in STREAMS.items()
+    },
     **{
         f"/cut-{name}": (reply(body[:-500], Content_Encoding=name), "truncated")
         for name, body in STREAMS.items()
@@ -59,7 +73,10 @@ CASES = {
     "/feed": (reply(FEED, "audio/mpeg"), "ok"),
     "/latest": (reply(FEED, "application/octet-stream"), "ok"),
     "/map.gz": (reply(gzip.compress(FEED), "application/zip"), "ok"),
-    "/utf-16": (reply("<p>news</p>".encode("utf-16"), "application/octet-stream"), "ok"),
+    "/utf-16": (
+        reply("<p>news</p>".encode("utf-16"), "application/octet-stream"),
+        "ok",
+    ),
     "/forbidden": (reply(), "IgnoreRequest"),
 }
 
@@ -68,11 +85,20 @@ CASES = {
 def crawl():
     with Server() as site:
         site.routes = {path: response for path, (response, _) in CASES.items()}
-        robots = b"User-agent: *\nDisallow: /forbidden\n" + b"#\n" * 300_000 + b"Disallow: /\n"
+        robots = (
+            b"User-agent: *\nDisallow: /forbidden\n"
+            + b"#\n" * 300_000
+            + b"Disallow: /\n"
+        )
         site.routes["/robots.txt"] = reply(robots, "image/gif")
-        settings = {"NEWSCLIP_MAX_PAGE_BYTES": PAGE_BYTES, "NEWSCLIP_MAX_SITEMAP_BYTES": str(SITEMAP_BYTES)}
+        settings = {
+            "NEWSCLIP_MAX_PAGE_BYTES": PAGE_BYTES,
+            "NEWSCLIP_MAX_SITEMAP_BYTES": str(SITEMAP_BYTES),
+        }
         urls = [site.url + path for path in CASES]
-        return site, probe(urls, typed=[site.url], settings={**settings, "ROBOTSTXT_OBEY": True})
+        return site, probe(
+            urls, typed=[site.url], settings={**settings, "ROBOTSTXT_OBEY": True}
+        )
 
 
 @pytest.mark.parametrize("path", CASES)
@@ -86,7 +112,9 @@ def test_refusals_are_counted_explained_and_not_retried(crawl):
     outcomes = [outcome for _, outcome in CASES.values()]
     for reason in ("too_large", "not_a_page"):
         assert run.stats[f"newsclip/refused/{reason}"] == outcomes.count(reason)
-    assert "NEWSCLIP_MAX_SITEMAP_BYTES" in run.details[f"{site.url}/bomb.xml"]["message"]
+    assert (
+        "NEWSCLIP_MAX_SITEMAP_BYTES" in run.details[f"{site.url}/bomb.xml"]["message"]
+    )
     assert run.details[f"{site.url}/packed"]["bytes"] == PAGE_BYTES
     assert "retry/count" not in run.stats
     assert "Traceback" not in run.log
@@ -95,7 +123,9 @@ def test_refusals_are_counted_explained_and_not_retried(crawl):
 def test_a_download_ends_on_time_however_steadily_it_drips():
     with Server() as site:
         site.routes["/body"] = endless(head(), b"x", pause=0.05)
-        site.routes["/headers"] = endless(b"HTTP/1.1 200 OK\r\n", b"X: x\r\n", pause=0.05)
+        site.routes["/headers"] = endless(
+            b"HTTP/1.1 200 OK\r\n", b"X: x\r\n", pause=0.05
+        )
         urls = [site.url + path for path in site.routes]
         run = probe(urls, typed=urls, settings={"DOWNLOAD_TIMEOUT": 1})
     assert run.outcomes == dict.fromkeys(urls, "timeout")

@@ -42,7 +42,9 @@ def test_every_spelling_of_an_address_is_that_address(address):
     assert {literal_address(host) for host in spellings} == {address}
 
 
-@pytest.mark.parametrize("host", ["news.example", "1.2.3.4.example", "cafe", "", "a\0b", "ü"])
+@pytest.mark.parametrize(
+    "host", ["news.example", "1.2.3.4.example", "cafe", "", "a\0b", "ü"]
+)
 def test_names_are_not_addresses(host):
     assert literal_address(host) is None
 
@@ -69,13 +71,33 @@ def test_typed_localhost_opens_both_loopback_addresses_and_a_typed_name_nothing(
 @pytest.mark.parametrize(
     ("entry", "admitted"),
     [
-        *((one, True) for one in ["Wiki.Example", "wiki.example:80", "http://wiki.example/", "10.0.0.5"]),
+        *(
+            (one, True)
+            for one in [
+                "Wiki.Example",
+                "wiki.example:80",
+                "http://wiki.example/",
+                "10.0.0.5",
+            ]
+        ),
         *((one, True) for one in ["10.0.0.0/8", " 10.0.0.5:80", "*", "True"]),
-        *((one, False) for one in ["example", "wiki.example:81", "10.0.0.5:81", "10.1.0.0/16", "False", ""]),
+        *(
+            (one, False)
+            for one in [
+                "example",
+                "wiki.example:81",
+                "10.0.0.5:81",
+                "10.1.0.0/16",
+                "False",
+                "",
+            ]
+        ),
     ],
 )
 def test_the_allow_setting(entry, admitted):
-    assert admits(Reach([entry]), "wiki.example", 80, IPv4Address("10.0.0.5")) == admitted
+    assert (
+        admits(Reach([entry]), "wiki.example", 80, IPv4Address("10.0.0.5")) == admitted
+    )
 
 
 @pytest.mark.parametrize("entry", ["10.0.0.0/99", "*.example", "wiki:port"])
@@ -84,7 +106,9 @@ def test_a_mistake_in_the_allow_setting_is_named(entry):
         Reach([entry])
 
 
-@pytest.mark.parametrize("host", ["wiki", "printer.local", "db.internal.", "app.localhost"])
+@pytest.mark.parametrize(
+    "host", ["wiki", "printer.local", "db.internal.", "app.localhost"]
+)
 def test_private_names_are_not_left_to_the_proxy(host):
     with pytest.raises(Refused):
         Reach().check_unresolved(host, 80)

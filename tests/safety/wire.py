@@ -19,7 +19,9 @@ class Server(ThreadingHTTPServer):
     def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         if tls:
-            self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+            self.socket = tls.wrap_socket(
+                self.socket, server_side=True, do_handshake_on_connect=False
+            )
         self.routes = {}
         self.requests = []
         self.connections = 0
@@ -85,11 +87,20 @@ def endless(opening, chunk, pause=0):
 
 
 def clean_environment():
-    return {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.lower().endswith("_proxy")
+    }
 
 
 def probe(urls, *, typed=(), names=None, settings=None, env=None):
-    job = {"urls": list(urls), "typed": list(typed), "names": names or {}, "settings": settings or {}}
+    job = {
+        "urls": list(urls),
+        "typed": list(typed),
+        "names": names or {},
+        "settings": settings or {},
+    }
     run = subprocess.run(
         [sys.executable, Path(__file__).with_name("probe.py")],
         input=json.dumps(job),

@@ -26,7 +26,11 @@ def compose(rows: list[Row]) -> Iterator[Row]:
     """A page has the site of the story that it was made from, and so its fold."""
     chance = random.Random(SEED)
     for row in rows:
-        sentences = [" ".join(one.split()) for one in _SENTENCE_END.split(row["text"]) if 40 < len(one) < 240]
+        sentences = [
+            " ".join(one.split())
+            for one in _SENTENCE_END.split(row["text"])
+            if 40 < len(one) < 240
+        ]
         for _ in range(2 if len(set(sentences)) >= LEAST_SENTENCES else 0):
             composer = _Composer(sentences, chance)
             yield {
@@ -43,10 +47,19 @@ class _Composer(StoryWriter, FurnitureWriter):
         head = f"<h1>{title}</h1>" + self._maybe(
             0.5, lambda: self._box("p", "byline", f"By {self._phrase(2, 2)}")
         )
-        head += self._maybe(0.3, lambda: self._box("div", "date", "<time>12 March 2024, 09:30</time>"))
+        head += self._maybe(
+            0.3, lambda: self._box("div", "date", "<time>12 March 2024, 09:30</time>")
+        )
         body = self._story()
         body = pick(
-            (body, self._box("div", pick(("article-body", "content", "entry-content", "text")), body))
+            (
+                body,
+                self._box(
+                    "div",
+                    pick(("article-body", "content", "entry-content", "text")),
+                    body,
+                ),
+            )
         )
         extras = [
             self._related,
@@ -56,21 +69,27 @@ class _Composer(StoryWriter, FurnitureWriter):
             self._other_stories,
             self._pager,
         ]
-        after = [self._maybe(0.3, extra) for extra in self._chance.sample(extras, len(extras))]
+        after = [
+            self._maybe(0.3, extra)
+            for extra in self._chance.sample(extras, len(extras))
+        ]
         inside = self._chance.randint(0, 2)
-        story = pick((head, f"<header>{head}</header>")) + body + "".join(after[:inside])
-        story = pick((story, f"<div>{story}</div>", *[f"<article>{story}</article>"] * 3)) + "".join(
-            after[inside:]
+        story = (
+            pick((head, f"<header>{head}</header>")) + body + "".join(after[:inside])
         )
-        top = self._maybe(0.7, lambda: self._landmark("nav", self._links(_MENU))) + self._maybe(
-            0.15, self._sidebar
-        )
+        story = pick(
+            (story, f"<div>{story}</div>", *[f"<article>{story}</article>"] * 3)
+        ) + "".join(after[inside:])
+        top = self._maybe(
+            0.7, lambda: self._landmark("nav", self._links(_MENU))
+        ) + self._maybe(0.15, self._sidebar)
         bottom = self._maybe(
             0.7,
             lambda: self._landmark(
-                "footer", f"<p>{pick(_NOTICES)}</p>" + self._maybe(0.4, lambda: self._links(_MENU))
+                "footer",
+                f"<p>{pick(_NOTICES)}</p>"
+                + self._maybe(0.4, lambda: self._links(_MENU)),
             ),
         )
-        return (
-            f"<title>{title} | The Paper</title><body>{top}{pick((story, f'<main>{story}</main>'))}{bottom}"
-        )
+        main = pick((story, f"<main>{story}</main>"))
+        return f"<title>{title} | The Paper</title><body>{top}{main}{bottom}"

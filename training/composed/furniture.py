@@ -30,11 +30,16 @@ class FurnitureWriter(Writer):
             return f'<li><a href="/s">{self._phrase(4, 10)}</a>{self._maybe(teased, self._aside_text)}</li>'
 
         heading = self._chance.choice(("Related", "More stories", "Read also"))
-        return self._box("div", "related", f"<h3>{heading}</h3><ul>{self._several(2, 6, teaser)}</ul>")
+        return self._box(
+            "div",
+            "related",
+            f"<h3>{heading}</h3><ul>{self._several(2, 6, teaser)}</ul>",
+        )
 
     def _sidebar(self) -> str:
         return self._landmark(
-            "aside", f"<h3>{self._phrase(1, 3)}</h3>{self._maybe(0.5, self._aside_text)}{self._related()}"
+            "aside",
+            f"<h3>{self._phrase(1, 3)}</h3>{self._maybe(0.5, self._aside_text)}{self._related()}",
         )
 
     def _comments(self) -> str:
@@ -44,25 +49,42 @@ class FurnitureWriter(Writer):
         )
 
         def signature() -> str:
-            name, note = self._phrase(1, 2), self._chance.choice(("", "says:", "12.03.2024 10:15"))
+            name, note = (
+                self._phrase(1, 2),
+                self._chance.choice(("", "says:", "12.03.2024 10:15")),
+            )
             return f"<div><b>{name}</b> {note}</div>"
 
         thread = self._several(
-            2, 16, lambda: self._box(tag, "comment", self._maybe(signed, signature) + self._aside_text())
+            2,
+            16,
+            lambda: self._box(
+                tag, "comment", self._maybe(signed, signature) + self._aside_text()
+            ),
         )
         return self._box(
             "section",
             "comments",
-            self._maybe(0.7 if self._named else 1, lambda: "<h3>Comments</h3>") + thread,
+            self._maybe(0.7 if self._named else 1, lambda: "<h3>Comments</h3>")
+            + thread,
         )
 
     def _other_stories(self) -> str:
         # A plain h2 in a div would be a section of the story itself.
         linked = '<h2><a href="/s">{}</a></h2>'
         tag, heading = self._chance.choice(
-            (("article", "<h1>{}</h1>"), ("article", "<h2>{}</h2>"), ("article", linked), ("div", linked))
+            (
+                ("article", "<h1>{}</h1>"),
+                ("article", "<h2>{}</h2>"),
+                ("article", linked),
+                ("div", linked),
+            )
         )
-        name = "next-story" if tag == "div" else self._chance.choice(("next-story", "story", "post", ""))
+        name = (
+            "next-story"
+            if tag == "div"
+            else self._chance.choice(("next-story", "story", "post", ""))
+        )
         wrap = self._chance.choice(("{}", "<div>{}</div>"))
 
         def story() -> str:
@@ -85,9 +107,17 @@ class FurnitureWriter(Writer):
         return f"<p>{escape(self._prose())}</p>"
 
     def _links(self, words: list[str]) -> str:
-        item = self._chance.choice(('<li><a href="/s">{}</a></li>', '<a href="/s">{}</a> '))
-        return "".join(map(item.format, self._chance.sample(words, self._chance.randint(1, 9))))
+        item = self._chance.choice(
+            ('<li><a href="/s">{}</a></li>', '<a href="/s">{}</a> ')
+        )
+        return "".join(
+            map(item.format, self._chance.sample(words, self._chance.randint(1, 9)))
+        )
 
     def _landmark(self, tag: str, inner: str) -> str:
         name = "sidebar" if tag == "aside" else tag
-        return f"<{tag}>{inner}</{tag}>" if self._chance.random() < 0.7 else f'<div id="{name}">{inner}</div>'
+        return (
+            f"<{tag}>{inner}</{tag}>"
+            if self._chance.random() < 0.7
+            else f'<div id="{name}">{inner}</div>'
+        )

@@ -49,25 +49,38 @@ class StoryWriter(Writer):
         if self._chance.random() < 0.05:
             return self._paragraph() * count
         return "".join(
-            self._paragraph() + self._maybe(rate, self._chance.choice(inserts)) for _ in range(count)
+            self._paragraph() + self._maybe(rate, self._chance.choice(inserts))
+            for _ in range(count)
         )
 
     def _cut(self, count: int) -> str:
         name = self._chance.choice(("block", "chunk", "text-block", "section", "row"))
-        pieces = (f"<div>{self._plain(self._chance.randint(1, 2))}</div>" for _ in range(count))
-        return "".join(self._box("div", name, piece) + self._maybe(0.7, self._advert) for piece in pieces)
+        pieces = (
+            f"<div>{self._plain(self._chance.randint(1, 2))}</div>"
+            for _ in range(count)
+        )
+        return "".join(
+            self._box("div", name, piece) + self._maybe(0.7, self._advert)
+            for piece in pieces
+        )
 
     def _broken(self, count: int) -> str:
         lines = self._chance.choice(("<br>", "<br><br>")).join(
             self._kept(self._prose()) for _ in range(count + 1)
         )
         return self._chance.choice(
-            (f"<div>{lines}</div>", f"<p>{lines}</p>", f"<table><tr><td>{lines}</td></tr></table>")
+            (
+                f"<div>{lines}</div>",
+                f"<p>{lines}</p>",
+                f"<table><tr><td>{lines}</td></tr></table>",
+            )
         )
 
     def _unclosed(self, count: int) -> str:
         tag = self._chance.choice(("<div>", "<span>", "<font>"))
-        line = self._chance.choice((self._paragraph, lambda: f"{self._kept(self._prose())}<br><br>"))
+        line = self._chance.choice(
+            (self._paragraph, lambda: f"{self._kept(self._prose())}<br><br>")
+        )
         return "".join(tag + line() for _ in range(count))
 
     def _live(self, count: int) -> str:
@@ -75,13 +88,18 @@ class StoryWriter(Writer):
             self._chance.choice(("article", "div", "li", "section")),
             self._chance.choice(("entry", "live-post", "update")),
         )
-        titled, wrap = self._chance.choice((0, 1)), self._chance.choice(("{}", "<div>{}</div>"))
+        titled, wrap = (
+            self._chance.choice((0, 1)),
+            self._chance.choice(("{}", "<div>{}</div>")),
+        )
         head = self._chance.choice(_ENTRY_HEADS)
         foot = self._chance.choice(("", "", '<a href="#share">Share</a>'))
 
         def entry(number: int) -> str:
             time = self._kept(f"{23 - number % 24}:{self._chance.randint(10, 59)}")
-            text = self._maybe(titled, self._heading) + wrap.format(self._several(1, 2, self._paragraph))
+            text = self._maybe(titled, self._heading) + wrap.format(
+                self._several(1, 2, self._paragraph)
+            )
             return f'<{tag} class="{name}">{head.format(time)}{text}{foot}</{tag}>'
 
         entries = "".join(map(entry, range(count + 2)))
@@ -91,23 +109,34 @@ class StoryWriter(Writer):
 
     def _listed(self, count: int) -> str:
         wrap, described = (
-            self._chance.choice(("{}", "<section>{}</section>", '<div class="item">{}</div>')),
+            self._chance.choice(
+                ("{}", "<section>{}</section>", '<div class="item">{}</div>')
+            ),
             self._chance.choice((0, 1, 1)),
         )
-        items = (self._heading() + self._maybe(described, self._paragraph) for _ in range(count + 3))
+        items = (
+            self._heading() + self._maybe(described, self._paragraph)
+            for _ in range(count + 3)
+        )
         return self._paragraph() + "".join(map(wrap.format, items))
 
     def _teased(self, count: int) -> str:
         name = self._chance.choice(
             ("teaser", "article-teaser", "intro", "preview", "free-content", "excerpt")
         )
-        opening = self._box("div", name, self._paragraph() + self._maybe(0.7, self._paragraph))
+        opening = self._box(
+            "div", name, self._paragraph() + self._maybe(0.7, self._paragraph)
+        )
         return opening + self._box(
-            "div", self._chance.choice(("body", "rest", "paywall", "more")), self._plain(count + 1)
+            "div",
+            self._chance.choice(("body", "rest", "paywall", "more")),
+            self._plain(count + 1),
         )
 
     def _paragraph(self) -> str:
-        text = self._prose() if self._chance.random() < 0.92 else f"{self._phrase(3, 7)}."
+        text = (
+            self._prose() if self._chance.random() < 0.92 else f"{self._phrase(3, 7)}."
+        )
         return f"<p>{self._kept(text)}</p>"
 
     def _heading(self) -> str:
@@ -118,8 +147,16 @@ class StoryWriter(Writer):
 
     def _table(self) -> str:
         def row(tag: str) -> str:
-            cells = (self._phrase(1, 2), self._phrase(1, 3), str(self._chance.randint(1, 9999)))
-            return "<tr>" + "".join(f"<{tag}>{self._kept(cell)}</{tag}>" for cell in cells) + "</tr>"
+            cells = (
+                self._phrase(1, 2),
+                self._phrase(1, 3),
+                str(self._chance.randint(1, 9999)),
+            )
+            return (
+                "<tr>"
+                + "".join(f"<{tag}>{self._kept(cell)}</{tag}>" for cell in cells)
+                + "</tr>"
+            )
 
         return f"<table>{row('th')}{self._several(1, 6, lambda: row('td'))}</table>"
 
@@ -133,7 +170,9 @@ class StoryWriter(Writer):
         text, name = self._kept(self._phrase(4, 20)), self._phrase(1, 1)
         self._kept(f"— {name} (@{name}) May 1, 2024")
         signature = f'— {name} (@{name}) <a href="/post">May 1, 2024</a>'
-        return f'<blockquote class="twitter-tweet"><p>{text}</p>{signature}</blockquote>'
+        return (
+            f'<blockquote class="twitter-tweet"><p>{text}</p>{signature}</blockquote>'
+        )
 
     def _figure(self) -> str:
         return f'<figure><img src="a.jpg"><figcaption>{self._phrase(4, 14)}</figcaption></figure>'

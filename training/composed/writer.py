@@ -16,7 +16,11 @@ class Writer:
         self._serial = 0
 
     def _box(self, tag: str, name: str, inner: str) -> str:
-        return f'<{tag} class="{name}">{inner}</{tag}>' if self._named else f"<{tag}>{inner}</{tag}>"
+        return (
+            f'<{tag} class="{name}">{inner}</{tag}>'
+            if self._named
+            else f"<{tag}>{inner}</{tag}>"
+        )
 
     def _kept(self, text: str) -> str:
         self.body.add(" ".join(text.split()))
@@ -25,7 +29,11 @@ class Writer:
     def _prose(self) -> str:
         # The serial word keeps two passages from being the same by accident.
         self._serial += 1
-        text = " ".join(self._chance.sample(self._sentences, self._chance.randint(*self._sentences_each)))
+        text = " ".join(
+            self._chance.sample(
+                self._sentences, self._chance.randint(*self._sentences_each)
+            )
+        )
         return text.replace(
             " ",
             f" {'aeiouy'[self._serial % 6]}{'nst'[self._serial // 6 % 3] * (1 + self._serial // 18 % 5)} ",
@@ -35,7 +43,9 @@ class Writer:
     def _phrase(self, least: int, most: int) -> str:
         words = re.findall(r"\w+", self._prose())
         return " ".join(
-            self._chance.sample(words, min(len(words), self._chance.randint(least, most)))
+            self._chance.sample(
+                words, min(len(words), self._chance.randint(least, most))
+            )
         ).capitalize()
 
     def _several(self, least: int, most: int, make: Callable[[], str]) -> str:

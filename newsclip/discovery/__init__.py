@@ -1,0 +1,1 @@
+"""Where stories are found: feeds, sitemaps, links and the sites file."""

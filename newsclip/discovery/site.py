@@ -1,0 +1,57 @@
+"""One outlet and its options."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from urllib.parse import urlsplit
+
+from newsclip.discovery.typed import start_url, without_login
+from newsclip.options import Overrides
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """An option that is None takes the run's value."""
+
+    name: str
+    urls: tuple[str, ...]
+    allow: tuple[re.Pattern[str], ...] = ()
+    deny: tuple[re.Pattern[str], ...] = ()
+    limit: int | None = None  # stories in one run
+    depth: int | None = None  # links followed from a start URL
+    since: datetime | None = None
+    delay: float | None = None  # seconds between requests
+    overrides: Overrides = field(default_factory=Overrides)
+    # Start URLs typed with `user:password@` move here, so that `urls` is fit for logs and records.
+    logins: tuple[str, ...] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        logins = (url for url in self.urls if without_login(url) != url)
+        object.__setattr__(self, "logins", (*self.logins, *logins))
+        object.__setattr__(
+            self, "urls", tuple(dict.fromkeys(map(without_login, self.urls)))
+        )
+
+    def is_host_of(self, url: str) -> bool:
+        """A typed feed may name stories that lie elsewhere."""
+        return default_name(url) in map(default_name, self.urls)
+
+    def wants(self, url: str) -> bool:
+        """Whether the patterns let a story's address through."""
+        if any(pattern.search(url) for pattern in self.deny):
+            return False
+        return not self.allow or any(pattern.search(url) for pattern in self.allow)
+
+
+def default_name(url: str) -> str:
+    """The host without `www.`, and its port if it has one."""
+    return urlsplit(without_login(url)).netloc.removeprefix("www.")
+
+
+def sites_from_urls(typed: Iterable[str]) -> list[Site]:
+    """One site for each host among addresses as they were typed."""
+    by_name: dict[str, list[str]] = {}
+    for url in map(start_url, typed):
+        by_name.setdefault(default_name(url), []).append(url)
+    return [Site(name=name, urls=tuple(urls)) for name, urls in by_name.items()]

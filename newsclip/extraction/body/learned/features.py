@@ -1,0 +1,338 @@
+"""What the first stage knows of each block. Each function gives one family of features, by name."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsclip.extraction.body.candidates.formulas import FIRST_PASS
+from newsclip.extraction.body.candidates.measures import list_candidates
+from newsclip.extraction.body.candidates.ranking import score
+from newsclip.extraction.body.learned import hints
+from newsclip.extraction.body.learned.layout import (
+    Layout,
+    group_total,
+    share,
+    shifted,
+    window_totals,
+)
+from newsclip.extraction.body.learned.vocabulary import CUE_GROUPS, NAME_GROUPS
+from newsclip.extraction.body.pathratio import path_ratios
+from newsclip.extraction.body.pathratio.smoothing import kernel
+from newsclip.extraction.body.tally import take_tally
+from newsclip.extraction.dom import Headline, Page
+from newsclip.extraction.dom.columns import Flags, Floats, running_total
+from newsclip.extraction.dom.counts import STOPS, Integers
+from newsclip.options import Options
+
+Features = Iterator[tuple[str, Floats | Flags | Integers | float]]
+
+PROSE_LENGTH = 50  # plain letters in a block before it counts as prose
+WINDOWS = ((-4, 0), (1, 5))  # of blocks
+OPENED = 300  # letters of prose after the headline
+STAMP_DIGITS = 5  # in a short line, they make a date or a time
+COMPARED_OPENING = 40  # characters
+MOST_FRAMED = 3  # blocks beside a picture: a caption, a credit and a button
+
+# Tags that behave alike have one number, and kindred ones neighbouring numbers.
+_KINDS = (
+    "p",
+    "blockquote",
+    "pre",
+    "td th",
+    "dd dt",
+    "li",
+    "h4 h5 h6",
+    "h3",
+    "h2",
+    "h1",
+    "figcaption figure",
+)
+_LANDMARKS = ("article", "table", "ul ol", "b strong", "i em")
+_KIND = {
+    tag: kind
+    for kind, tags in enumerate((*_KINDS, *_LANDMARKS), 1)
+    for tag in tags.split()
+}
+_BODY_BIT, _COMMENTS_BIT = (
+    1 << list(NAME_GROUPS).index(group) for group in ("body", "comments")
+)
+_ENDING = (
+    dict.fromkeys(STOPS, 1)
+    | dict.fromkeys("\"'”’»“」』", 2)
+    | {")": 3, ":": 4, "：": 4, "]": 5, "…": 6}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """What several families share."""
+
+    page: Page
+    layout: Layout
+    kind: Integers  # of each node
+    prose: Floats  # the plain length of each block that has enough of it
+    density: Floats  # of each node: the prose close beneath it, the best being 1
+    core: int  # the node of highest density
+
+
+def describe(
+    page: Page,
+    layout: Layout,
+    headline: Headline | None,
+    description: str | None,
+    options: Options,
+) -> Features:
+    scene = _set_scene(page, layout)
+    yield from _text(scene, description)
+    yield from _cues(scene, headline)
+    yield from _neighbours(scene)
+    yield from _ancestors(scene)
+    yield from _names(scene)
+    yield from _groups(scene)
+    yield from _place(scene, headline)
+    yield from _paper(scene)
+    yield from _patent(scene, options)
+
+
+def _set_scene(page: Page, layout: Layout) -> Scene:
+    kind = np.array([_KIND.get(tag, 0) for tag in page.columns.tags])[
+        page.columns.node_tag
+    ]
+    plain = layout.length - layout.link_length
+    prose = plain * (plain >= PROSE_LENGTH) * (plain > layout.link_length)
+    # Comments and hidden text are often the longest prose on a page.
+    doubtful = page.columns.block_hidden | (
+        layout.over_holders(layout.name_bits & _COMMENTS_BIT) > 0
+    )
+    credit = np.minimum(prose, 1000) * np.where(doubtful, 0.2, 1) + 0.01 * plain
+    density = np.zeros(len(kind))
+    for ancestor, weight in zip(layout.ancestors, (1, 0.4, 0.15), strict=True):
+        density += weight * np.bincount(ancestor, credit, len(kind))
+    return Scene(
+        page, layout, kind, prose, share(density, density.max()), int(density.argmax())
+    )
+
+
+def _text(scene: Scene, description: str | None) -> Features:
+    page, layout, texts = scene.page, scene.layout, scene.layout.texts
+    columns, counts = page.columns, page.counts
+    letters = columns.per_block(counts.length)
+    yield "length", layout.length
+    yield "plain length", layout.length - layout.link_length
+    yield "link share", share(layout.link_length, layout.length)
+    yield "runs", columns.per_block(counts.length > 0)
+    yield "marks", share(columns.per_block(counts.marks), layout.length)
+    yield "stops", columns.per_block(counts.stops)
+    yield "capitals", share(columns.per_block(counts.capitals), letters)
+    yield (
+        "ending",
+        np.array(
+            [6 if text.endswith("...") else _ENDING.get(text[-1:], 0) for text in texts]
+        ),
+    )
+    yield "tag", scene.kind[layout.node]
+    yield "hidden", columns.block_hidden
+    opener = scene.kind[columns.run_node[columns.block_start]]
+    yield "opens in bold", opener == _KIND["b"]
+    yield "opens in italics", opener == _KIND["i"]
+    repeats = Counter(texts)
+    yield "repeats", np.array([repeats[text] for text in texts])
+    opening = (description or "")[:COMPARED_OPENING]
+    yield (
+        "is description",
+        np.array([text.startswith(opening) for text in texts]) if opening else -1,
+    )
+
+
+def _cues(scene: Scene, headline: Headline | None) -> Features:
+    page, layout = scene.page, scene.layout
+    unspaced = (page.columns.per_block(page.counts.unspaced) > 0).tolist()
+    cues = hints.unpack(list(map(hints.cues_in, layout.texts, unspaced)), CUE_GROUPS)
+    # Short lines of furniture that come after the first prose tend to close the story.
+    at = (
+        headline.blocks.stop
+        if headline and headline.blocks
+        else layout.first[scene.core]
+    )
+    prose = running_total(scene.prose)
+    closing = (prose[:-1] - prose[at] > OPENED) & (layout.length < PROSE_LENGTH)
+    for group, cue, passed in zip(
+        CUE_GROUPS, cues, (cues * closing).cumsum(axis=1), strict=True
+    ):
+        yield f"cue {group}", cue
+        yield f"cues passed {group}", passed
+    stamp = (page.columns.per_block(page.counts.digits) >= STAMP_DIGITS) & (
+        layout.length < 2 * PROSE_LENGTH
+    )
+    yield "stamps passed", (stamp & closing).cumsum()
+    yield "stamps in ancestor", layout.per_node(stamp)[layout.ancestors[0]]
+
+
+def _neighbours(scene: Scene) -> Features:
+    page, layout = scene.page, scene.layout
+    link_share = share(layout.link_length, layout.length)
+    media = np.searchsorted(
+        [node.start for node in page.media], page.columns.block_start, side="right"
+    )
+    opener = page.columns.run_node[page.columns.block_start]
+    yield "media before", media - shifted(media, -1)
+    is_media = np.bincount(
+        [node.index for node in page.media], minlength=len(page.nodes)
+    )
+    frames = (page.columns.inside(is_media) > 0) & (
+        layout.last - layout.first <= MOST_FRAMED
+    )
+    yield "framed with media", layout.over_holders(frames)
+    yield "elements before", opener - shifted(opener, -1)
+    for by in (-1, 1):
+        yield f"length {by:+}", shifted(layout.length, by)
+        yield f"link share {by:+}", shifted(link_share, by)
+        yield f"tag {by:+}", shifted(scene.kind[layout.node], by)
+    windows = window_totals([scene.prose, layout.link_length, layout.length], WINDOWS)
+    for (start, stop), (prose, linked, length) in zip(WINDOWS, windows, strict=True):
+        yield f"prose {start:+} to {stop:+}", prose
+        yield f"link share {start:+} to {stop:+}", share(linked, length)
+
+
+def _ancestors(scene: Scene) -> Features:
+    layout = scene.layout
+    length, linked, prose = map(
+        layout.per_node, (layout.length, layout.link_length, scene.prose)
+    )
+    held, position = layout.last - layout.first, np.arange(len(layout.node))
+    for level, node in enumerate(layout.ancestors, 1):
+        yield f"ancestor {level} prose share", share(prose[node], prose[0])
+        yield f"ancestor {level} link share", share(linked[node], length[node])
+        yield f"ancestor {level} mean length", share(length[node], held[node])
+        yield f"ancestor {level} density", scene.density[node]
+    nearest = layout.ancestors[0]
+    yield "blocks before in ancestor", position - layout.first[nearest]
+    yield "blocks after in ancestor", layout.last[nearest] - position
+    yield "page prose", prose[0]
+
+
+def _names(scene: Scene) -> Features:
+    layout = scene.layout
+    # A name on a wrapper of the whole story, such as "has-sidebar", says nothing of the blocks in it.
+    local = (layout.first > layout.first[scene.core]) | (
+        layout.last < layout.last[scene.core]
+    )
+    named = hints.unpack(layout.name_bits * local, NAME_GROUPS)
+    yield from zip(
+        (f"name {group}" for group in NAME_GROUPS),
+        layout.count_holders(named),
+        strict=True,
+    )
+    yield (
+        "wrappers named body",
+        layout.over_holders(layout.name_bits & _BODY_BIT * ~local),
+    )
+    yield "in local table", layout.over_holders((scene.kind == _KIND["table"]) & local)
+    yield "in local list", layout.over_holders((scene.kind == _KIND["ul"]) & local)
+    yield "depth below core's holder", layout.over_holders(local)
+    yield (
+        "height of core's holder",
+        np.count_nonzero(~local) - layout.over_holders(~local),
+    )
+
+
+def _groups(scene: Scene) -> Features:
+    layout = scene.layout
+    siblings = layout.ancestors[0] * len(_KIND) + scene.kind[layout.node]
+    for name, groups in (
+        ("tag path", layout.tag_path),
+        ("class path", layout.class_path),
+        ("siblings", siblings),
+    ):
+        size, length = np.bincount(groups)[groups], group_total(groups, layout.length)
+        prose = group_total(groups, scene.prose)
+        yield f"{name} size", size
+        yield f"{name} mean length", length / size
+        yield f"{name} prose", share(prose, prose.max())
+        yield (
+            f"{name} link share",
+            share(group_total(groups, layout.link_length), length),
+        )
+    nearest = layout.ancestors[0]
+    # Comments and teasers repeat one small wrapper many times; a body seldom does.
+    yield (
+        "class path spread",
+        group_total(layout.class_path, nearest != shifted(nearest, -1)),
+    )
+
+
+def _place(scene: Scene, headline: Headline | None) -> Features:
+    layout = scene.layout
+    position, prose = np.arange(len(layout.node)), running_total(scene.prose)
+    before, total = prose[:-1], prose[-1]
+    start, stop = layout.first[scene.core], layout.last[scene.core]
+    yield "prose before", share(before, total)
+    yield "blocks past core", _past(position, start, stop - 1)
+    yield "prose past core", share(_past(before, prose[start], prose[stop]), total)
+
+    shown = headline is not None and bool(headline.blocks)
+    at = headline.blocks[-1] if headline and shown else 0
+    holders = layout.holders(at)
+    # The prose of the smallest node that holds both the block and the headline.
+    common = layout.over_holders(holders).astype(int) - 1
+    node_prose = layout.per_node(scene.prose)[holders]
+    linked = running_total(layout.link_length)
+    rivals = running_total(scene.kind[layout.node] == scene.kind[layout.node[at]])
+    is_article = scene.kind == _KIND["article"]
+    own_articles = is_article & holders
+    from_headline: dict[str, Floats | Integers] = {
+        "blocks from headline": position - at,
+        "prose from headline": before - prose[at],
+        "links from headline": linked[:-1] - linked[at],
+        "rival headlines between": rivals[1:] - rivals[at + 1],
+        "prose around with headline": share(node_prose[common], total),
+        "prose nearer to headline": share(np.append(node_prose, 0)[common + 1], total),
+        "in another article": layout.over_holders(is_article & ~holders),
+        "outside headline's article": own_articles.sum()
+        - layout.over_holders(own_articles),
+    }
+    for name, values in from_headline.items():
+        yield name, values if shown else np.nan
+
+
+def _paper(scene: Scene) -> Features:
+    columns, counts = scene.page.columns, scene.page.counts
+    runs = np.flatnonzero(counts.length)
+    tpr, etpr = np.zeros((2, len(counts.length)))
+    tpr[runs], etpr[runs] = path_ratios(
+        columns.node_path[columns.run_node[runs]],
+        counts.length[runs],
+        counts.marks[runs],
+    )
+    letters = columns.per_block(counts.length)
+    for name, ratio in (("paper tpr", tpr), ("paper etpr", etpr)):
+        in_deviations = share(
+            columns.per_block(ratio * counts.length),
+            letters * (ratio[runs].std() if len(runs) else 0),
+        )
+        yield name, in_deviations
+    yield "paper smoothed", np.convolve(in_deviations, kernel(1))[1:-1]
+
+
+def _patent(scene: Scene, options: Options) -> Features:
+    page, layout = scene.page, scene.layout
+    candidates = list_candidates(page, take_tally(page, options))
+    nodes, totals = (
+        candidates.nodes,
+        score("first pass", candidates, FIRST_PASS, reference=0).totals,
+    )
+    scores = np.zeros(len(page.nodes))
+    scores[nodes] = share(totals, totals.max())
+    yield "patent score 1", scores[layout.ancestors[0]]
+    yield "patent score 2", scores[layout.ancestors[1]]
+    yield (
+        "patent scores around",
+        share(around := layout.over_holders(scores), around.max()),
+    )
+
+
+def _past(values: Floats | Integers, low: float, high: float) -> Floats | Integers:
+    """How far each value lies outside the range, negative below it."""
+    return values - np.minimum(np.maximum(values, low), high)

@@ -1,0 +1,91 @@
+"""From a selection to the body, with its standfirst and pictures."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from rapidfuzz.distance import Prefix
+
+from newsclip.extraction.body.body import Body, Picture
+from newsclip.extraction.body.figures import find_figures
+from newsclip.extraction.body.standfirst import find_standfirst
+from newsclip.extraction.dom import Headline, Page, Selection
+from newsclip.extraction.render import render
+from newsclip.options import Options
+
+LEAST_STEM = (
+    8  # characters; shorter file names, such as "image", tell no pictures apart
+)
+LEAST_SHARED_OPENING = (
+    24  # characters of two file names, before the part that names a crop
+)
+
+_HOUSE_PICTURE = re.compile(
+    r"logo|default|placeholder|fallback|favicon|blank", re.IGNORECASE
+)
+_SIZE_SUFFIX = re.compile(r"[-_]\d{2,4}x\d{2,4}$")
+
+
+def write_body(
+    page: Page,
+    selection: Selection,
+    headline: Headline | None,
+    description: str | None,
+    options: Options,
+) -> Body:
+    start = headline.blocks.start if headline and headline.blocks else len(page.blocks)
+    figures = find_figures(page, selection.blocks, start, options)
+    captions = {index for figure in figures for index in figure.caption_blocks}
+    standfirst = find_standfirst(
+        page, headline, selection.blocks, captions, description
+    )
+    blocks = [
+        index
+        for index in selection.blocks
+        if standfirst is None or index != standfirst.index
+    ]
+    return Body(
+        parts=render(page, blocks, figures, options),
+        pictures=tuple(
+            Picture(one.url, one.caption, one.alt)
+            for one in figures
+            if not one.is_video
+        ),
+        standfirst=standfirst.text if standfirst else None,
+    )
+
+
+def with_lead_picture(body: Body, declared_url: str | None) -> Body:
+    """Put first the picture that the page declares as its lead, unless the body opens with its own."""
+    if declared_url is None or _HOUSE_PICTURE.search(_stem(declared_url)):
+        return body
+    lead = _shown_copy(body.pictures, declared_url)
+    if lead is None and body.parts and body.parts[0].kind == "figure":
+        return body
+    lead = lead or Picture(declared_url)
+    return replace(
+        body, pictures=(lead, *(one for one in body.pictures if one is not lead))
+    )
+
+
+def _shown_copy(pictures: Sequence[Picture], declared_url: str) -> Picture | None:
+    """The declared picture as the page shows it, which is often in another size or crop."""
+    stem = _stem(declared_url)
+    for picture in pictures:
+        if picture.url == declared_url or (
+            len(stem) >= LEAST_STEM and stem in picture.url
+        ):
+            return picture
+    shared = {one: Prefix.similarity(stem, _stem(one.url)) for one in pictures}
+    nearest = max(shared, key=shared.__getitem__, default=None)
+    return (
+        nearest
+        if nearest and shared[nearest] >= max(LEAST_SHARED_OPENING, len(stem) / 2)
+        else None
+    )
+
+
+def _stem(url: str) -> str:
+    """What the sizes of one picture have in common."""
+    return _SIZE_SUFFIX.sub("", urlsplit(url).path.rpartition("/")[2].partition(".")[0])

@@ -1,0 +1,16 @@
+"""One parse and one pass: a page as nodes, runs of text and blocks."""
+
+from newsclip.extraction.dom.model import Block, Headline, Node, Page, Selection
+from newsclip.extraction.dom.parsing import LimitExceeded, parse
+from newsclip.extraction.dom.text import clean_text
+
+__all__ = [
+    "Block",
+    "Headline",
+    "LimitExceeded",
+    "Node",
+    "Page",
+    "Selection",
+    "clean_text",
+    "parse",
+]

@@ -1,0 +1,230 @@
+"""Who wrote a story: declared first, then the byline that the page shows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from newsclip.extraction.dom import Block, Node, Page
+from newsclip.extraction.dom.counts import STOPS
+from newsclip.extraction.dom.tags import HEADINGS
+from newsclip.extraction.metadata.byline import MAX_LINE_LENGTH, Byline
+from newsclip.extraction.metadata.declared import Declared
+from newsclip.extraction.metadata.jsonld import plain
+from newsclip.extraction.metadata.names import OPENING, names_in
+from newsclip.extraction.metadata.titles import letters_of
+from newsclip.extraction.metadata.words import meta_tags
+
+MAX_AUTHORS = 30
+MAX_NODES_IN_BYLINE = 40
+
+_AUTHOR_LABEL = re.compile(
+    r"author|byline|autor|auteur|writer|journalist|signature|verfasser|\bfirma"
+)
+_NAME_LABEL = re.compile(r"(?<!first.)(?<!last.)(?<!given.)(?<!family.)name|\bfn\b")
+_NOT_THE_NAME = re.compile(
+    r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow"
+)
+_AUTHOR_PATH = re.compile(
+    r"/(?:authors?|autor(?:en|es|in|i|e)?|auteurs?|journalists?|writers?|by|staff)/."
+)
+# "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
+_LATER_OPENING = re.compile(
+    r"(?:\d[\w:.,]{0,9}(?: Uhr| [ap]m)?,?|[|·•–—/-]) (?=[^\W\d])"
+)
+_HAN_NAME = r"[\u4e00-\u9fff]{2,3}"
+_CJK_SIGNATURE = re.compile(
+    rf"(?:作者[:：]|记者|記者)[ :：]?({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)(?![\u4e00-\u9fff:：])"
+    r"|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)"
+)
+_CJK_SIGN = re.compile("[者기특]")
+
+
+def find_authors(declared: Declared, byline: Byline) -> tuple[str, ...]:
+    """A person's full name from any source comes before an account's name, and that before the outlet's."""
+    accounts: tuple[str, ...] = ()
+    outlet: tuple[str, ...] = ()
+    for written, shown in _sources(declared, byline):
+        texts = [*islice(written, MAX_AUTHORS)]
+        own = [text for text in texts if declared.site.matches(text)]
+        names = _distinct(
+            name
+            for text in texts
+            if text not in own
+            for name in names_in(text, shown=shown)
+        )
+        people = tuple(name for name in names if not declared.site.matches(name))
+        if any(map(_is_full_name, people)):
+            return people
+        accounts, outlet = accounts or people, outlet or names or _distinct(own)
+    return accounts or outlet
+
+
+def _is_full_name(name: str) -> bool:
+    """Agencies go by initials, and scripts without capitals need no spaces."""
+    return " " in name or name == name.upper()
+
+
+def _sources(
+    declared: Declared, byline: Byline
+) -> Iterator[tuple[Iterable[str], bool]]:
+    """Each source of names, and whether it is text that the page shows."""
+    yield _linked_authors(declared), False
+    for tag in meta_tags.AUTHOR.split():
+        if tag in declared.meta and tag != "author":
+            yield declared.all_of(tag), False
+    yield _microdata(byline), False
+    yield from _shown(byline, byline.opening)
+    # Templates fill this tag with the site's owner or designer as often as with the writer.
+    yield declared.all_of("author"), False
+    yield from _shown(byline, byline.closing)
+
+
+def _shown(byline: Byline, spans: list[range]) -> Iterator[tuple[Iterable[str], bool]]:
+    for texts in _labelled(byline, spans):
+        yield texts, True
+    for block in byline.lines(spans):
+        if (text := _signature(byline.page, block)) and byline.belongs(block.node):
+            yield [text], True
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    spellings: dict[str, str] = {}
+    for name in names:
+        spellings.setdefault(letters_of(name), name)
+    return tuple(spellings.values())[:MAX_AUTHORS]
+
+
+def _linked_authors(declared: Declared) -> list[str]:
+    if names := declared.linked("author") or declared.linked("creator"):
+        return [name for name in names if not name.startswith(("#", "/"))]
+    graph = declared.graph
+    people = [
+        one
+        for story in declared.stories
+        for one in graph.values(story, "author")
+        if isinstance(one, dict)
+    ]
+    return [
+        " ".join(graph.texts(one, "givenName") + graph.texts(one, "familyName"))
+        for one in people
+    ]
+
+
+def _microdata(byline: Byline) -> Iterator[str]:
+    for node in byline.properties("author"):
+        if node.after - node.index <= MAX_NODES_IN_BYLINE:
+            name = next(
+                (one for one in node.element.iter() if one.get("itemprop") == "name"),
+                None,
+            )
+            if name is None:
+                yield _text_in_parts(byline.page, node)
+            else:
+                yield plain(name.get("content") or "".join(map(str, name.itertext())))
+
+
+def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
+    """The texts of each element, and its like beside it, that a class or a link marks as a byline."""
+    marked = [
+        node
+        for node in byline.nodes(spans)
+        if _marks_author(node) and byline.belongs(node)
+    ]
+    del marked[MAX_AUTHORS:]
+    page, covered = byline.page, 0
+    for first in marked:
+        if first.index < covered:
+            continue
+        covered = first.after
+        group = [
+            node
+            for node in marked
+            if node.parent is first.parent and node.label == first.label
+        ]
+        inner = [
+            one
+            for node in group
+            for one in page.nodes[node.index : node.after]
+            if one.end > one.start
+        ]
+        yield [
+            page.text_of(one)
+            for one in inner
+            if one.tag == "a" and _links_to_author(one)
+        ]
+        yield [
+            _text_in_parts(page, one) for one in inner if _NAME_LABEL.search(one.label)
+        ]
+        yield [_text_in_parts(page, node) for node in group]
+
+
+def _marks_author(node: Node) -> bool:
+    if (
+        node.end == node.start
+        or node.after - node.index > MAX_NODES_IN_BYLINE
+        or not node.attributes
+    ):
+        return False
+    label = node.label
+    if _AUTHOR_LABEL.search(label):
+        return not _NOT_THE_NAME.search(label)
+    return node.tag == "a" and _links_to_author(node)
+
+
+def _links_to_author(link: Node) -> bool:
+    return "author" in link.attributes.get("rel", "") or bool(
+        _AUTHOR_PATH.search(link.attributes.get("href", ""))
+    )
+
+
+def _text_in_parts(page: Page, node: Node) -> str:
+    """The first line that has a name, with a bar wherever one element ends and the next begins."""
+    for index in page.blocks_of(node)[:3]:
+        block = page.blocks[index]
+        text = _parted(
+            page.runs[max(block.start, node.start) : min(block.end, node.end)]
+        )
+        text = _from_opening(text) or text
+        if len(text) <= MAX_LINE_LENGTH and names_in(text, shown=True):
+            return text
+    return ""
+
+
+def _parted(runs: list[str]) -> str:
+    """Spans are often spaced by a style sheet alone, which would run a name into a job title."""
+    text = ""
+    for run in runs[:MAX_NODES_IN_BYLINE]:
+        touching = text[-1:].isalpha() and run[:1].isalnum() and len(text) > 1
+        text += (
+            (" " if OPENING.fullmatch(f"{text.strip()} ") else "|") + run
+            if touching
+            else run
+        )
+    return " ".join(text.split())
+
+
+def _signature(page: Page, block: Block) -> str | None:
+    """The part of a line that follows "By" or its like."""
+    text = block.text
+    if block.node.hidden or (
+        block.node.tag in HEADINGS and text.count(" ") < 2
+    ):  # "By Train"
+        return None
+    if _CJK_SIGN.search(text) and (match := _CJK_SIGNATURE.search(text)):
+        return match[1] or match[2]
+    if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 2:
+        return None
+    if OPENING.fullmatch(f"{text} ") and block.index + 1 < len(page.blocks):
+        return page.blocks[block.index + 1].text
+    return _from_opening(
+        text
+        if block.end - block.start == 1
+        else _parted(page.runs[block.start : block.end])
+    )
+
+
+def _from_opening(text: str) -> str | None:
+    for start in (0, *(match.end() for match in _LATER_OPENING.finditer(text))):
+        if OPENING.match(text, start):
+            return text[start:]
+    return None

@@ -1,0 +1,235 @@
+"""The pages of one story, gathered by whoever can fetch them."""
+
+from collections.abc import Generator
+
+from newsclip.article import Article
+from newsclip.extraction.pagination.addresses import is_same_page, is_same_site
+from newsclip.extraction.pagination.confirmation import (
+    is_repeated,
+    is_same_story,
+    is_whole_story,
+)
+from newsclip.extraction.pagination.merging import merge
+from newsclip.extraction.pagination.trimming import without_pager
+from newsclip.extraction.result import PageResult
+from newsclip.options import Options
+
+# Each step yields an address, and is sent its reading or the reason that there is none.
+Outcome = PageResult | str
+Steps = Generator[str, Outcome, None]
+
+
+class Chain:
+    """Fetch `wanted` and call `add` or `fail`, until `wanted` is None; then call `merge`."""
+
+    def __init__(self, result: PageResult, options: Options) -> None:
+        self._options = options
+        self._start = without_pager(result)
+        self._pages = [self._start]
+        self._view: PageResult | None = None
+        self._fetched: dict[str, Outcome] = {}
+        self._aliases: list[str] = []
+        self._stop_reason: str | None = None
+        self._lacks_first_page = result.metadata.page_kind != "listing"
+        self._steps = self._gather()
+        self._wanted = next(self._steps, None)
+
+    @property
+    def wanted(self) -> str | None:
+        return self._wanted
+
+    @property
+    def urls(self) -> list[str]:
+        """Every address known to belong to the story, the first page's first."""
+        results = [*self._pages, self._start, self._view]
+        return list(
+            dict.fromkeys(
+                [*(one.url for one in results if one and one.url), *self._aliases]
+            )
+        )
+
+    def add(self, result: PageResult) -> None:
+        """Hand over the wanted page. Its `url` is the address after any redirects."""
+        self._answer(without_pager(result))
+
+    def fail(self, reason: str) -> None:
+        """Say why the wanted page cannot be had. Another may be wanted in its place."""
+        self._answer(reason)
+
+    def merge(self) -> Article:
+        pager = self._pages[0].pager
+        if pager.number > 1 and self._lacks_first_page:
+            return merge(
+                self._pages,
+                "first_page_missing",
+                first_url=next(iter(pager.first_urls), None),
+            )
+        is_unfinished = self._wanted and self._pages[-1].pager.next_url
+        return merge(
+            self._pages,
+            self._stop_reason or ("not_followed" if is_unfinished else None),
+            self._view,
+        )
+
+    def _answer(self, outcome: Outcome) -> None:
+        if self._wanted is None:
+            raise ValueError("the chain wants no page")
+        try:
+            self._wanted = self._steps.send(outcome)
+        except StopIteration:
+            self._wanted = None
+
+    def _gather(self) -> Steps:
+        if self._start.metadata.page_kind == "listing":
+            return
+        yield from self._go_back()
+        yield from self._try_single_page()
+        if self._view is None:
+            yield from self._go_forward()
+            yield from self._rejoin_start()
+
+    def _go_back(self) -> Steps:
+        """Find the first page, through each page between if there is no link straight to it."""
+        untried = list(self._start.pager.first_urls)
+        while untried and len(self._fetched) < self._options.max_article_pages:
+            url, current = untried.pop(0), self._pages[0]
+            outcome = "loop" if url in self._fetched else (yield from self._fetch(url))
+            if (
+                isinstance(outcome, str)
+                or _is_at(outcome, current.url)
+                or _is_mere_listing(outcome)
+            ):
+                continue
+            if not is_same_story(outcome, current):
+                if outcome.metadata.is_article and _is_at(outcome, url):
+                    self._lacks_first_page = (
+                        False  # the numbers in the addresses count stories, not pages
+                    )
+                    return
+            elif (
+                current.pager.number > 1
+                or outcome.pager.next_url
+                or is_repeated(current, [outcome])
+            ):
+                self._pages = [outcome]
+                self._aliases.append(url)
+                untried = list(outcome.pager.first_urls)
+
+    def _try_single_page(self) -> Steps:
+        first = self._pages[0]
+        url = first.pager.single_page_url
+        if url is None or first.pager.number > 1 or self._options.max_article_pages < 2:
+            return
+        view = yield from self._fetch(url)
+        if (
+            isinstance(view, PageResult)
+            and self._fits(view)
+            and is_whole_story(view, first)
+        ):
+            self._view = view
+            self._aliases += filter(None, (url, first.pager.next_url))
+
+    def _go_forward(self) -> Steps:
+        while url := self._pages[-1].pager.next_url:
+            if self._has(url):
+                return self._stop("loop")
+            if len(self._pages) >= self._options.max_article_pages:
+                return self._stop("max_article_pages")
+            outcome = yield from self._fetch(url)
+            if isinstance(outcome, str):
+                return self._stop(outcome)
+            if not self._take(url, outcome):
+                return None
+        return self._stop(self._pages[-1].pager.dead_end)
+
+    def _rejoin_start(self) -> Steps:
+        """The page that the chain began with is kept even if the way to it is broken."""
+        start = self._start
+        if self._has(start.url) or is_repeated(start, self._pages):
+            return
+        if len(self._pages) < self._options.max_article_pages and self._fits(start):
+            if is_repeated(self._pages[0], [start]):
+                return  # all of the story on one page
+            if start.pager.number > self._pages[-1].pager.number + 1:
+                self._stop("page_missing")
+            self._pages.append(start)
+            yield from self._go_forward()
+
+    def _fetch(self, url: str) -> Generator[str, Outcome, Outcome]:
+        if _is_at(self._start, url):
+            return self._start
+        if url not in self._fetched:
+            known = (
+                one
+                for one in self._fetched.values()
+                if isinstance(one, PageResult) and _is_at(one, url)
+            )
+            self._fetched[url] = next(known, None) or (yield url)
+        outcome = self._fetched[url]
+        if isinstance(outcome, PageResult) and not is_same_site(
+            outcome.url or url, self._start.url or url
+        ):
+            return "off_site"
+        return outcome
+
+    def _take(self, url: str, result: PageResult) -> bool:
+        """Add the page if it is a new part of the story; if not, say whether a part is thereby missing."""
+        last = self._pages[-1]
+        if self._has(result.url):
+            self._stop("loop")
+        elif not result.body.parts and not result.body.standfirst:
+            self._stop(result.flaw or "empty_page")
+        elif not (is_same_story(self._pages[0], result) or is_same_story(last, result)):
+            pager_is_proven = (
+                len(self._pages) > 1
+                and (last.pager.last_number or 0) > last.pager.number
+            )
+            is_other_story = (
+                result.metadata.is_article
+                and _is_at(result, url)
+                and not pager_is_proven
+            )
+            self._stop(None if is_other_story else "title_mismatch")
+        elif is_repeated(result, self._pages):
+            # A pager that moves on while the text stays pages something else, such as the comments.
+            pages_other_things = len(self._pages) == 1 and _shows_it_moved_on(
+                result, url
+            )
+            self._stop(None if pages_other_things else "repeated_text")
+            self._aliases.append(url)
+        elif not self._fits(result):
+            self._stop("max_article_bytes")
+        else:
+            self._pages.append(result)
+            self._aliases.append(url)
+            return True
+        return False
+
+    def _has(self, url: str | None) -> bool:
+        return any(_is_at(page, url) for page in self._pages)
+
+    def _fits(self, result: PageResult) -> bool:
+        return (
+            result.size + sum(page.size for page in self._pages)
+            <= self._options.max_article_bytes
+        )
+
+    def _stop(self, reason: str | None) -> None:
+        self._stop_reason = self._stop_reason or reason
+
+
+def _is_at(result: PageResult, url: str | None) -> bool:
+    return result.url == url or bool(
+        result.url and url and is_same_page(result.url, url)
+    )
+
+
+def _is_mere_listing(result: PageResult) -> bool:
+    return result.metadata.page_kind == "listing" and not result.pager.next_url
+
+
+def _shows_it_moved_on(result: PageResult, url: str) -> bool:
+    pager = result.pager
+    return pager.links_back or (
+        pager.last_number is None and pager.next_url not in (None, url)
+    )

@@ -1,0 +1,166 @@
+"""From the readings of a story's pages to its record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+
+from newsclip.article import Article, Image
+from newsclip.extraction.body import Body, Part
+from newsclip.extraction.pagination.addresses import without_page_number
+from newsclip.extraction.pagination.confirmation import title_words
+from newsclip.extraction.result import PageResult
+from newsclip.urls import host_of, without_userinfo
+from newsclip.urls.identity import digest, story_id
+
+_MIN_REPEAT_LENGTH = (
+    40  # characters; a shorter line, such as "Verdict", may rightly stand on every page
+)
+
+
+def merge(
+    pages: Sequence[PageResult],
+    stop_reason: str | None,
+    view: PageResult | None = None,
+    first_url: str | None = None,
+) -> Article:
+    """`view` holds the whole story on one page. `first_url` is that of a first page which is missing."""
+    first, metadata = pages[0], pages[0].metadata
+    results = [first, view] if view else pages
+    body = _from_view(first, view) if view else _join(pages)
+    kind = next((one.metadata for one in results if one.metadata.is_article), metadata)
+    stop_reason = stop_reason or next(
+        (result.flaw for result in results if result.flaw), None
+    )
+    text = body.text
+    content_hash = digest(metadata.title or "", body.standfirst or "", text)
+    return Article(
+        id=story_id(
+            first_url or _story_address(first), metadata.canonical_url, content_hash
+        ),
+        url=first.url and without_userinfo(first.url),
+        canonical_url=metadata.canonical_url,
+        site=host_of(first.url or metadata.canonical_url) or None,
+        title=metadata.title,
+        summary=body.standfirst,
+        description=metadata.description,
+        authors=list(metadata.authors),
+        tags=list(metadata.tags),
+        published=metadata.published,
+        modified=metadata.modified,
+        language=metadata.language,
+        section=metadata.section,
+        text=text,
+        html=body.html,
+        images=[
+            Image(url=one.url, caption=one.caption, alt=one.alt)
+            for one in body.pictures
+        ],
+        pages=[without_userinfo(result.url) for result in results if result.url],
+        complete=stop_reason is None,
+        stop_reason=stop_reason,
+        is_article=kind.is_article,
+        page_kind=kind.page_kind,
+        paywalled=any(result.metadata.paywalled for result in results),
+        confidence=round(min(result.confidence for result in results), 3),
+        method=first.method,
+        content_hash=content_hash,
+    )
+
+
+def _story_address(first: PageResult) -> str | None:
+    """`/story?page=1` is `/story`."""
+    numbered = (
+        without_page_number(first.url) if first.url and first.pager.is_paged else None
+    )
+    return numbered[0] if numbered and numbered[1] in ("0", "1") else first.url
+
+
+def _from_view(first: PageResult, view: PageResult) -> Body:
+    standfirst = first.body.standfirst
+    parts = (
+        part
+        for part in _with_opening(view, {standfirst or ""})
+        if part.text != standfirst
+    )
+    return Body(tuple(parts), view.body.pictures or first.body.pictures, standfirst)
+
+
+def _join(pages: Sequence[PageResult]) -> Body:
+    first = pages[0]
+    if len(pages) == 1:
+        return first.body
+    parts = list(first.body.parts)
+    pictures = {picture.url: picture for picture in first.body.pictures}
+    seen = {first.body.standfirst or "", *(part.text or part.html for part in parts)}
+    for page in pages[1:]:
+        shown = {
+            f'src="{escape(one.url)}"'
+            for one in page.body.pictures
+            if one.url in pictures
+        }
+        new = [
+            part for part in _with_opening(page, seen) if not _shows_any(part, shown)
+        ]
+        parts += _own_heading(page, first) + _without_repeats(new, seen, first)
+        seen.update(part.text or part.html for part in new)
+        pictures.update(
+            {one.url: one for one in page.body.pictures if one.url not in pictures}
+        )
+    return replace(first.body, parts=tuple(parts), pictures=tuple(pictures.values()))
+
+
+def _with_opening(page: PageResult, seen: set[str]) -> list[Part]:
+    """A story has one standfirst. Whatever else a later page opens with is body."""
+    opening = page.body.standfirst
+    if not opening or opening in seen:
+        return list(page.body.parts)
+    return [
+        Part("paragraph", opening, f"<p>{escape(opening, quote=False)}</p>"),
+        *page.body.parts,
+    ]
+
+
+def _own_heading(page: PageResult, first: PageResult) -> list[Part]:
+    """A later page's headline that is not the story's is a subheading of it."""
+    title = page.metadata.title
+    if not title or title_words(first.metadata.title) in title_words(title):
+        return []
+    if title_words(title) in title_words(first.pager.document_title):
+        return []
+    return [Part("heading", title, f"<h2>{escape(title, quote=False)}</h2>")]
+
+
+def _shows_any(part: Part, sources: set[str]) -> bool:
+    return (
+        part.kind == "figure"
+        and part.html[part.html.find("src=") :].partition(" ")[0] in sources
+    )
+
+
+def _without_repeats(
+    parts: list[Part], seen: set[str], first: PageResult
+) -> list[Part]:
+    """A template repeats itself at the top and the foot of a page. A repeat in between is the author's."""
+    headline = title_words(first.metadata.title)
+
+    def is_new(part: Part) -> bool:
+        if part.text == first.body.standfirst or (
+            headline and title_words(part.text) == headline
+        ):
+            return False
+        return (part.text or part.html) not in seen or 0 < len(
+            part.text
+        ) < _MIN_REPEAT_LENGTH
+
+    flags = list(map(is_new, parts))
+    prose = [
+        i
+        for i, part in enumerate(parts)
+        if flags[i] and part.text and part.text not in seen
+    ]
+    start, end = (prose[0], prose[-1]) if prose else (0, 0)
+    return [
+        part
+        for i, part in enumerate(parts)
+        if flags[i] or (start < i < end and part.text and part.text in seen)
+    ]

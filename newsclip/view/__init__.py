@@ -1,7 +1,0 @@
-"""Self-contained pages that show a story with the reasons for its extraction, or a whole harvest."""
-
-from newsclip.view.records import Harvest, read_harvest
-from newsclip.view.report import report_page
-from newsclip.view.story import story_page
-
-__all__ = ["Harvest", "read_harvest", "report_page", "story_page"]
