@@ -1,4 +1,4 @@
-"""Write one self-contained page: a story with the reasons for its extraction, or the report of a harvest."""
+"""Write a web page that explains one story or reports on a harvest."""
 
 import argparse
 import gzip
@@ -188,9 +188,7 @@ def _last_run(typed: str, config: Config) -> Any:
     path = state_path(config, Path(typed))
     if not (config.redis_url or path.is_file()):
         if config.state:
-            complain(
-                f"there is no state at {path}, so the last harvest's warnings are left out"
-            )
+            complain(f"the last harvest's warnings are left out: no state at {path}")
         return None
     try:
         return last_report(path, config)

@@ -1,4 +1,4 @@
-"""Self-contained pages that show a story with the reasons for its extraction, or a whole harvest."""
+"""Self-contained web pages that explain one story or report on a harvest."""
 
 from newsclip.viewer.records import Harvest, read_harvest
 from newsclip.viewer.report import report_page

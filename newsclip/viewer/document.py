@@ -1,4 +1,4 @@
-"""One file from templates, styles and scripts, under a policy that lets nothing else run or load."""
+"""Join a template, styles and scripts into one page that can load nothing else."""
 
 from base64 import b64encode
 from collections.abc import Sequence

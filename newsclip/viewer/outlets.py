@@ -1,4 +1,4 @@
-"""Each outlet's health: what its stories show, and what the last harvest said of it."""
+"""Each outlet's health, from its stories and from the last harvest."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from statistics import median
 
 from newsclip.harvest.health import FLAGS, Summary
-from newsclip.viewer.records import Shown
+from newsclip.viewer.records import Story
 
-TROUBLED_SHARE = (
-    0.25  # Ours: so many of an outlet's stories with one fault point to its template.
-)
+# Chosen by eye: so many stories with one fault point to the outlet's template.
+TROUBLED_SHARE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +28,16 @@ class Outlet:
 
 
 def list_outlets(
-    stories: Sequence[Shown], last_runs: Sequence[Summary]
+    stories: Sequence[Story], last_runs: Sequence[Summary]
 ) -> list[Outlet]:
     """Those with warnings come first, and within each group the least confident."""
-    by_site: dict[str, list[Shown]] = defaultdict(list)
+    by_site: dict[str, list[Story]] = defaultdict(list)
     for story in stories:
         by_site[story.site].append(story)
     sites = {site.removeprefix("www."): site for site in by_site}
     runs: dict[str, Summary] = {}
     for run in last_runs:
-        # An outlet that has a name of its own, or shares its host with another, gets a row to itself.
+        # An outlet with a name of its own, or a shared host, gets its own row.
         site = sites.get(run["outlet"].lower().removeprefix("www.")) or str(
             run["outlet"]
         )
@@ -49,7 +48,7 @@ def list_outlets(
     return sorted(outlets, key=_urgency)
 
 
-def _outlet(name: str, stories: Sequence[Shown], run: Summary | None) -> Outlet:
+def _outlet(name: str, stories: Sequence[Story], run: Summary | None) -> Outlet:
     confidences = [
         story.confidence for story in stories if story.confidence is not None
     ]

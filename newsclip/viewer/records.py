@@ -1,4 +1,4 @@
-"""Records as they are shown, and a harvest's file read with no trust in its lines."""
+"""Read a harvest's records for display, trusting none of its lines."""
 
 import json
 import re
@@ -14,44 +14,50 @@ from newsclip.article import SCHEMA
 from newsclip.output import printable
 from newsclip.urls import absolute_url, host_of
 
-LOW_CONFIDENCE = 0.7  # Ours: where a story starts to be worth a look.
+LOW_CONFIDENCE = 0.7  # chosen by eye: where a story starts to be worth a look.
 _DIRECTION_SAMPLE = 300  # characters
 
 
-@dataclass(frozen=True, slots=True)
-class Shown:
+class Story:
     """A record whose every field has the right type, whatever the file held."""
 
-    url: str | None
-    site: str
-    title: str
-    summary: str
-    authors: list[str]
-    tags: list[str]
-    published: str
-    modified: str
-    fetched_at: str
-    language: str
-    direction: str
-    section: str
-    html: str  # not yet sanitised
-    length: int
-    pages: int
-    confidence: float | None
-    method: str
-    revision: int
-    stop_reason: str  # empty for a complete story
-    other_kind: str  # empty for an article
-    paywalled: bool
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        def field(name: str) -> str:
+            return _text(record.get(name))
 
-    @property
-    def is_doubtful(self) -> bool:
-        return self.confidence is not None and self.confidence < LOW_CONFIDENCE
+        text, confidence = field("text"), record.get("confidence")
+        self.url = absolute_url(field("url") or field("canonical_url"), None)
+        self.site = (field("site") or host_of(self.url)) + _port(self.url)
+        self.title = field("title")
+        self.summary = field("summary")
+        self.authors = _texts(record.get("authors"))
+        self.tags = _texts(record.get("tags"))
+        self.published = field("published")
+        self.modified = field("modified")
+        self.fetched_at = field("fetched_at")
+        self.language = field("language")
+        self.direction = _direction(self.title + text[:_DIRECTION_SAMPLE])
+        self.section = field("section")
+        paragraphs = (f"<p>{escape(one)}</p>" for one in text.split("\n\n") if one)
+        self.html = field("html") or "".join(paragraphs)  # not yet sanitised
+        self.length = len(text)
+        self.pages = len(_texts(record.get("pages")))
+        is_rated = isinstance(confidence, int | float) and 0 <= confidence <= 1
+        self.confidence = float(record["confidence"]) if is_rated else None
+        self.is_doubtful = is_rated and record["confidence"] < LOW_CONFIDENCE
+        self.method = field("method")
+        revision = record.get("revision")
+        self.revision = revision if isinstance(revision, int) else 1
+        is_incomplete = record.get("complete") is False
+        self.stop_reason = (field("stop_reason") or "unknown") * is_incomplete
+        is_other = record.get("is_article") is False
+        self.other_kind = (field("page_kind") or "unknown") * is_other
+        self.paywalled = record.get("paywalled") is True
 
 
 @dataclass(frozen=True, slots=True)
 class Harvest:
-    stories: list[Shown]  # the latest revision of each
+    stories: list[Story]  # the latest revision of each
     superseded: int
     skipped: Counter[str]  # lines, by reason
     first_skipped: int | None  # a line number
@@ -59,7 +65,7 @@ class Harvest:
 
 def read_harvest(lines: Iterable[str], item_field: str) -> Harvest:
     """`item_field` is where the add-on puts a record in someone else's item."""
-    latest: dict[str, Shown] = {}
+    latest: dict[str, Story] = {}
     skipped: Counter[str] = Counter()
     records, first_skipped = 0, None
     for number, line in enumerate(lines, 1):
@@ -72,7 +78,7 @@ def read_harvest(lines: Iterable[str], item_field: str) -> Harvest:
             first_skipped = first_skipped or number
             continue
         records += 1
-        key, story = str(record.get("id") or record["url"]), as_shown(record)
+        key, story = str(record.get("id") or record["url"]), Story(record)
         if key not in latest or story.revision >= latest[key].revision:
             latest[key] = story
     return Harvest(list(latest.values()), records - len(latest), skipped, first_skipped)
@@ -94,48 +100,6 @@ def _record_in(line: str, item_field: str) -> dict[str, Any] | str:
         value.get("id") or value.get("url")
     )
     return value if is_record else "not a record"
-
-
-def as_shown(record: Mapping[str, Any]) -> Shown:
-    def field(name: str) -> str:
-        return _text(record.get(name))
-
-    url = absolute_url(field("url"), None) or absolute_url(field("canonical_url"), None)
-    text, confidence, revision = (
-        field("text"),
-        record.get("confidence"),
-        record.get("revision"),
-    )
-    return Shown(
-        url=url,
-        site=(field("site") or host_of(url)) + _port(url),
-        title=field("title"),
-        summary=field("summary"),
-        authors=_texts(record.get("authors")),
-        tags=_texts(record.get("tags")),
-        published=field("published"),
-        modified=field("modified"),
-        fetched_at=field("fetched_at"),
-        language=field("language"),
-        direction=_direction(field("title") + text[:_DIRECTION_SAMPLE]),
-        section=field("section"),
-        html=field("html")
-        or "".join(f"<p>{escape(one)}</p>" for one in text.split("\n\n") if one),
-        length=len(text),
-        pages=len(_texts(record.get("pages"))),
-        confidence=float(confidence)
-        if isinstance(confidence, int | float) and 0 <= confidence <= 1
-        else None,
-        method=field("method"),
-        revision=revision if isinstance(revision, int) else 1,
-        stop_reason=(field("stop_reason") or "unknown")
-        if record.get("complete") is False
-        else "",
-        other_kind=(field("page_kind") or "unknown")
-        if record.get("is_article") is False
-        else "",
-        paywalled=record.get("paywalled") is True,
-    )
 
 
 def _port(url: str | None) -> str:

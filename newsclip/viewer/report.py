@@ -1,4 +1,4 @@
-"""The page for a harvest. Its stories are packed, and the browser unpacks those that it needs."""
+"""The page for a harvest. The browser decompresses only the stories that it needs."""
 
 import gzip
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from newsclip.options import Options
 from newsclip.viewer.document import TEMPLATES, write_document
 from newsclip.viewer.outlets import list_outlets
-from newsclip.viewer.records import LOW_CONFIDENCE, Harvest, Shown
+from newsclip.viewer.records import LOW_CONFIDENCE, Harvest, Story
 from newsclip.viewer.sanitising import Sanitiser
 
 PACK_SIZE = 100  # stories; a pack opens in a few milliseconds
@@ -41,7 +41,7 @@ def report_page(
     )
 
 
-def _entry(story: Shown) -> dict[str, object]:
+def _entry(story: Story) -> dict[str, object]:
     marks = {
         "low confidence": story.is_doubtful,
         "incomplete": story.stop_reason,
@@ -64,7 +64,7 @@ def _entry(story: Shown) -> dict[str, object]:
     }
 
 
-def _packs(stories: Sequence[Shown], sanitiser: Sanitiser) -> Iterator[str]:
+def _packs(stories: Sequence[Story], sanitiser: Sanitiser) -> Iterator[str]:
     stored = TEMPLATES.get_template("stored_story.html")
     for start in range(0, len(stories), PACK_SIZE):
         yield _pack(

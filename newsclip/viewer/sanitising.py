@@ -1,4 +1,4 @@
-"""A record's `html` made safe to show. It may come from any file, so none of it is trusted."""
+"""Make a record's `html` safe to show, whatever file it came from."""
 
 import re
 from collections.abc import Collection
@@ -10,8 +10,8 @@ from markupsafe import Markup
 from newsclip.urls import WEB_SCHEMES, absolute_url, host_of, is_hosted_on
 
 _TEXT_TAGS = set(
-    "a blockquote br caption code em figcaption figure h2 h3 h4 h5 h6 li ol p pre s strong sub sup "
-    "table tbody td th thead tr ul".split()
+    "a blockquote br caption code em figcaption figure h2 h3 h4 h5 h6 li ol p pre "
+    "s strong sub sup table tbody td th thead tr ul".split()
 )
 _SPANS = {"colspan", "rowspan"}
 _ATTRIBUTES = {

@@ -1,4 +1,4 @@
-"""The page for one story: the reader, what its clips are made of, and an explanation of each page."""
+"""The page for one story: the reader, its clips, and why each page was read so."""
 
 from collections.abc import Sequence
 from html import escape
@@ -16,18 +16,11 @@ from newsclip.extraction.render.markdown import (
 from newsclip.extraction.result import PageResult
 from newsclip.output import to_record
 from newsclip.viewer.document import write_document
-from newsclip.viewer.explaining import explain
-from newsclip.viewer.records import as_shown
+from newsclip.viewer.explanation import Explanation
+from newsclip.viewer.records import Story
 from newsclip.viewer.sanitising import Sanitiser
 
-_ASSETS = (
-    "clip.css",
-    "explanation.css",
-    "tabs.js",
-    "clip.js",
-    "marking.js",
-    "fixes.js",
-)
+_ASSETS = "clip.css explanation.css tabs.js clip.js marking.js fixes.js".split()
 
 
 def story_page(
@@ -36,10 +29,12 @@ def story_page(
     config: Config,
     remote: bool,
 ) -> bytes:
-    """`pages` holds the address and the markup of each page that the article was merged from."""
+    """`pages` holds the URL and the markup of each page of the article."""
     record = to_record(article, markdown=config.markdown)
-    story, parts = as_shown(record), portions(article.text, article.html)
-    explanations = [explain(html, url, article, config.options) for url, html in pages]
+    story, parts = Story(record), portions(article.text, article.html)
+    explanations = [
+        Explanation(html, url, article, config.options) for url, html in pages
+    ]
     clean = Sanitiser(remote, config.options.video_hosts).clean
     clipping = {
         "record": record,
@@ -80,7 +75,7 @@ def _lead_picture(article: Article) -> str:
 def _page_starts(
     article: Article, results: Sequence[PageResult]
 ) -> dict[int, tuple[int, str | None]]:
-    """The number and address of each later page, by the position of its first part."""
+    """Map the position of each later page's first part to its number and URL."""
     pages = list(map(without_pager, results))
     if len(pages) < 2 or merge(pages, None).html != article.html:
         return {}  # it was read from a view of the whole story on one page

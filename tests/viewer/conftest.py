@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from newsclip.cli import main
 
-expect.set_options(timeout=30_000)  # only a failure waits so long
+expect.set_options(timeout=15_000)  # only a failure waits so long
 
 
 @pytest.fixture(scope="module")

@@ -13,8 +13,8 @@ from newsclip.discovery.sites import read_sites
 from newsclip.extraction.body.pathratio import histogram
 from newsclip.extraction.dom import parse
 from newsclip.options import METHODS
-from newsclip.viewer.explaining import explain
-from newsclip.viewer.explaining.selectors import Selectors
+from newsclip.viewer.explanation import Explanation
+from newsclip.viewer.explanation.selectors import SelectorIndex
 
 APPEAL = "Readers like you keep this paper going, and a gift of any size will help us to report on the town."
 CORRECTION = "Corrected on Tuesday: the wall is five metres high."
@@ -29,7 +29,7 @@ MISREAD = story(
 
 def explained(html, method="auto", options=None):
     options = options or Options()
-    return explain(
+    return Explanation(
         html, URL, extract(html, URL, method=method, options=options), options
     )
 
@@ -40,36 +40,37 @@ def test_blocks_in_a_skipped_menu_are_shown_and_shift_no_other():
     )
     html = story("wall").replace("<nav>", f"Before<nav><ul>{menu}</ul></nav>After<nav>")
     page = explained(html)
-    assert [row.fate for row in page.rows if row.block.text == "Section"] == [
+    assert [row.status for row in page.rows if row.block.text == "Section"] == [
         "menu"
     ] * 600
-    assert [row.fate for row in page.rows if row.block.text in ("Before", "After")] == [
-        "dropped"
-    ] * 2
-    assert [row.block.text for row in page.rows if row.fate == "kept"] == paragraphs(
+    assert [
+        row.status for row in page.rows if row.block.text in ("Before", "After")
+    ] == ["dropped"] * 2
+    assert [row.block.text for row in page.rows if row.status == "kept"] == paragraphs(
         "wall"
     )
-    assert [verdict.method for verdict in page.verdicts] == list(METHODS)
-    for verdict in page.verdicts:
-        kept = [row.block.text for row in page.rows if row.block.index in verdict.kept]
-        assert kept == extract(html, URL, method=verdict.method).text.split("\n\n")
+    assert [one.result.method for one in page.methods] == list(METHODS)
+    for one in page.methods:
+        kept = [row.block.text for row in page.rows if row.block.index in one.kept]
+        assert kept == extract(html, URL, method=one.result.method).text.split("\n\n")
 
 
 def test_factors_multiply_to_the_score_and_the_chart_has_the_methods_threshold():
     page = explained(MISREAD, "candidates")
-    [first_pass] = page.contest
-    assert [one.label for one in first_pass.contenders if one.has_won] == [
+    [first_pass] = page.passes
+    assert [one["label"] for one in first_pass["candidates"] if one["has_won"]] == [
         "div.story-body"
     ]
     products = [
         math.prod(column)
-        for column in zip(*(values for _, values in first_pass.factors), strict=True)
+        for column in zip(*(values for _, values in first_pass["factors"]), strict=True)
     ]
-    assert products == pytest.approx(first_pass.totals)
+    assert products == pytest.approx(first_pass["totals"])
     found = histogram(parse(MISREAD, URL, Options()), "setpr", Options())
-    assert page.charts[0].threshold == found.threshold
-    heights = [float(point.split(",")[1]) for point in page.charts[0].smoothed.split()]
-    assert [height < page.charts[0].threshold_y for height in heights] == list(
+    chart = page.charts[0]
+    assert chart["threshold"] == found.threshold
+    line = 100 * (1 - chart["threshold"] / chart["top"])
+    assert [height < line for height in chart["smoothed"]] == list(
         found.smoothed > found.threshold
     )
 
@@ -77,7 +78,7 @@ def test_factors_multiply_to_the_score_and_the_chart_has_the_methods_threshold()
 def test_each_link_has_its_outcome_and_its_reason():
     html = paged_story("wall", "/news/sea-wall-vote")["/news/sea-wall-vote"]
     html = html.replace("</main>", '</main><a href="/news/ferry-fares-rise">Next</a>')
-    links = {link.caption: link for link in explained(html).links}
+    links = {link.text: link for link in explained(html).links}
     assert links["Next page"].outcome == "chosen, but not merged: not_followed"
     assert "caption says next page +3" in links["Next page"].reason
     assert links["3"].outcome == "a later page"
@@ -97,19 +98,16 @@ def test_each_selector_matches_what_it_is_said_to():
     html = """<div class="a b:c" id="x"><o:p>One</o:p><p class="md:w-1/2">Two</p><div class="a"><p id="post-12345">Three</p>
     <section><p>Four <b class="a">bold</b></p><p>Five</p></section></div></div><p id="x">Six</p></html><p class="a">Seven</p>"""
     page = parse(html, URL, Options())
-    selectors = Selectors(page)
+    selectors = SelectorIndex(page)
     offered = {
         one
         for node in page.nodes
-        for one in (*selectors.around(node), selectors.exactly(node))
-        if one
+        for one in (*selectors.around(node), *selectors.exactly(node))
     }
-    assert {"div.a > p", "div.a p", "div#x > :nth-child(1)"} <= {
-        one.css for one in offered
-    }
+    assert {"div.a > p", "div.a p", "div#x > :nth-child(1)"} <= offered
     for selector in offered:
-        assert set(page.select(selector.css)) == set(selector.nodes), selector.css
-        assert "12345" not in selector.css
+        assert page.select(selector) == selectors.match(selector), selector
+        assert "12345" not in selector
 
 
 def press(page, words, button="Fix"):

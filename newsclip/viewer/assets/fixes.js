@@ -9,11 +9,8 @@ function overridesOf(data, picked, keepsPresentBody) {
   return overrides;
 }
 
-const blocksChangedBy = (selector) =>
-  selector.changes.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step));
-
 function labelOf(selector) {
-  const size = counted(blocksChangedBy(selector).length, "block");
+  const size = counted(selector.changes.length, "block");
   const effect = { drop: `Drop ${size}`, body: `Add ${size}`, next_link: "Follow" }[selector.key];
   return `${effect}: ${selector.text}`;
 }
@@ -29,7 +26,7 @@ function setUpFixes(panel) {
     const setsBody = picked.some((selector) => selector.key === "body");
     if (setsBody && keepPresent.checked) picked.unshift(...data.presentBody.map((index) => data.selectors[index]));
     const overrides = overridesOf(data, picked, keepPresent.checked);
-    const changed = new Set(picked.flatMap(blocksChangedBy));
+    const changed = new Set(picked.flatMap((selector) => selector.changes));
     for (const row of all("[data-block]", panel)) row.classList.toggle("changed", changed.has(Number(row.dataset.block)));
 
     dock.hidden = !menus.size;
