@@ -15,10 +15,10 @@ _DEFAULTS = Options()
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """A reading with the page that it came from, for callers that need more and must not parse again."""
+    """A result, with the parsed page that it came from."""
 
     result: PageResult
-    page: Page | None = None  # None for a page past a limit
+    page: Page | None = None  # None past a limit
     headline: Headline | None = None
     selection: Selection | None = None
 
@@ -30,13 +30,13 @@ def extract(
     method: str = "auto",
     options: Options | None = None,
 ) -> Article:
-    """The article on one page. Nothing is fetched, so a story that goes on elsewhere is not `complete`."""
+    """Return the article on one page. Its further pages are not fetched."""
     options = options or _DEFAULTS
     return Chain(analyse(html, url, method, options).result, options).merge()
 
 
 def find_next_page(html: str | bytes, url: str) -> str | None:
-    """The absolute address of the article's next page, or None."""
+    """Return the URL of the article's next page, or None."""
     return analyse(html, url, "auto", _DEFAULTS).result.pager.next_url
 
 
@@ -44,21 +44,13 @@ def analyse(
     html: str | bytes, url: str | None, method: str, options: Options
 ) -> Analysis:
     check_method(method)
+    size = len(html)
     try:
         page = parse(html, url, options, skip_menus=method == "auto")
-    except LimitExceeded as refusal:
-        facts = metadata.Metadata(page_kind="too_large")
+    except LimitExceeded as limit:
+        facts, body = metadata.Metadata(page_kind="too_large"), content.Body()
         return Analysis(
-            PageResult(
-                url,
-                len(html),
-                facts,
-                content.Body(),
-                Pager(),
-                method,
-                0.0,
-                refusal.limit,
-            )
+            PageResult(url, size, facts, body, Pager(), method, 0.0, str(limit))
         )
 
     declared = metadata.read_declared(page)
@@ -67,19 +59,17 @@ def analyse(
     headline = headline or selection.headline
     body = content.write_body(page, selection, headline, declared.description, options)
     if method == "auto" and (
-        declared_body := content.body_in_place_of(
-            body, declared.article_body, url, options
-        )
+        fuller := content.body_in_place_of(body, declared.article_body, url, options)
     ):
-        body, selection = (
-            declared_body,
-            replace(selection, blocks=[], confidence=content.DECLARED_CONFIDENCE),
+        body = fuller
+        selection = replace(
+            selection, blocks=[], confidence=content.DECLARED_CONFIDENCE
         )
     facts = metadata.describe(page, declared, headline, selection, body.text)
     body = content.with_lead_picture(body, facts.lead_image)
     pager = read_pager(page, selection, facts, options)
     flaw = "truncated" if page.truncated else None
     result = PageResult(
-        url, len(html), facts, body, pager, method, selection.confidence, flaw
+        url, size, facts, body, pager, method, selection.confidence, flaw
     )
     return Analysis(result, page, headline, selection)

@@ -1,6 +1,7 @@
-"""One parse and one pass: a page as nodes, runs of text and blocks."""
+"""A page as nodes, runs of text and blocks."""
 
-from newsclip.extraction.dom.model import Block, Headline, Node, Page, Selection
+from newsclip.extraction.dom.model import Block, Node
+from newsclip.extraction.dom.page import Headline, Page, Selection
 from newsclip.extraction.dom.parsing import LimitExceeded, parse
 from newsclip.extraction.dom.text import clean_text
 

@@ -1,48 +1,49 @@
-"""From markup to a tree, within the limits."""
+"""From markup to a page, within the limits."""
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from newsclip.extraction.dom.model import Node, Page, matching_elements
+from newsclip.extraction.dom.model import Element, Node, matching_elements
+from newsclip.extraction.dom.page import Page
 from newsclip.extraction.dom.walk import Walk
 from newsclip.options import Options
 from newsclip.urls import absolute_url
 
-SMALL_PAGE = 20_000  # bytes
-
-_COUNT_ELEMENTS = etree.XPath("count(//*)")
+SMALL_PAGE = 20_000  # bytes; such a page may hold nothing but a menu
 
 
 class LimitExceeded(ValueError):
-    """The page is past one of the limits in `Options`."""
-
-    def __init__(self, limit: str) -> None:
-        super().__init__(limit)
-        self.limit = limit
+    """The page is past the limit in `Options` that the message names."""
 
 
 def parse(
     html: str | bytes, url: str | None, options: Options, *, skip_menus: bool = False
 ) -> Page:
-    if len(html) > options.max_page_bytes:
+    markup = html.encode(errors="replace") if isinstance(html, str) else html
+    if len(markup) > options.max_page_bytes:
         raise LimitExceeded("max_page_bytes")
-    text = html if isinstance(html, str) else html_to_unicode(None, html)[1]
-    markup = text.encode("utf-8", "replace")
-    if len(markup) > options.max_page_bytes and isinstance(html, str):
-        raise LimitExceeded("max_page_bytes")
+    if not isinstance(html, str):
+        markup = html_to_unicode(None, html)[1].encode()
+    root, truncated = _build_tree(markup, options.max_elements)
 
-    # Scripts hold tags too, so this count is rough; it spares us the memory of a tree far past the limit.
-    tags = markup.count(b"<") if len(markup) > 3 * options.max_elements else 0
-    if (
-        tags > 2 * options.max_elements
-        and tags - markup.count(b"</") > 2 * options.max_elements
-    ):
+    overrides = options.overrides_for(url)
+    dropped = matching_elements(root, overrides.drop) if overrides.drop else set()
+    # A user's selector may point into a menu.
+    if overrides.body or overrides.next_link or len(markup) <= SMALL_PAGE:
+        skip_menus = False
+    walk = Walk(root, dropped, skip_menus)
+    parts = walk.nodes, walk.runs, walk.run_nodes, walk.blocks, walk.links, walk.media
+    return Page(url, _base_url(walk.nodes, url), root, *parts, truncated)
+
+
+def _build_tree(markup: bytes, limit: int) -> tuple[Element, bool]:
+    # A rough count, which spares the memory of a tree far past the limit.
+    tags = markup.count(b"<")
+    if tags > 2 * limit and tags - markup.count(b"</") > 2 * limit:
         raise LimitExceeded("max_elements")
-
-    # `huge_tree` raises the depth at which libxml2 silently stops from 256 to 2,048.
     parser = etree.HTMLParser(
         encoding="utf-8",
-        huge_tree=True,
+        huge_tree=True,  # libxml2 stops at a depth of 2,048, not 256
         remove_comments=True,
         remove_pis=True,
         collect_ids=False,
@@ -50,43 +51,15 @@ def parse(
     root = etree.fromstring(markup.replace(b"\0", b""), parser)
     if root is None:
         root = etree.Element("html")
-    root.extend(
-        [*root.itersiblings()]
-    )  # libxml2 puts whatever follows </html> beside the root
-    if tags > options.max_elements and _COUNT_ELEMENTS(root) > options.max_elements:  # type: ignore[operator]
+    root.extend([*root.itersiblings()])  # whatever follows </html>
+    if tags > limit and sum(1 for _ in root.iter()) > limit:
         raise LimitExceeded("max_elements")
-
-    overrides = options.overrides_for(url)
-    dropped = matching_elements(root, overrides.drop) if overrides.drop else set()
-    # A user's selector may point into a menu, and a small page may have nothing else.
-    skip_menus = (
-        skip_menus
-        and not (overrides.body or overrides.next_link)
-        and len(markup) > SMALL_PAGE
-    )
-    walk = Walk(root, dropped, skip_menus)
-    return Page(
-        url=url,
-        base_url=_base_url(walk.nodes, url),
-        root=root,
-        nodes=walk.nodes,
-        runs=walk.runs,
-        run_nodes=walk.run_nodes,
-        blocks=walk.blocks,
-        links=walk.links,
-        media=walk.media,
-        truncated=any(
-            error.level == etree.ErrorLevels.FATAL for error in parser.error_log
-        ),
-    )
+    return root, any(error.level_name == "FATAL" for error in parser.error_log)
 
 
 def _base_url(nodes: list[Node], url: str | None) -> str | None:
-    """A saved page has no address, so its links are resolved against the one it declares."""
-    if url is None:
+    if url is None:  # a saved page may declare its own
         canonical = nodes[0].element.find(".//link[@rel='canonical']")
         url = None if canonical is None else absolute_url(canonical.get("href"), None)
-    base = next(
-        (node.attributes.get("href") for node in nodes if node.tag == "base"), None
-    )
-    return absolute_url(base, url) or url
+    bases = (node.attributes.get("href") for node in nodes if node.tag == "base")
+    return absolute_url(next(bases, None), url) or url

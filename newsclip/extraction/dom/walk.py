@@ -1,160 +1,121 @@
-"""The one pass over the tree. It is the hottest loop in newsclip, and it never recurses."""
+"""One pass over the tree gathers its nodes, runs and blocks."""
 
 import re
 
-from newsclip.extraction.dom.menus import MENU_TAGS, is_menu, story_holders
+from lxml import etree
+
+from newsclip.extraction.dom.menus import MENU_TAGS, is_menu, story_ancestors
 from newsclip.extraction.dom.model import Block, Element, Node, attributes_of
 from newsclip.extraction.dom.tags import BLOCK_LEVEL, HEADINGS, MEDIA, OPAQUE
 from newsclip.extraction.dom.text import clean_text
 
-_HIDING_STYLE = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE
-)
-_LONGEST_BUTTON_LABEL = 20
-_NOT_LAID_OUT = OPAQUE - MEDIA
+MAX_BUTTON_LABEL = 20  # characters
+
+_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
 
 
 class Walk:
-    """Gathers the nodes, runs and blocks of a tree."""
-
     def __init__(self, root: Element, dropped: set[Element], skip_menus: bool) -> None:
-        self.nodes: list[Node] = []
+        self._node = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
+        self.nodes = [self._node]
         self.runs: list[str] = []
         self.run_nodes: list[Node] = []
         self.blocks: list[Block] = []
         self.links: list[Node] = []
         self.media: list[Node] = []
         self._dropped = dropped
-        self._menu_tags = MENU_TAGS if skip_menus else frozenset()
-        self._story_holders = story_holders(root)
-        self._block_start = 0
-        self._breaks = (
-            0  # <br> tags since the last block, or 0 after any other boundary
-        )
-        self._walk(root)
+        self._menus = MENU_TAGS if skip_menus else ()
+        self._around_story = story_ancestors(root)
+        self._owners = [self._node]  # the open block-level nodes
+        self._start = 0  # the first run of the open block
+        self._breaks = 0  # the <br> tags that part it from the last block
 
-    def _walk(self, root: Element) -> None:  # noqa: C901 (a call for each element would cost a third more)
-        nodes, runs, run_nodes, dropped = (
-            self.nodes,
-            self.runs,
-            self.run_nodes,
-            self._dropped,
-        )
-        menu_tags, holders = self._menu_tags, self._story_holders
-        node = owner = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
-        nodes.append(node)
-        owners: list[Node] = []
-        element = root[0] if len(root) else None  # the next child of `node`
-        text, in_block = root.text, False
-        while True:
-            if text and (in_block or not text.isspace()):
-                runs.append(text)
-                run_nodes.append(node)
-                in_block = True
-
-            if element is None:
-                node.end, node.after = len(runs), len(nodes)
-                if node is owner:
-                    if in_block:
-                        self._end_block(owner)
-                    in_block, self._breaks = False, 0
-                    if not owners:
-                        return
-                    owner = owners.pop()
-                # Only a style sheet parts a time from the name that follows it.
-                text = node.element.tail or (" " if node.tag == "time" else None)
-                element, node = node.element.getnext(), node.parent or node
+        events = etree.iterwalk(root, events=("start", "end"))
+        for event, element in events:
+            if event == "end":
+                text = element.tail
+                if element is self._node.element:
+                    # Only a style sheet parts a time from the name after it.
+                    text = text or (" " if self._node.tag == "time" else None)
+                    self._close(self._node)
+            elif element is root or self._open(element):
+                text = element.text
+            else:
+                events.skip_subtree()
                 continue
+            if text and (len(self.runs) > self._start or not text.isspace()):
+                self.runs.append(text)
+                self.run_nodes.append(self._node)
 
-            tag = element.tag
-            if (tag in _NOT_LAID_OUT and not self._is_shown(element, tag, owner)) or (
-                dropped and element in dropped
-            ):
-                text, element = element.tail, element.getnext()
-                continue
-            if tag == "br":
-                self._break_line(node, owner)
-                text, element, in_block = (
-                    element.tail,
-                    element.getnext(),
-                    len(runs) > self._block_start,
-                )
-                continue
+    def _open(self, element: Element) -> bool:
+        """Add the element's node, if any, and return whether to read its content."""
+        tag, parent = element.tag, self._node
+        if element in self._dropped or (tag in OPAQUE and not self._is_shown(element)):
+            return False
+        if tag == "br":
+            self._break_line()
+            return False
+        attributes = attributes_of(element)
+        hidden, is_block = parent.hidden, tag in BLOCK_LEVEL
+        if not hidden and tag != "body" and _hides(attributes):
+            # A hidden wrapper gets its own blocks, so that none is partly hidden.
+            hidden = is_block = any(one.tag in BLOCK_LEVEL for one in element.iter())
+            if not hidden:
+                return False
+        if is_block:
+            self._end_block()
+            may_be_menu = tag in self._menus and element not in self._around_story
+            if may_be_menu and is_menu(element):
+                return False
 
-            attributes = attributes_of(element)
-            hidden, is_block = node.hidden, tag in BLOCK_LEVEL
-            if ("style" in attributes or "hidden" in attributes) and not hidden:
-                hidden = tag != "body" and _hides(attributes)
-                # A hidden wrapper gets blocks of its own, so that no block is partly hidden.
-                if hidden and not is_block:
-                    if not any(inner.tag in BLOCK_LEVEL for inner in element.iter()):
-                        text, element = element.tail, element.getnext()
-                        continue
-                    is_block = True
-            if is_block:
-                if in_block:
-                    self._end_block(owner)
-                in_block, self._breaks = False, 0
-                if (
-                    tag in menu_tags
-                    and element not in holders
-                    and is_menu(element, tag, attributes)
-                ):
-                    text, element = element.tail, element.getnext()
-                    continue
+        is_link = tag == "a" and "href" in attributes
+        linked, index, run = is_link or parent.linked, len(self.nodes), len(self.runs)
+        self._node = Node(element, tag, attributes, parent, index, hidden, linked, run)
+        self.nodes.append(self._node)
+        if is_block:
+            self._owners.append(self._node)
+        elif is_link:
+            self.links.append(self._node)
+        elif tag in MEDIA:
+            self.media.append(self._node)
+            return tag not in OPAQUE
+        return True
 
-            is_link = tag == "a" and "href" in attributes
-            node = Node(
-                element,
-                tag,
-                attributes,
-                node,
-                len(nodes),
-                hidden,
-                is_link or node.linked,
-                len(runs),
-            )
-            nodes.append(node)
-            text, element = element.text, element[0] if len(element) else None
-            if is_block:
-                owners.append(owner)
-                owner = node
-            elif is_link:
-                self.links.append(node)
-            elif tag in MEDIA:
-                self.media.append(node)
-                if tag in OPAQUE:
-                    text = element = None
+    def _close(self, node: Node) -> None:
+        node.end, node.after = len(self.runs), len(self.nodes)
+        self._node = node.parent or node
+        if node is self._owners[-1]:
+            self._end_block()
+            self._owners.pop()
 
-    def _break_line(self, node: Node, owner: Node) -> None:
-        if owner.tag == "pre":
+    def _break_line(self) -> None:
+        if self._owners[-1].tag == "pre":
             self.runs.append("\n")
-            self.run_nodes.append(node)
-        elif len(self.runs) > self._block_start:
-            self._end_block(owner)
+            self.run_nodes.append(self._node)
+        elif len(self.runs) > self._start:
+            self._end_block()
             self._breaks = 1
         elif self._breaks:
             self._breaks += 1
 
-    def _end_block(self, owner: Node) -> None:
-        start, end = self._block_start, len(self.runs)
-        text = clean_text("".join(self.runs[start:]))
-        self.blocks.append(
-            Block(len(self.blocks), owner, start, end, text, self._breaks == 1)
-        )
-        self._block_start = end
+    def _end_block(self) -> None:
+        start, end = self._start, len(self.runs)
+        if end > start:
+            text, owner = clean_text("".join(self.runs[start:])), self._owners[-1]
+            block = Block(len(self.blocks), owner, start, end, text, self._breaks == 1)
+            self.blocks.append(block)
+        self._start, self._breaks = end, 0
 
-    def _is_shown(self, element: Element, tag: str, owner: Node) -> bool:
-        """A control shows text of the page if it is a heading that folds its section, or is unclosed."""
-        if tag == "button" and owner.tag in HEADINGS:
-            return (
-                len("".join(map(str, element.itertext())).strip())
-                > _LONGEST_BUTTON_LABEL
-            )
-        return element in self._story_holders and tag not in ("template", "noscript")
+    def _is_shown(self, element: Element) -> bool:
+        """Media are, and so is a control that is unclosed or is a folding heading."""
+        tag = element.tag
+        if tag == "button" and self._owners[-1].tag in HEADINGS:
+            return len("".join(map(str, element.itertext())).strip()) > MAX_BUTTON_LABEL
+        is_unclosed = element in self._around_story
+        return tag in MEDIA or (is_unclosed and tag not in ("template", "noscript"))
 
 
 def _hides(attributes: dict[str, str]) -> bool:
     if attributes.get("hidden", "until-found") != "until-found":
         return True
-    return _HIDING_STYLE.search(attributes.get("style", "")) is not None
+    return "style" in attributes and bool(_HIDING.search(attributes["style"].lower()))
