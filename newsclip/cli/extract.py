@@ -1,4 +1,4 @@
-"""Extract the articles from saved pages, folders, WARC files or addresses, and print them."""
+"""Print the articles in saved pages, folders, WARC files or at URLs."""
 
 import argparse
 import sys

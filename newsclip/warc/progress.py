@@ -1,6 +1,5 @@
-"""How far a long input has been read. Nothing is shown unless standard error is a terminal."""
+"""A progress bar, if standard error is a terminal."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -12,23 +11,14 @@ T = TypeVar("T")
 def with_progress(
     entries: Iterable[T],
     name: str,
-    size: int | None = None,
-    position: Callable[[], int] | None = None,
+    size: int = 0,
+    tell: Callable[[], int] | None = None,
 ) -> Iterator[T]:
-    """Counts the entries or, given a `position`, the bytes."""
-    if not sys.stderr.isatty():
-        yield from entries
-        return
+    """Count the entries as files or, given `tell`, the bytes read."""
     from tqdm import tqdm  # slow to import
 
-    unit = "B" if position else " files"
-    with tqdm(
-        desc=printable(name)[-30:],
-        total=size,
-        unit=unit,
-        unit_scale=bool(position),
-        leave=False,
-    ) as bar:
+    unit = {"unit": "B", "unit_scale": True} if tell else {"unit": " files"}
+    with tqdm(None, printable(name)[-30:], size, False, disable=None, **unit) as bar:
         for entry in entries:
-            bar.update(position() - bar.n if position else 1)
+            bar.update(tell() - bar.n if tell else 1)
             yield entry

@@ -14,8 +14,8 @@ from newsroom import paged_story, paragraphs, story
 
 from newsclip.config import read_config
 from newsclip.warc.captures import DAMAGED, Capture
+from newsclip.warc.parsing import read_warc
 from newsclip.warc.reader import LocalReader
-from newsclip.warc.warc import read_warc
 
 SITE = "https://tide.example"
 PAGED = paged_story("vote", "/news/vote")
@@ -142,7 +142,7 @@ def test_all_that_gives_no_record_is_counted():
         NEWSCLIP_MAX_PAGE_BYTES=10**5,
     )
     assert [one.stop_reason for one in articles] == [None, "truncated"]
-    counts = "1 not_a_page, 1 http_404, 1 max_page_bytes, 1 damaged, 1 repeated"
+    counts = "1 repeated, 1 not_a_page, 1 http_404, 1 max_page_bytes, 1 damaged"
     assert said == [f"a.warc: 2 records; passed over: {counts}"]
 
 
