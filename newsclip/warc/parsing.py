@@ -74,7 +74,8 @@ def _is_sound(record: Any) -> bool:
         return False
     # A header that is cut off runs into the next record's.
     names = [name.lower() for name, _ in record.rec_headers.headers]
-    return names.count("warc-type") == 1 and not record.raw_stream.limit
+    is_whole = names.count("warc-type") == 1 and "content-length" in names
+    return is_whole and not record.raw_stream.limit
 
 
 def _entry(record: Any, max_bytes: int) -> Entry | None:
