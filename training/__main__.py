@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from newsclip.extraction.body import learned
+from newsclip.extraction.body.learned.model import MODEL_FILE
 from training.examples import read_examples
 from training.fit import fit
 
@@ -14,9 +14,7 @@ parser = argparse.ArgumentParser(
 parser.add_argument(
     "corpus", type=Path, help="a folder with publishers, wcxb and snippets as .jsonl.xz"
 )
-parser.add_argument(
-    "-o", "--output", type=Path, default=Path(learned.__file__).with_name("model.json")
-)
+parser.add_argument("-o", "--output", type=Path, default=str(MODEL_FILE))
 arguments = parser.parse_args()
 
 model = fit(list(read_examples(arguments.corpus)))

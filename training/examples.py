@@ -10,7 +10,7 @@ import numpy as np
 
 from newsclip import Options
 from newsclip.extraction import metadata
-from newsclip.extraction.body.learned.features import describe
+from newsclip.extraction.body.learned.features import block_features
 from newsclip.extraction.body.learned.forest import Matrix
 from newsclip.extraction.body.learned.layout import Layout, lay_out
 from newsclip.extraction.body.learned.model import to_matrix
@@ -20,10 +20,10 @@ from training import labels
 from training.composed import compose
 from training.corpus import Row, fold_of, read_set
 
-# The sets whose licences allow it. `publishers` is closest to our own definition of the body.
+# The sets whose licences allow it. `publishers` is closest to our idea of a body.
 SET_WEIGHTS = {"publishers": 3.0, "wcxb": 1.0, "snippets": 1.0}
 LEAST_COVERAGE = 0.85  # a label that its page does not show teaches nothing
-BLOCK_WORTH = 30  # letters added to each block's weight, since a stray line annoys more than its length says
+BLOCK_WORTH = 30  # letters added to each block, since even a short stray line annoys
 SNIPPET_WORTH = 0.04  # of a page
 LEAST_CUT_REST = 2500  # letters; no closing appeal is this long
 AGED_WEIGHT = 0.3
@@ -39,7 +39,6 @@ class Example:
     id: str
     site: str
     layout: Layout
-    names: list[str]  # of the matrix's rows
     matrix: Matrix
     labels: Floats
     weights: Floats  # 0 where the label says nothing
@@ -61,7 +60,7 @@ def read_examples(folder: Path) -> Iterator[Example]:
 
 
 def _aged(row: Row) -> str:
-    """The page as an older or plainer site would write it, so that the model does not lean on names alone."""
+    """Strip a page of its names, so that the model does not lean on them alone."""
     html = _LANDMARKS.sub(r"<\1div", _NAMES.sub("", row["html"]))
     return _PARAGRAPHS.sub("<br>", html) if fold_of(row["id"], 3) == 0 else html
 
@@ -99,13 +98,12 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
         )
     marks[shown.start : shown.stop] = 0
 
-    features = list(describe(page, layout, headline, declared.description, options))
+    features = block_features(page, layout, headline, declared.description, options)
     return Example(
         id=row["id"],
         site=row["site"],
         layout=layout,
-        names=[name for name, _ in features],
-        matrix=to_matrix(iter(features), len(marks)),
+        matrix=to_matrix(features, layout),
         labels=np.nan_to_num(marks),
         weights=weight * weights * ~np.isnan(marks),
     )
@@ -114,7 +112,7 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
 def _add_declared_body(
     layout: Layout, marks: Floats, body: str | None, wanted: list[str]
 ) -> None:
-    """JSON-LD's `articleBody` labels the rest, where it agrees with the page and with the passages."""
+    """Label the rest by JSON-LD's `articleBody`, if it agrees with the passages."""
     if body and all(
         " ".join(labels.tokens(passage)) in " ".join(labels.tokens(body))
         for passage in wanted
@@ -125,10 +123,10 @@ def _add_declared_body(
 
 
 def _doubt_omissions(page: Page, layout: Layout, marks: Floats) -> None:
-    """Many labels leave out code, tables, lists and subheadings that our body includes."""
+    """Many labels leave out code, tables, lists and subheadings, which we keep."""
     found = np.flatnonzero(marks == 1)
     columns = page.columns
-    beside_body = (layout.per_node(marks == 1) >= 2)[layout.parent]
+    beside_body = (layout.per_node(marks == 1) >= 2)[columns.node_parent]
     structure = layout.over_holders(
         columns.has_tag(("table", "ul", "ol", "h2", "h3"))
         & beside_body

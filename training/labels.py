@@ -1,4 +1,4 @@
-"""From a page's label to a label for each block: 1 for body, 0 for the rest, NaN where it says nothing."""
+"""A label for each block: 1 for body, 0 for the rest, NaN for unknown."""
 
 import re
 import unicodedata
@@ -19,7 +19,7 @@ def tokens(text: str) -> list[str]:
 
 
 def from_text(layout: Layout, text: str) -> Floats:
-    """Blocks that the body's text contains. A short or repeated block must also stand among the others."""
+    """Label the blocks that the text contains, short ones only among the others."""
     gold = tokens(text)
     runs = set(zip(*(gold[start:] for start in range(RUN)), strict=False))
     spaced, lines = (
@@ -34,7 +34,7 @@ def from_text(layout: Layout, text: str) -> Floats:
             own = list(zip(*(words[start:] for start in range(RUN)), strict=False))
             labels[index] = sum(run in runs for run in own) / len(own) > 0.6
 
-    # Of a passage that the page repeats, the copy among the body's other blocks is the body's.
+    # Of a repeated passage, the copy in the body's own style counts.
     standing = np.bincount(layout.class_path, labels * layout.length)[layout.class_path]
     copies: dict[str, list[int]] = {}
     for index in np.flatnonzero(labels):
@@ -88,7 +88,7 @@ def holding(layout: Layout, passages: list[str]) -> list[int]:
 def from_snippets(
     layout: Layout, wanted: list[str], unwanted: list[str], headline: int
 ) -> Floats:
-    """The passages themselves, and what follows from them: a body is one stretch below its headline."""
+    """Label the passages, and infer that a body is one stretch below its headline."""
     labels = np.full(len(layout.texts), np.nan)
     standing = np.bincount(layout.class_path, layout.length - layout.link_length)[
         layout.class_path

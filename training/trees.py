@@ -1,4 +1,4 @@
-"""Fitting boosted trees with LightGBM, and writing them in the form that `Forest` reads."""
+"""Fit boosted trees with LightGBM, and export them for `Forest`."""
 
 from typing import Any
 
@@ -27,12 +27,15 @@ PARAMETERS = {
 
 def fit_trees(
     matrix: Matrix, labels: Floats, weights: Floats, trees: int, rate: float
-) -> dict[str, Any]:
+) -> lightgbm.Booster:
     known = weights > 0
     data = lightgbm.Dataset(
         matrix[:, known].T, labels[known], weight=weights[known] / weights[known].mean()
     )
-    booster = lightgbm.train({**PARAMETERS, "learning_rate": rate}, data, trees)
+    return lightgbm.train({**PARAMETERS, "learning_rate": rate}, data, trees)
+
+
+def export(booster: lightgbm.Booster) -> dict[str, Any]:
     rows = [
         _flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]
     ]

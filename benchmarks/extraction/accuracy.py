@@ -1,4 +1,4 @@
-"""Every method beside the peers. `auto` is retrained for each fold, and never sees a page's own site."""
+"""Every method beside the peers. `auto` is cross-validated by site."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.extraction.metrics import body_f1, field_scores, match_body
 from benchmarks.extraction.systems import OWN, PEERS, Answer, run_newsclip
 from benchmarks.extraction.tables import print_table
-from newsclip.extraction.body.learned.model import Model
+from newsclip.extraction.body.learned.model import Model, feature_names
 from training.corpus import Row, fold_of, read_set
 from training.examples import Example, read_examples
 from training.fit import fit
@@ -48,11 +48,9 @@ def ablate(folder: Path) -> None:
     """What the patent's scores and the paper's ratios add to the model."""
     sets = {name: read_set(folder, name) for name in BODY_SETS if name != "cleaneval"}
     examples = list(read_examples(folder))
-    scores = {}
+    names, scores = feature_names()[: len(examples[0].matrix)], {}
     for families in ((), ("patent",), ("paper",), ("patent", "paper")):
-        kept = np.array([not name.startswith(families) for name in examples[0].names])[
-            :, None
-        ]
+        kept = np.array([[not name.startswith(families)] for name in names])
         blinded = [
             replace(example, matrix=example.matrix * kept) for example in examples
         ]

@@ -32,7 +32,7 @@ def words(text: str | None) -> list[str]:
 
 
 def body_f1(rows: list[Row], answers: list[Answer], subsequence: bool = False) -> float:
-    """Precision and recall are each averaged over pages; passages are counted over the whole set."""
+    """Average precision and recall over pages, or count passages over the set."""
     pairs = list(zip(rows, answers, strict=True))
     if "with" in rows[0]:
         right, wrong = (
@@ -52,7 +52,7 @@ def match_body(row: Row, answer: Answer, subsequence: bool = False) -> Match:
     found = f" {' '.join(words(answer.text))} "
     for optional in row.get("optional", []):
         found = found.replace(f" {' '.join(words(optional))} ", " ", 1)
-    # Some labels open with the headline and the standfirst, so the best reading of these counts.
+    # Some labels open with the headline or the standfirst. The best reading counts.
     title, summary = words(answer.title), words(answer.summary)
     openings = (
         [[], title, summary, title + summary]

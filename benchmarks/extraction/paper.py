@@ -1,4 +1,4 @@
-"""The paper's experiment: its three methods with no clean-up, by longest common subsequence."""
+"""The paper's experiment: its three methods, with no clean-up."""
 
 from pathlib import Path
 

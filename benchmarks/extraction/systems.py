@@ -1,4 +1,4 @@
-"""newsclip's methods and its peers, behind one call. A peer that is not installed is left out."""
+"""newsclip's methods and the installed peers, behind one call."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -58,9 +58,7 @@ def run_newspaper(row: Row) -> Answer:
     try:
         found.download(input_html=row["html"], ignore_read_more=True)
         found.parse()
-    except (
-        Exception
-    ):  # its default install raises on several languages, which counts as no answer
+    except Exception:  # its default install raises on several languages
         return Answer()
     return Answer(
         found.text, found.title, authors=found.authors, published=found.publish_date

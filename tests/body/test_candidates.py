@@ -6,7 +6,6 @@ from content_pages import OTHER, STORY, TITLE, URL, news_page, paragraphs
 
 from newsclip import Options, extract
 from newsclip.extraction.body.candidates import formulas, rank
-from newsclip.extraction.body.candidates.measures import MEASURES, list_candidates
 from newsclip.extraction.body.candidates.ranking import needs_second_pass
 from newsclip.extraction.body.candidates.title import isolate_title, resembles
 from newsclip.extraction.body.images import ImageClass, classify
@@ -18,7 +17,7 @@ OPTIONS = Options()
 
 def candidates_of(html):
     page = parse(html, URL, OPTIONS)
-    return page, list_candidates(page, take_tally(page, OPTIONS))
+    return page, take_tally(page, OPTIONS).of_candidates()
 
 
 def words(count):
@@ -55,7 +54,7 @@ def test_cjk_words_come_from_punctuation():
     page = parse("<div>渡轮恢复，乘客很多、天气「晴朗」。</div>", URL, OPTIONS)
     tally = take_tally(page, OPTIONS)
     # one unbroken run, two commas at 10, two brackets at 5, a full stop at 20
-    assert (tally.cjk, tally.plain_words[0]) == (True, 1 + 20 + 10 + 20)
+    assert (tally.cjk, tally.words[0]) == (True, 1 + 20 + 10 + 20)
 
 
 def test_a_word_has_three_characters_and_no_digits():
@@ -110,7 +109,7 @@ def test_measures():
     _, found = candidates_of(
         f'<div>{words(10)}</div><div>{words(30)}<a href="/">link link</a></div>'
     )
-    measured = {name: measure(found, 0)[-1] for name, measure in MEASURES.items()}
+    measured = {name: values[-1] for name, values in formulas.measure(found, 0).items()}
     assert measured["length share"] == pytest.approx(120 / 160)
     assert measured["length above to reference"] == pytest.approx(1 - 40 * 0.75 / 160)
     assert measured["words above to own"] == pytest.approx(1 - 10 * 0.75 / 30)
@@ -125,7 +124,7 @@ def test_a_whole_first_pass():
     initial = 1000 * (1.5 * (120 / 325 + 30 / 80) + 120 / 195 + 30 / 50)
     # With no links and nothing above it, only the two shares of the page's text tell against it.
     expected = initial * 4 / 9 * (0.9 * 0.75**2 + 0.1) ** 2
-    assert rank(page, take_tally(page, OPTIONS)).passes[0].totals[2] == pytest.approx(
+    assert rank(take_tally(page, OPTIONS)).passes[0].totals[2] == pytest.approx(
         expected
     )
 
@@ -147,7 +146,7 @@ def test_the_second_pass_finds_the_story_among_many_small_pieces():
         URL,
         OPTIONS,
     )
-    ranking = rank(page, take_tally(page, OPTIONS))
+    ranking = rank(take_tally(page, OPTIONS))
     assert [one.name for one in ranking.passes] == [
         "first pass",
         "second pass",

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from newsclip import Options, extract
-from newsclip.extraction.body.pathratio import histogram, path_ratios
-from newsclip.extraction.body.pathratio.smoothing import kernel, smooth
+from newsclip.extraction.body.pathratio import histogram, kernel, path_ratios, smooth
 from newsclip.extraction.dom import parse
 
 

@@ -1,6 +1,6 @@
-"""Small pages put together from a labelled story's sentences, in layouts that the corpus has few of.
+"""Small pages composed from a story's sentences, in layouts that the corpus lacks.
 
-They teach the model plain sites, very short stories, live blogs, long comment threads and endless scrolling.
+They teach plain sites, short stories, live blogs, long threads and endless scrolling.
 """
 
 import random
@@ -14,7 +14,8 @@ from training.trees import SEED
 
 LEAST_SENTENCES = 12
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n")
-_MENU = "Home World Politics Business Sport Culture Science Opinion Local Weather About Contact Terms".split()
+_MENU = """Home World Politics Business Sport Culture Science Opinion Local Weather
+    About Contact Terms""".split()
 _NOTICES = (
     "© 2024 The Paper. All rights reserved.",
     "Copyright The Paper",
@@ -24,7 +25,7 @@ _NOTICES = (
 
 def compose(rows: list[Row]) -> Iterator[Row]:
     """A page has the site of the story that it was made from, and so its fold."""
-    chance = random.Random(SEED)
+    rng = random.Random(SEED)
     for row in rows:
         sentences = [
             " ".join(one.split())
@@ -32,7 +33,7 @@ def compose(rows: list[Row]) -> Iterator[Row]:
             if 40 < len(one) < 240
         ]
         for _ in range(2 if len(set(sentences)) >= LEAST_SENTENCES else 0):
-            composer = _Composer(sentences, chance)
+            composer = _Composer(sentences, rng)
             yield {
                 **row,
                 "url": "https://paper.example/story",
@@ -43,7 +44,7 @@ def compose(rows: list[Row]) -> Iterator[Row]:
 
 class _Composer(StoryWriter, FurnitureWriter):
     def page(self) -> str:
-        pick, title = self._chance.choice, self._phrase(5, 10)
+        pick, title = self._rng.choice, self._phrase(5, 10)
         head = f"<h1>{title}</h1>" + self._maybe(
             0.5, lambda: self._box("p", "byline", f"By {self._phrase(2, 2)}")
         )
@@ -70,10 +71,9 @@ class _Composer(StoryWriter, FurnitureWriter):
             self._pager,
         ]
         after = [
-            self._maybe(0.3, extra)
-            for extra in self._chance.sample(extras, len(extras))
+            self._maybe(0.3, extra) for extra in self._rng.sample(extras, len(extras))
         ]
-        inside = self._chance.randint(0, 2)
+        inside = self._rng.randint(0, 2)
         story = (
             pick((head, f"<header>{head}</header>")) + body + "".join(after[:inside])
         )

@@ -18,18 +18,18 @@ class FurnitureWriter(Writer):
     def _appeal(self) -> str:
         return self._box(
             "div",
-            self._chance.choice(("newsletter", "paywall", "promo", "cookie")),
+            self._rng.choice(("newsletter", "paywall", "promo", "cookie")),
             self._maybe(0.4, lambda: f"<h2>{self._phrase(2, 4)}</h2>")
-            + f"<p>{self._chance.choice(_APPEALS)}</p>",
+            + f"<p>{self._rng.choice(_APPEALS)}</p>",
         )
 
     def _related(self) -> str:
-        teased = self._chance.choice((0, 1))
+        teased = self._rng.choice((0, 1))
 
         def teaser() -> str:
             return f'<li><a href="/s">{self._phrase(4, 10)}</a>{self._maybe(teased, self._aside_text)}</li>'
 
-        heading = self._chance.choice(("Related", "More stories", "Read also"))
+        heading = self._rng.choice(("Related", "More stories", "Read also"))
         return self._box(
             "div",
             "related",
@@ -44,14 +44,14 @@ class FurnitureWriter(Writer):
 
     def _comments(self) -> str:
         tag, signed = (
-            self._chance.choice(("div", "li", "article")),
-            self._chance.choice((0, 1, 1)) or not self._named,
+            self._rng.choice(("div", "li", "article")),
+            self._rng.choice((0, 1, 1)) or not self._named,
         )
 
         def signature() -> str:
             name, note = (
                 self._phrase(1, 2),
-                self._chance.choice(("", "says:", "12.03.2024 10:15")),
+                self._rng.choice(("", "says:", "12.03.2024 10:15")),
             )
             return f"<div><b>{name}</b> {note}</div>"
 
@@ -72,7 +72,7 @@ class FurnitureWriter(Writer):
     def _other_stories(self) -> str:
         # A plain h2 in a div would be a section of the story itself.
         linked = '<h2><a href="/s">{}</a></h2>'
-        tag, heading = self._chance.choice(
+        tag, heading = self._rng.choice(
             (
                 ("article", "<h1>{}</h1>"),
                 ("article", "<h2>{}</h2>"),
@@ -83,9 +83,9 @@ class FurnitureWriter(Writer):
         name = (
             "next-story"
             if tag == "div"
-            else self._chance.choice(("next-story", "story", "post", ""))
+            else self._rng.choice(("next-story", "story", "post", ""))
         )
-        wrap = self._chance.choice(("{}", "<div>{}</div>"))
+        wrap = self._rng.choice(("{}", "<div>{}</div>"))
 
         def story() -> str:
             text = self._several(2, 8, self._aside_text)
@@ -94,30 +94,30 @@ class FurnitureWriter(Writer):
         return self._several(1, 3, story)
 
     def _pager(self) -> str:
-        links = self._chance.choice(
+        links = self._rng.choice(
             (
                 '<a href="?p=2">Next page</a>',
                 'Page 1 of 3 <a href="?p=2">Next</a>',
                 '1 <a href="/2">2</a> <a href="/3">3</a>',
             )
         )
-        return self._box(self._chance.choice(("div", "p", "nav")), "pagination", links)
+        return self._box(self._rng.choice(("div", "p", "nav")), "pagination", links)
 
     def _aside_text(self) -> str:
         return f"<p>{escape(self._prose())}</p>"
 
     def _links(self, words: list[str]) -> str:
-        item = self._chance.choice(
+        item = self._rng.choice(
             ('<li><a href="/s">{}</a></li>', '<a href="/s">{}</a> ')
         )
         return "".join(
-            map(item.format, self._chance.sample(words, self._chance.randint(1, 9)))
+            map(item.format, self._rng.sample(words, self._rng.randint(1, 9)))
         )
 
     def _landmark(self, tag: str, inner: str) -> str:
         name = "sidebar" if tag == "aside" else tag
         return (
             f"<{tag}>{inner}</{tag}>"
-            if self._chance.random() < 0.7
+            if self._rng.random() < 0.7
             else f'<div id="{name}">{inner}</div>'
         )

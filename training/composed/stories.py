@@ -18,10 +18,10 @@ _CODE = (
 
 class StoryWriter(Writer):
     def _story(self) -> str:
-        count = self._chance.choice((1, 1, 2, 3, 3, 4, 5, 6, 8, 12))
-        if self._chance.random() < LONG_SHARE:
-            count = self._chance.choice((30, 60, 150, 400))
-        layout = self._chance.choice(
+        count = self._rng.choice((1, 1, 2, 3, 3, 4, 5, 6, 8, 12))
+        if self._rng.random() < LONG_SHARE:
+            count = self._rng.choice((30, 60, 150, 400))
+        layout = self._rng.choice(
             (
                 *[self._plain] * 5,
                 self._cut,
@@ -45,19 +45,18 @@ class StoryWriter(Writer):
             self._figure,
             self._advert,
         )
-        rate = self._chance.choice((0, 0, 0.3, 0.7))
-        if self._chance.random() < 0.05:
+        rate = self._rng.choice((0, 0, 0.3, 0.7))
+        if self._rng.random() < 0.05:
             return self._paragraph() * count
         return "".join(
-            self._paragraph() + self._maybe(rate, self._chance.choice(inserts))
+            self._paragraph() + self._maybe(rate, self._rng.choice(inserts))
             for _ in range(count)
         )
 
     def _cut(self, count: int) -> str:
-        name = self._chance.choice(("block", "chunk", "text-block", "section", "row"))
+        name = self._rng.choice(("block", "chunk", "text-block", "section", "row"))
         pieces = (
-            f"<div>{self._plain(self._chance.randint(1, 2))}</div>"
-            for _ in range(count)
+            f"<div>{self._plain(self._rng.randint(1, 2))}</div>" for _ in range(count)
         )
         return "".join(
             self._box("div", name, piece) + self._maybe(0.7, self._advert)
@@ -65,10 +64,10 @@ class StoryWriter(Writer):
         )
 
     def _broken(self, count: int) -> str:
-        lines = self._chance.choice(("<br>", "<br><br>")).join(
+        lines = self._rng.choice(("<br>", "<br><br>")).join(
             self._kept(self._prose()) for _ in range(count + 1)
         )
-        return self._chance.choice(
+        return self._rng.choice(
             (
                 f"<div>{lines}</div>",
                 f"<p>{lines}</p>",
@@ -77,26 +76,26 @@ class StoryWriter(Writer):
         )
 
     def _unclosed(self, count: int) -> str:
-        tag = self._chance.choice(("<div>", "<span>", "<font>"))
-        line = self._chance.choice(
+        tag = self._rng.choice(("<div>", "<span>", "<font>"))
+        line = self._rng.choice(
             (self._paragraph, lambda: f"{self._kept(self._prose())}<br><br>")
         )
         return "".join(tag + line() for _ in range(count))
 
     def _live(self, count: int) -> str:
         tag, name = (
-            self._chance.choice(("article", "div", "li", "section")),
-            self._chance.choice(("entry", "live-post", "update")),
+            self._rng.choice(("article", "div", "li", "section")),
+            self._rng.choice(("entry", "live-post", "update")),
         )
         titled, wrap = (
-            self._chance.choice((0, 1)),
-            self._chance.choice(("{}", "<div>{}</div>")),
+            self._rng.choice((0, 1)),
+            self._rng.choice(("{}", "<div>{}</div>")),
         )
-        head = self._chance.choice(_ENTRY_HEADS)
-        foot = self._chance.choice(("", "", '<a href="#share">Share</a>'))
+        head = self._rng.choice(_ENTRY_HEADS)
+        foot = self._rng.choice(("", "", '<a href="#share">Share</a>'))
 
         def entry(number: int) -> str:
-            time = self._kept(f"{23 - number % 24}:{self._chance.randint(10, 59)}")
+            time = self._kept(f"{23 - number % 24}:{self._rng.randint(10, 59)}")
             text = self._maybe(titled, self._heading) + wrap.format(
                 self._several(1, 2, self._paragraph)
             )
@@ -109,10 +108,10 @@ class StoryWriter(Writer):
 
     def _listed(self, count: int) -> str:
         wrap, described = (
-            self._chance.choice(
+            self._rng.choice(
                 ("{}", "<section>{}</section>", '<div class="item">{}</div>')
             ),
-            self._chance.choice((0, 1, 1)),
+            self._rng.choice((0, 1, 1)),
         )
         items = (
             self._heading() + self._maybe(described, self._paragraph)
@@ -121,7 +120,7 @@ class StoryWriter(Writer):
         return self._paragraph() + "".join(map(wrap.format, items))
 
     def _teased(self, count: int) -> str:
-        name = self._chance.choice(
+        name = self._rng.choice(
             ("teaser", "article-teaser", "intro", "preview", "free-content", "excerpt")
         )
         opening = self._box(
@@ -129,14 +128,12 @@ class StoryWriter(Writer):
         )
         return opening + self._box(
             "div",
-            self._chance.choice(("body", "rest", "paywall", "more")),
+            self._rng.choice(("body", "rest", "paywall", "more")),
             self._plain(count + 1),
         )
 
     def _paragraph(self) -> str:
-        text = (
-            self._prose() if self._chance.random() < 0.92 else f"{self._phrase(3, 7)}."
-        )
+        text = self._prose() if self._rng.random() < 0.92 else f"{self._phrase(3, 7)}."
         return f"<p>{self._kept(text)}</p>"
 
     def _heading(self) -> str:
@@ -150,7 +147,7 @@ class StoryWriter(Writer):
             cells = (
                 self._phrase(1, 2),
                 self._phrase(1, 3),
-                str(self._chance.randint(1, 9999)),
+                str(self._rng.randint(1, 9999)),
             )
             return (
                 "<tr>"
@@ -161,7 +158,7 @@ class StoryWriter(Writer):
         return f"<table>{row('th')}{self._several(1, 6, lambda: row('td'))}</table>"
 
     def _code(self) -> str:
-        return f"<pre><code>{self._kept(self._chance.choice(_CODE))}</code></pre>"
+        return f"<pre><code>{self._kept(self._rng.choice(_CODE))}</code></pre>"
 
     def _quote(self) -> str:
         return f"<blockquote>{self._paragraph()}</blockquote>"
@@ -178,12 +175,12 @@ class StoryWriter(Writer):
         return f'<figure><img src="a.jpg"><figcaption>{self._phrase(4, 14)}</figcaption></figure>'
 
     def _advert(self) -> str:
-        text = self._chance.choice(
+        text = self._rng.choice(
             (
                 "Advertisement",
                 f'<a href="/ad">{self._phrase(3, 8)}</a>',
                 f"Advertisement: {self._phrase(4, 12)}",
             )
         )
-        name = self._chance.choice(("ad", "advert", "ad-slot", "sponsored"))
+        name = self._rng.choice(("ad", "advert", "ad-slot", "sponsored"))
         return f'<div class="{name}">{text}</div>'

@@ -7,12 +7,12 @@ from html import escape
 
 
 class Writer:
-    def __init__(self, sentences: list[str], chance: random.Random) -> None:
+    def __init__(self, sentences: list[str], rng: random.Random) -> None:
         self.body: set[str] = set()  # the text of each block of the body
         self._sentences = sentences
-        self._chance = chance
-        self._named = chance.random() < 0.75
-        self._sentences_each = chance.choice(((1, 1), (1, 2), (2, 2), (1, 4), (3, 5)))
+        self._rng = rng
+        self._named = rng.random() < 0.75
+        self._sentences_each = rng.choice(((1, 1), (1, 2), (2, 2), (1, 4), (3, 5)))
         self._serial = 0
 
     def _box(self, tag: str, name: str, inner: str) -> str:
@@ -30,9 +30,7 @@ class Writer:
         # The serial word keeps two passages from being the same by accident.
         self._serial += 1
         text = " ".join(
-            self._chance.sample(
-                self._sentences, self._chance.randint(*self._sentences_each)
-            )
+            self._rng.sample(self._sentences, self._rng.randint(*self._sentences_each))
         )
         return text.replace(
             " ",
@@ -43,13 +41,11 @@ class Writer:
     def _phrase(self, least: int, most: int) -> str:
         words = re.findall(r"\w+", self._prose())
         return " ".join(
-            self._chance.sample(
-                words, min(len(words), self._chance.randint(least, most))
-            )
+            self._rng.sample(words, min(len(words), self._rng.randint(least, most)))
         ).capitalize()
 
     def _several(self, least: int, most: int, make: Callable[[], str]) -> str:
-        return "".join(make() for _ in range(self._chance.randint(least, most)))
+        return "".join(make() for _ in range(self._rng.randint(least, most)))
 
     def _maybe(self, rate: float, make: Callable[[], str]) -> str:
-        return make() if self._chance.random() < rate else ""
+        return make() if self._rng.random() < rate else ""

@@ -1,4 +1,4 @@
-"""The principal content of a page: methods select blocks, and one renderer rewrites them."""
+"""The article's body: methods select blocks, and one renderer rewrites them."""
 
 from newsclip.extraction.body.body import Body, Part, Picture
 from newsclip.extraction.body.declared import DECLARED_CONFIDENCE, body_in_place_of

@@ -2,19 +2,34 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
-from newsclip.extraction.body.cleanup import is_caption
+from newsclip.extraction.body.vocabulary import CAPTION_NAME, FRAME_NAME
 from newsclip.extraction.dom import Block, Node, Page, clean_text
 
 MOST_FRAME_BLOCKS = 4  # a caption, a credit and a button or two
+MOST_CAPTION_BLOCKS = 3  # a larger "caption" is a gallery or a whole story
 MOST_CAPTION_LENGTH = 600
 
-_FRAME_NAME = re.compile(r"image|img|photo|foto|picture|bild|media-")
 _RUN_TOGETHER = re.compile(r"[.!?a-zß-ÿ](?:©|[A-ZÀ-Þ])")
 
 
+def is_caption(page: Page, index: int) -> bool:
+    block = page.blocks[index]
+    # The name may be on the block, on a wrapper, or on a span that holds all its text.
+    span = page.run_nodes[block.start]
+    for node in islice((block.node if span.end < block.end else span).lineage(), 4):
+        if node.tag == "figcaption":
+            return True
+        if len(page.blocks_of(node)) > MOST_CAPTION_BLOCKS:
+            break
+        if node.attributes and CAPTION_NAME.search(node.label):
+            return True
+    return False
+
+
 def caption_blocks(page: Page, wrappers: Sequence[Node]) -> list[int]:
-    """The blocks that caption a picture, given the picture and its ancestors that hold no body."""
+    """Return a caption's blocks, given the picture and its bodiless ancestors."""
     unnamed: list[int] = []
     for wrapper in wrappers:
         blocks = page.blocks_of(wrapper)
@@ -25,43 +40,30 @@ def caption_blocks(page: Page, wrappers: Sequence[Node]) -> list[int]:
             return named
         if shown and wrapper.tag == "figure":
             return shown
-        if shown and not unnamed and _FRAME_NAME.search(wrapper.label):
-            unnamed = [
-                index
-                for index in shown
-                if _is_plain_text_after(page, index, wrappers[0])
-            ]
+        if shown and not unnamed and FRAME_NAME.search(wrapper.label):
+            unnamed = [one for one in shown if _is_text_after(page, one, wrappers[0])]
     return unnamed or _loose_caption(page, wrappers)
 
 
 def caption_text(page: Page, blocks: Sequence[int]) -> str | None:
     # A page may hold a second copy for its enlarged view.
-    text = " ".join(
-        dict.fromkeys(_spaced(page, page.blocks[index]) for index in blocks)
-    )
+    text = " ".join(dict.fromkeys(_spaced(page, page.blocks[one]) for one in blocks))
     return text if 0 < len(text) <= MOST_CAPTION_LENGTH else None
 
 
-def _is_plain_text_after(page: Page, index: int, picture: Node) -> bool:
+def _is_text_after(page: Page, index: int, picture: Node) -> bool:
     start = page.blocks[index].start
     return start >= picture.start and not page.run_nodes[start].linked
 
 
 def _loose_caption(page: Page, wrappers: Sequence[Node]) -> list[int]:
-    """A `figcaption` that stands beside its picture, with no figure around the two."""
-    frame = next(
-        (wrapper for wrapper in reversed(wrappers) if wrapper.end == wrapper.start),
-        None,
-    )
-    if frame is None or frame.after == len(page.nodes):
-        return []
-    following = page.nodes[frame.after]
-    beside = (
-        following.tag == "figcaption"
-        and following.parent is frame.parent
-        and not following.hidden
-    )
-    return list(page.blocks_of(following)) if beside else []
+    """Find a `figcaption` beside its picture, with no figure around the two."""
+    for frame in [wrapper for wrapper in wrappers if wrapper.end == wrapper.start][-1:]:
+        for node in page.nodes[frame.after : frame.after + 1]:
+            beside = node.parent is frame.parent and not node.hidden
+            if node.tag == "figcaption" and beside:
+                return list(page.blocks_of(node))
+    return []
 
 
 def _spaced(page: Page, block: Block) -> str:

@@ -1,10 +1,10 @@
 """A picture's address and its class by size (claim 4)."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from enum import Enum
-from operator import itemgetter
 
+from newsclip.extraction.body.vocabulary import LAZY_SOURCES
 from newsclip.extraction.dom import Node
 from newsclip.extraction.dom.model import Element
 from newsclip.urls import is_hosted_on
@@ -18,10 +18,6 @@ SKIPPED_SIDE = 5
 # Ours: the shape assumed when only one side is given.
 ASPECT_RATIO = 1.5
 
-_LAZY_SOURCES = (
-    "data-src", "data-lazy-src", "data-original", "data-original-src", "data-lazy", "data-url",
-    "data-actualsrc",
-)  # fmt: skip
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d+)?\s*(?:px\s*)?$")
 _STYLED_SIDE = re.compile(r"(?<![\w-])(width|height)\s*:\s*(\d{1,5})(?:\.\d+)?px")
@@ -34,97 +30,75 @@ class ImageClass(Enum):
     SKIPPED = "skipped"
 
 
-def classify(image: Node, blocked_hosts: Collection[str]) -> ImageClass:
-    """An image of unknown size is large if it is marked up as an illustration, and small otherwise."""
+def classify(image: Node, blocked_hosts: Collection[str] = ()) -> ImageClass:
     source = image.attributes.get("src", "")
-    if any(map(source.__contains__, blocked_hosts)) and is_hosted_on(
-        source, blocked_hosts
-    ):
+    if any(host in source and is_hosted_on(source, [host]) for host in blocked_hosts):
         return ImageClass.SKIPPED
     size = size_of(image)
     if size is None:
-        framed = image.parent is not None and image.parent.tag in (
-            "figure",
-            "picture",
-            "source",
-        )
-        return (
-            ImageClass.LARGE
-            if framed or "srcset" in image.attributes
-            else ImageClass.SMALL
-        )
+        in_figure = image.parent and image.parent.tag == "figure"
+        illustrates = in_figure or is_in_picture(image) or "srcset" in image.attributes
+        return ImageClass.LARGE if illustrates else ImageClass.SMALL
     width, height = size
-    if width * height >= LARGE_AREA or (
-        width >= LARGE_WIDTH and height >= LARGE_HEIGHT
-    ):
+    is_banner = width >= LARGE_WIDTH and height >= LARGE_HEIGHT
+    if is_banner or width * height >= LARGE_AREA:
         return ImageClass.LARGE
     return ImageClass.SKIPPED if max(size) <= SKIPPED_SIDE else ImageClass.SMALL
 
 
+def is_in_picture(image: Node) -> bool:
+    return image.parent is not None and image.parent.tag in ("picture", "source")
+
+
 def size_of(image: Node) -> tuple[float, float] | None:
-    """Width and height from the attributes and the inline style; nothing is rendered."""
+    """Return the width and height that the attributes or the inline style give."""
     attributes = image.attributes
     sides = {
         side: match[1]
         for side in ("width", "height")
         if (match := _PIXELS.match(attributes.get(side, "")))
     }
-    if "style" in attributes:
-        sides.update(_STYLED_SIDE.findall(attributes["style"]))
+    sides.update(_STYLED_SIDE.findall(attributes.get("style", "")))
     if not sides:
         return None
-    width = (
-        float(sides["width"])
-        if "width" in sides
-        else float(sides["height"]) * ASPECT_RATIO
-    )
+    width = float(sides.get("width") or float(sides["height"]) * ASPECT_RATIO)
     return width, float(sides.get("height", width / ASPECT_RATIO))
 
 
 def source_of(image: Node) -> str | None:
-    """The reference of the real picture, as a browser would load it once scripts had run."""
-    attributes, element = image.attributes, image.element
-    references = [attributes.get(name) for name in _LAZY_SOURCES]
-    references += [
-        _widest(attributes[name]) for name in _SOURCE_SETS if name in attributes
-    ]
-    sources = []
-    if image.parent is not None and image.parent.tag in ("picture", "source"):
+    """Return the source that a browser would load once scripts had run."""
+    element, sources = image.element, []
+    if is_in_picture(image):
         sources = list(next(element.iterancestors("picture"), element).iter("source"))
-    wide = [source for source in sources if _is_for_wide_screens(source)]
-    references += [*_widest_of(wide), attributes.get("src"), *_widest_of(sources)]
+    references = [
+        *map(image.attributes.get, LAZY_SOURCES),
+        *_widest([element]),
+        *_widest([source for source in sources if _is_for_wide_screens(source)]),
+        image.attributes.get("src"),
+        *_widest(sources),
+    ]
     if (fallback := element.getnext()) is not None and fallback.tag == "noscript":
         references[:0] = [inner.get("src") for inner in fallback.iter("img")]
     return next((one for one in references if one and _is_address(one)), None)
 
 
 def _is_address(reference: str) -> bool:
-    """Loaders also put flags, such as "true", and inline stand-ins in these attributes."""
-    return (
-        "." in reference or "/" in reference.strip("/")
-    ) and not reference.startswith("data:")
+    """Lazy loaders also put flags, such as "true", in these attributes."""
+    is_path = "." in reference or "/" in reference.strip("/")
+    return is_path and not reference.startswith("data:")
 
 
 def _is_for_wide_screens(source: Element) -> bool:
-    """A source for narrow screens is often cropped, and one with no stated width only changes the format."""
+    """Narrow sources are often cropped, and unsized ones only change the format."""
     if media := source.get("media"):
         return "min-width" in media and "max-width" not in media
-    return (
-        source.get("srcset", "").rstrip(", \n").endswith("w")
-        and "sizes" in source.attrib
-    )
+    has_widths = source.get("srcset", "").rstrip(", \n").endswith("w")
+    return has_widths and "sizes" in source.attrib
 
 
-def _widest_of(sources: list[Element]) -> list[str | None]:
-    sets = (
-        ", ".join(source.get(name, "") for source in sources) for name in _SOURCE_SETS
-    )
-    return [*map(_widest, sets)] if sources else []
-
-
-def _widest(source_set: str) -> str | None:
-    choices = [
-        (float(size or 1), url.rstrip(","))
-        for url, size in _SOURCE_CHOICE.findall(source_set.strip(" ,\t\r\n"))
-    ]
-    return max(choices, key=itemgetter(0))[1] if choices else None
+def _widest(elements: list[Element]) -> Iterator[str]:
+    """Yield the widest choice in each kind of source set that the elements have."""
+    for name in _SOURCE_SETS:
+        source_set = ", ".join(element.get(name, "") for element in elements)
+        if choices := _SOURCE_CHOICE.findall(source_set.strip(" ,\t\r\n")):
+            yield max(choices, key=lambda choice: float(choice[1] or 1))[0].rstrip(",")

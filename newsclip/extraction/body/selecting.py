@@ -1,15 +1,16 @@
-"""Choosing the body's blocks: by the site's own selector where it matches, or else by a method."""
+"""Selecting the body's blocks, by the site's own selector or else by a method."""
 
 from dataclasses import replace
 
 from newsclip.extraction.body import candidates, learned, pathratio
-from newsclip.extraction.body.cleanup import is_caption, without_boxes
-from newsclip.extraction.body.confidence import plausibility
-from newsclip.extraction.body.quotations import with_whole_quotations
+from newsclip.extraction.body.captions import is_caption
+from newsclip.extraction.body.cleanup import without_boxes
 from newsclip.extraction.body.structure import with_whole_structures
 from newsclip.extraction.body.tally import take_tally
 from newsclip.extraction.dom import Headline, Page, Selection
 from newsclip.options import Options
+
+AMPLE_LENGTH = 1000  # characters; a shorter body is more often a wrong one
 
 
 def select(
@@ -21,60 +22,43 @@ def select(
 ) -> Selection:
     if not page.blocks:
         return Selection([], [])
-    selection = _by_override(page, options) or _by_method(
-        page, headline, description, method, options
-    )
-    shown_headline = headline.blocks if headline else ()
+    if chosen := _by_override(page, options):
+        scores = [float(block.index in chosen) for block in page.blocks]
+        selection = Selection(sorted(chosen), scores, confidence=1.0)
+    elif method == "auto":
+        selection = learned.select(page, headline, description, options)
+    elif method == "candidates":
+        selection = candidates.select(page, headline, options)
+    else:
+        selection = pathratio.select(page, method, options)
+        tally = take_tally(page, options)
+        blocks = without_boxes(page, tally, page.nodes[0], selection.blocks)
+        selection = replace(selection, blocks=blocks)
+
     blocks = [
         index
         for index in with_whole_structures(page, list(selection.blocks))
         if page.blocks[index].text
-        and index not in shown_headline
+        and not (headline and index in headline.blocks)
         and not is_caption(page, index)
     ]
-    confidence = (
-        selection.confidence
-        if blocks and selection.confidence
-        else plausibility(page, blocks)
-    )
-    return replace(selection, blocks=blocks, confidence=confidence)
+    confidence = (selection.confidence or _plausibility(page, blocks)) if blocks else 0
+    return replace(selection, blocks=blocks, confidence=float(confidence))
 
 
-def _by_method(
-    page: Page,
-    headline: Headline | None,
-    description: str | None,
-    method: str,
-    options: Options,
-) -> Selection:
-    if method == "auto":
-        selection = learned.select(page, headline, description, options)
-        return replace(
-            selection, blocks=with_whole_quotations(page, list(selection.blocks))
-        )
-    if method == "candidates":
-        return candidates.select(page, headline, options)
-    selection = pathratio.select(page, method, options)
-    return replace(
-        selection,
-        blocks=without_boxes(
-            page, take_tally(page, options), page.nodes[0], selection.blocks
-        ),
-    )
-
-
-def _by_override(page: Page, options: Options) -> Selection | None:
+def _by_override(page: Page, options: Options) -> set[int]:
     selector = options.overrides_for(page.url).body
-    chosen = {
+    return {
         index
         for node in (page.select(selector) if selector else ())
         for index in page.blocks_of(node)
         if node.hidden or not page.blocks[index].node.hidden
     }
-    if not chosen:
-        return None
-    return Selection(
-        sorted(chosen),
-        [float(block.index in chosen) for block in page.blocks],
-        confidence=1.0,
-    )
+
+
+def _plausibility(page: Page, blocks: list[int]) -> float:
+    """A true body is long, has few links, and omits little of the text it spans."""
+    columns, length = page.columns, page.counts.length
+    plain = columns.per_block(length * ~columns.run_linked)[blocks].sum()
+    spanned = max(columns.per_block(length)[blocks[0] : blocks[-1] + 1].sum(), 1)
+    return float(plain / spanned * min(1, plain / AMPLE_LENGTH) ** 0.5)

@@ -1,7 +1,10 @@
-"""Which table, list, quotation or listing of code a block belongs to, as opposed to mere layout."""
+"""Tables, lists, quotations and code, as opposed to markup that is mere layout."""
 
 from collections.abc import Sequence
+from itertools import islice, takewhile
 
+from newsclip.extraction.body.cleanup import PANEL_TAGS
+from newsclip.extraction.body.vocabulary import POST_NAME
 from newsclip.extraction.dom import Block, Node, Page
 from newsclip.extraction.dom.tags import HEADINGS
 
@@ -12,6 +15,8 @@ CELL_TAGS = frozenset({"td", "th"})
 MOST_CELL_LENGTH = 600
 MOST_ITEM_BLOCKS = 3
 DEEPEST_NESTING = 8  # of tables and lists; anything nested deeper is layout
+MOST_POST_BLOCKS = 20  # an embedded post with more lines was never closed
+FARTHEST_PANEL = 6  # ancestors of a post
 
 _STORY_TAGS = HEADINGS | {"table", "pre", "article", "blockquote"}
 _MEMBER_TAGS = CELL_TAGS | {"li", "pre"}
@@ -25,28 +30,20 @@ class Structures:
         self._known: dict[Node | None, tuple[Node | None, int]] = {None: (None, 0)}
 
     def around(self, block: Block) -> Node | None:
-        unknown = []
-        node: Node | None = block.node
-        while node not in self._known:
-            assert node is not None
-            unknown.append(node)
-            node = node.parent
-        structure, nesting = self._known[node]
+        unknown = [*takewhile(lambda up: up not in self._known, block.node.lineage())]
+        structure, nesting = self._known[unknown[-1].parent if unknown else block.node]
         for node in reversed(unknown):
-            if node.tag in _STRUCTURE_TAGS and (
-                structure is None or structure.tag == "blockquote"
-            ):
+            is_open = structure is None or structure.tag == "blockquote"
+            if is_open and node.tag in _STRUCTURE_TAGS:
                 nesting += 1
-                if (
-                    node.tag == "pre" or nesting <= DEEPEST_NESTING
-                ) and self._is_structure(node):
+                if node.tag == "pre" or (
+                    nesting <= DEEPEST_NESTING and self._is_structure(node)
+                ):
                     structure = node
             self._known[node] = structure, nesting
         return structure
 
     def _is_structure(self, node: Node) -> bool:
-        if node.tag == "pre":
-            return True
         if node.tag == "blockquote":
             # Old pages indent a whole story this way.
             return self._first is self._last or not (
@@ -79,12 +76,9 @@ class Structures:
 
 
 def with_whole_structures(page: Page, body: list[int]) -> list[int]:
-    """A table or list of which half is body is body: one with cells missing would misinform."""
-    members = [
-        page.blocks[index]
-        for index in body
-        if page.blocks[index].node.tag in _MEMBER_TAGS
-    ]
+    """Keep all of a table or list of which half is body: gaps would misinform."""
+    blocks = [page.blocks[index] for index in body]
+    members = [block for block in blocks if block.node.tag in _MEMBER_TAGS]
     if not members:
         return body
     chosen = set(body)
@@ -97,3 +91,31 @@ def with_whole_structures(page: Page, body: list[int]) -> list[int]:
         if 2 * kept >= sum(len(block.text) for block in blocks):
             chosen.update(block.index for block in blocks)
     return sorted(chosen)
+
+
+def with_whole_quotations(page: Page, body: list[int]) -> list[int]:
+    """Add the posts embedded in the body, and the attribution of each quotation."""
+    if not body or "blockquote" not in page.columns.tags:
+        return body
+    chosen = set(body)
+    for quote in page.nodes[page.blocks[body[0]].node.index :]:
+        if quote.tag != "blockquote" or quote.hidden:
+            continue
+        blocks = page.blocks_of(quote)
+        if len(blocks) < 2 or blocks.start > body[-1] + 1:
+            continue
+        if POST_NAME.search(quote.label):
+            around = {node.tag for node in islice(quote.lineage(), FARTHEST_PANEL)}
+            if around.isdisjoint(PANEL_TAGS) and len(blocks) <= MOST_POST_BLOCKS:
+                chosen.update(one for one in blocks if not page.blocks[one].node.hidden)
+        elif blocks[-2] in chosen and _is_attribution(page, page.blocks[blocks[-1]]):
+            chosen.add(blocks[-1])
+    return sorted(chosen)
+
+
+def _is_attribution(page: Page, block: Block) -> bool:
+    return not block.node.hidden and (
+        block.node.tag == "footer"
+        or page.run_nodes[block.start].tag == "cite"
+        or block.text.startswith(("—", "–"))
+    )

@@ -10,20 +10,14 @@ from rapidfuzz.distance import Prefix
 from newsclip.extraction.body.body import Body, Picture
 from newsclip.extraction.body.figures import find_figures
 from newsclip.extraction.body.standfirst import find_standfirst
+from newsclip.extraction.body.vocabulary import HOUSE_FILE
 from newsclip.extraction.dom import Headline, Page, Selection
 from newsclip.extraction.render import render
 from newsclip.options import Options
 
-LEAST_STEM = (
-    8  # characters; shorter file names, such as "image", tell no pictures apart
-)
-LEAST_SHARED_OPENING = (
-    24  # characters of two file names, before the part that names a crop
-)
+LEAST_STEM = 8  # shorter file names, such as "image", tell no pictures apart
+LEAST_SHARED_OPENING = 24  # of two file names, before the part that names a crop
 
-_HOUSE_PICTURE = re.compile(
-    r"logo|default|placeholder|fallback|favicon|blank", re.IGNORECASE
-)
 _SIZE_SUFFIX = re.compile(r"[-_]\d{2,4}x\d{2,4}$")
 
 
@@ -40,25 +34,15 @@ def write_body(
     standfirst = find_standfirst(
         page, headline, selection.blocks, captions, description
     )
-    blocks = [
-        index
-        for index in selection.blocks
-        if standfirst is None or index != standfirst.index
-    ]
-    return Body(
-        parts=render(page, blocks, figures, options),
-        pictures=tuple(
-            Picture(one.url, one.caption, one.alt)
-            for one in figures
-            if not one.is_video
-        ),
-        standfirst=standfirst.text if standfirst else None,
-    )
+    blocks = [one for one in selection.blocks if page.blocks[one] is not standfirst]
+    pictures = (Picture(f.url, f.caption, f.alt) for f in figures if not f.is_video)
+    parts = render(page, blocks, figures, options)
+    return Body(parts, tuple(pictures), standfirst.text if standfirst else None)
 
 
 def with_lead_picture(body: Body, declared_url: str | None) -> Body:
-    """Put first the picture that the page declares as its lead, unless the body opens with its own."""
-    if declared_url is None or _HOUSE_PICTURE.search(_stem(declared_url)):
+    """Put the declared lead picture first, unless the body opens with another."""
+    if declared_url is None or HOUSE_FILE.search(_stem(declared_url)):
         return body
     lead = _shown_copy(body.pictures, declared_url)
     if lead is None and body.parts and body.parts[0].kind == "figure":
@@ -70,20 +54,14 @@ def with_lead_picture(body: Body, declared_url: str | None) -> Body:
 
 
 def _shown_copy(pictures: Sequence[Picture], declared_url: str) -> Picture | None:
-    """The declared picture as the page shows it, which is often in another size or crop."""
+    """Find the declared picture on the page, often in another size or crop."""
     stem = _stem(declared_url)
-    for picture in pictures:
-        if picture.url == declared_url or (
-            len(stem) >= LEAST_STEM and stem in picture.url
-        ):
-            return picture
+    for one in pictures:
+        if one.url == declared_url or (len(stem) >= LEAST_STEM and stem in one.url):
+            return one
     shared = {one: Prefix.similarity(stem, _stem(one.url)) for one in pictures}
-    nearest = max(shared, key=shared.__getitem__, default=None)
-    return (
-        nearest
-        if nearest and shared[nearest] >= max(LEAST_SHARED_OPENING, len(stem) / 2)
-        else None
-    )
+    least = max(LEAST_SHARED_OPENING, len(stem) / 2, *shared.values())
+    return next((one for one in pictures if shared[one] >= least), None)
 
 
 def _stem(url: str) -> str:

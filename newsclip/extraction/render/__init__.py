@@ -1,4 +1,4 @@
-"""Rewriting (claim 15): the body is written anew from its text, and no markup of the page is copied."""
+"""Rewriting (claim 15): the body is written anew, and no markup is copied."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Clipping (claims 16 and 32): the portions of an article that a user indicates, for other software."""
+"""Clipping (claims 16 and 32): the blocks of an article that a user chooses."""
 
 import re
 from collections.abc import Iterable
@@ -43,9 +43,9 @@ def clip(article: Article, blocks: str | Iterable[int], *, format: str) -> str: 
 def clip(
     article: Article, blocks: str | Iterable[int], *, format: str | None = None
 ) -> Article | str:
-    """The article with only some blocks of its body, given as "2-5,8" or as numbers counted from 1.
+    """Return the article with only some blocks, given as "2-5,8" or as numbers from 1.
 
-    With a `format`, "markdown" or "html", it is written out with its headline, address and date.
+    With a `format`, "markdown" or "html", write it with its headline, address and date.
     """
     if format not in (None, "markdown", "html"):
         raise ValueError(f"unknown format {format!r}; choose from markdown, html")
@@ -59,7 +59,7 @@ def clip(
 
 
 def heading_html(article: Article) -> str:
-    """What stands above the blocks of a clip in HTML: the headline, and where it is from."""
+    """Return the headline and the source of a clip, as HTML."""
     url, date = escape(source_url(article)), escape(article.published or "")
     facts = ", ".join(
         filter(

@@ -8,13 +8,13 @@ from newsclip.urls import is_hosted_on
 
 # Each tag that survives, and what it is written as.
 INLINE_TAGS = {
-    "a": "a", "b": "strong", "strong": "strong", "i": "em", "em": "em", "code": "code", "kbd": "code",
-    "tt": "code", "sub": "sub", "sup": "sup", "s": "s", "del": "s", "strike": "s",
+    "a": "a", "b": "strong", "strong": "strong", "i": "em", "em": "em", "code": "code",
+    "kbd": "code", "tt": "code", "sub": "sub", "sup": "sup", "s": "s",
+    "del": "s", "strike": "s",
 }  # fmt: skip
 
-Markup = tuple[
-    tuple[str, str], ...
-]  # the opening and closing tags around a run, outermost first
+# The opening and closing tags around a run, outermost first.
+Markup = tuple[tuple[str, str], ...]
 
 
 class InlineWriter:

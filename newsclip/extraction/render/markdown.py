@@ -1,4 +1,4 @@
-"""An article as Markdown (CommonMark with GitHub's tables), made from the record alone."""
+"""A record as Markdown: CommonMark with GitHub's tables."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ def opening_markdown(article: Article | Mapping[str, Any]) -> str:
 
 
 def source_markdown(article: Article) -> str:
-    """The line that says where a clip is from; empty if neither the address nor the date is known."""
+    """Return the line with a clip's address and date, or "" if it has neither."""
     url = source_url(article)
     facts = ", ".join(filter(None, [url and f"<{url}>", article.published]))
     return facts and f"Source: {facts}"
@@ -98,7 +98,7 @@ def _inline(element: Element, line_break: str) -> str:
 
 
 def _marked(element: Element, line_break: str) -> str:
-    # Code that could be mistaken for a cell's end or for markup is safer as escaped text.
+    # Code that looks like a cell's end or like markup is safer as escaped text.
     is_code = element.tag == "code" and not re.search(r"[`|<\[]", _text(element))
     inner = _text(element) if is_code else _inline(element, line_break)
     core = inner.strip()
@@ -130,9 +130,7 @@ def _list(element: Element) -> str:
 def _table(element: Element) -> str:
     """Markdown has no spans, so a spanning cell is followed by empty ones."""
     rows: list[list[str]] = []
-    covered_until: dict[
-        int, int
-    ] = {}  # by column, the first row that no cell from above reaches into
+    covered_until: dict[int, int] = {}  # by column: the row after a spanning cell
     for number, row in enumerate(element.iter("tr")):
         cells: list[str] = []
         for cell in row:

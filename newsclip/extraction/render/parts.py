@@ -48,7 +48,7 @@ def item_list(root: Node, blocks: list[Block], inline: Inline) -> Part:
         blocks, key=lambda block: _nearest(block, root, ("li",))
     ):
         lists = [node for node in _up_to(item, root) if node.tag in LIST_TAGS]
-        # A list opens at most one level at a time, so that every nested list has an item around it.
+        # One level opens at a time, so that every nested list is inside an item.
         depth = min(len(lists) + 1, len(opened) + 1, DEEPEST_NESTING)
         while len(opened) > depth:
             pieces.append(f"</li></{opened.pop()}>")
@@ -65,7 +65,7 @@ def item_list(root: Node, blocks: list[Block], inline: Inline) -> Part:
 
 
 def table(page: Page, root: Node, blocks: list[Block], inline: Inline) -> Part:
-    """In the text, a row is a line and its cells are parted by tabs, each in its own column."""
+    """In the text, a row is a line, and tabs part its cells."""
     contents: dict[Node, list[Block]] = {}
     for block in blocks:
         contents.setdefault(_nearest(block, root, CELL_TAGS), []).append(block)
@@ -141,7 +141,7 @@ def _nearest(block: Block, root: Node, tags: Iterable[str]) -> Node:
 def _aligned(
     cells: list[tuple[Node, list[Block]]], row: int, covered_until: dict[int, int]
 ) -> str:
-    """One row as text. `covered_until` has, by column, the first row that no cell from above reaches."""
+    """`covered_until` has, by column, the first row after a spanning cell."""
     texts: list[str] = []
     for cell, held in cells:
         while covered_until.get(len(texts), 0) > row:

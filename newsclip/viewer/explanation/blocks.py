@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from newsclip.article import Article
 from newsclip.extraction.analysis import Analysis
-from newsclip.extraction.body.cleanup import is_caption
+from newsclip.extraction.body.captions import is_caption
 from newsclip.extraction.dom import Block, Page
 from newsclip.extraction.result import PageResult
 from newsclip.viewer.explanation.alignment import align_blocks

@@ -14,7 +14,7 @@ TOP = 5
 def list_passes(
     page: Page, index: SelectorIndex, options: Options
 ) -> Iterator[dict[str, object]]:
-    ranking = rank(page, take_tally(page, options))
+    ranking = rank(take_tally(page, options))
 
     def describe(one: int) -> dict[str, object]:
         node = page.nodes[ranking.candidates.nodes[one]]

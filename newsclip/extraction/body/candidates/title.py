@@ -1,6 +1,6 @@
-"""Title isolation: the heading that opens the top candidate, or stands just above it."""
+"""Title isolation: the heading that opens the top candidate or stands above it."""
 
-from itertools import accumulate, takewhile
+from collections.abc import Iterator
 
 from newsclip.extraction.body.candidates.formulas import LINE
 from newsclip.extraction.dom import Block, Headline, Page
@@ -10,29 +10,19 @@ from newsclip.extraction.dom.tags import HEADINGS
 TITLE_LENGTHS = range(6, 3 * LINE)
 MOST_TEXT_BEFORE = 6 * LINE
 FARTHEST_ABOVE = 9 * LINE
-SHARED_WORD_COVER = (
-    (25, 0.75),
-    (50, 0.65),
-    (TITLE_LENGTHS.stop, 0.55),
-)  # by the heading's length
+# The share of a heading, by its length, that words of the declared title must cover.
+SHARED_WORD_COVER = ((25, 0.75), (50, 0.65), (TITLE_LENGTHS.stop, 0.55))
 
 
 def isolate_title(page: Page, blocks: list[int], reference: str) -> Headline | None:
     """`reference` is the title that the page declares."""
     if not blocks:
         return None
-    opening = _within([page.blocks[index] for index in blocks], MOST_TEXT_BEFORE)
-    above = _within(page.blocks[: blocks[0]][::-1], FARTHEST_ABOVE)
-    for stretch in (opening, above):
-        headings = (
-            block
-            for block in stretch
-            if block.node.tag in HEADINGS and not block.node.hidden
-        )
+    opening = _headings([page.blocks[index] for index in blocks], MOST_TEXT_BEFORE)
+    above = _headings(page.blocks[: blocks[0]][::-1], FARTHEST_ABOVE)
+    for headings in (opening, above):
         for heading in sorted(headings, key=lambda block: block.node.tag):
-            if len(heading.text) in TITLE_LENGTHS and (
-                heading.node.tag == "h1" or resembles(heading.text, reference)
-            ):
+            if heading.node.tag == "h1" or resembles(heading.text, reference):
                 return Headline(heading.text, range(heading.index, heading.index + 1))
     return None
 
@@ -54,12 +44,11 @@ def resembles(heading: str, reference: str) -> bool:
     )
 
 
-def _within(blocks: list[Block], reach: int) -> list[Block]:
-    """The blocks that have less than `reach` characters before them."""
-    before = accumulate((len(block.text) for block in blocks), initial=0)
-    return [
-        block
-        for block, _ in takewhile(
-            lambda pair: pair[1] < reach, zip(blocks, before, strict=False)
-        )
-    ]
+def _headings(blocks: list[Block], reach: int) -> Iterator[Block]:
+    """Yield the headings that have less than `reach` characters before them."""
+    for block in blocks:
+        is_heading = block.node.tag in HEADINGS and not block.node.hidden
+        if is_heading and len(block.text) in TITLE_LENGTHS:
+            yield block
+        if (reach := reach - len(block.text)) <= 0:
+            return

@@ -1,13 +1,13 @@
-"""What the first stage knows of each block. Each function gives one family of features, by name."""
+"""The first stage's features. Each function yields one family, by name."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from newsclip.extraction.body.candidates.formulas import FIRST_PASS
-from newsclip.extraction.body.candidates.measures import list_candidates
 from newsclip.extraction.body.candidates.ranking import score
 from newsclip.extraction.body.learned import hints
 from newsclip.extraction.body.learned.layout import (
@@ -15,49 +15,28 @@ from newsclip.extraction.body.learned.layout import (
     group_total,
     share,
     shifted,
-    window_totals,
+    window_total,
 )
-from newsclip.extraction.body.learned.vocabulary import CUE_GROUPS, NAME_GROUPS
-from newsclip.extraction.body.pathratio import path_ratios
-from newsclip.extraction.body.pathratio.smoothing import kernel
+from newsclip.extraction.body.pathratio import kernel, path_ratios
 from newsclip.extraction.body.tally import take_tally
+from newsclip.extraction.body.vocabulary import CUE_GROUPS
 from newsclip.extraction.dom import Headline, Page
-from newsclip.extraction.dom.columns import Flags, Floats, running_total
+from newsclip.extraction.dom.columns import Floats, running_total
 from newsclip.extraction.dom.counts import STOPS, Integers
 from newsclip.options import Options
 
-Features = Iterator[tuple[str, Floats | Flags | Integers | float]]
+Features = Iterator[tuple[str, ArrayLike]]
 
 PROSE_LENGTH = 50  # plain letters in a block before it counts as prose
-WINDOWS = ((-4, 0), (1, 5))  # of blocks
 OPENED = 300  # letters of prose after the headline
 STAMP_DIGITS = 5  # in a short line, they make a date or a time
 COMPARED_OPENING = 40  # characters
 MOST_FRAMED = 3  # blocks beside a picture: a caption, a credit and a button
 
 # Tags that behave alike have one number, and kindred ones neighbouring numbers.
-_KINDS = (
-    "p",
-    "blockquote",
-    "pre",
-    "td th",
-    "dd dt",
-    "li",
-    "h4 h5 h6",
-    "h3",
-    "h2",
-    "h1",
-    "figcaption figure",
-)
-_LANDMARKS = ("article", "table", "ul ol", "b strong", "i em")
-_KIND = {
-    tag: kind
-    for kind, tags in enumerate((*_KINDS, *_LANDMARKS), 1)
-    for tag in tags.split()
-}
-_BODY_BIT, _COMMENTS_BIT = (
-    1 << list(NAME_GROUPS).index(group) for group in ("body", "comments")
-)
+_KINDS = """p, blockquote, pre, td th, dd dt, li, h4 h5 h6, h3, h2, h1,
+    figcaption figure, article, table, ul ol, b strong, i em""".split(",")
+_KIND = {tag: kind for kind, tags in enumerate(_KINDS, 1) for tag in tags.split()}
 _ENDING = (
     dict.fromkeys(STOPS, 1)
     | dict.fromkeys("\"'”’»“」』", 2)
@@ -77,7 +56,7 @@ class Scene:
     core: int  # the node of highest density
 
 
-def describe(
+def block_features(
     page: Page,
     layout: Layout,
     headline: Headline | None,
@@ -97,14 +76,13 @@ def describe(
 
 
 def _set_scene(page: Page, layout: Layout) -> Scene:
-    kind = np.array([_KIND.get(tag, 0) for tag in page.columns.tags])[
-        page.columns.node_tag
-    ]
+    columns = page.columns
+    kind = np.array([_KIND.get(tag, 0) for tag in columns.tags])[columns.node_tag]
     plain = layout.length - layout.link_length
     prose = plain * (plain >= PROSE_LENGTH) * (plain > layout.link_length)
     # Comments and hidden text are often the longest prose on a page.
-    doubtful = page.columns.block_hidden | (
-        layout.over_holders(layout.name_bits & _COMMENTS_BIT) > 0
+    doubtful = columns.block_hidden | (
+        layout.over_holders(layout.named["comments"]) > 0
     )
     credit = np.minimum(prose, 1000) * np.where(doubtful, 0.2, 1) + 0.01 * plain
     density = np.zeros(len(kind))
@@ -126,74 +104,57 @@ def _text(scene: Scene, description: str | None) -> Features:
     yield "marks", share(columns.per_block(counts.marks), layout.length)
     yield "stops", columns.per_block(counts.stops)
     yield "capitals", share(columns.per_block(counts.capitals), letters)
-    yield (
-        "ending",
-        np.array(
-            [6 if text.endswith("...") else _ENDING.get(text[-1:], 0) for text in texts]
-        ),
-    )
+    endings = ("…" if text.endswith("...") else text[-1:] for text in texts)
+    yield "ending", [_ENDING.get(ending, 0) for ending in endings]
     yield "tag", scene.kind[layout.node]
     yield "hidden", columns.block_hidden
     opener = scene.kind[columns.run_node[columns.block_start]]
     yield "opens in bold", opener == _KIND["b"]
     yield "opens in italics", opener == _KIND["i"]
     repeats = Counter(texts)
-    yield "repeats", np.array([repeats[text] for text in texts])
+    yield "repeats", [repeats[text] for text in texts]
     opening = (description or "")[:COMPARED_OPENING]
-    yield (
-        "is description",
-        np.array([text.startswith(opening) for text in texts]) if opening else -1,
-    )
+    yield "is description", [t.startswith(opening) for t in texts] if opening else -1
 
 
 def _cues(scene: Scene, headline: Headline | None) -> Features:
     page, layout = scene.page, scene.layout
-    unspaced = (page.columns.per_block(page.counts.unspaced) > 0).tolist()
-    cues = hints.unpack(list(map(hints.cues_in, layout.texts, unspaced)), CUE_GROUPS)
+    cues = hints.cue_groups(
+        layout.texts, page.columns.per_block(page.counts.unspaced) > 0
+    )
     # Short lines of furniture that come after the first prose tend to close the story.
-    at = (
-        headline.blocks.stop
-        if headline and headline.blocks
-        else layout.first[scene.core]
-    )
+    start = layout.first[scene.core]
+    start = headline.blocks.stop if headline and headline.blocks else start
     prose = running_total(scene.prose)
-    closing = (prose[:-1] - prose[at] > OPENED) & (layout.length < PROSE_LENGTH)
-    for group, cue, passed in zip(
-        CUE_GROUPS, cues, (cues * closing).cumsum(axis=1), strict=True
-    ):
+    closing = (prose[:-1] - prose[start] > OPENED) & (layout.length < PROSE_LENGTH)
+    for group, cue in zip(CUE_GROUPS, cues, strict=True):
         yield f"cue {group}", cue
-        yield f"cues passed {group}", passed
-    stamp = (page.columns.per_block(page.counts.digits) >= STAMP_DIGITS) & (
-        layout.length < 2 * PROSE_LENGTH
-    )
+        yield f"cues passed {group}", (cue & closing).cumsum()
+    digits = page.columns.per_block(page.counts.digits)
+    stamp = (digits >= STAMP_DIGITS) & (layout.length < 2 * PROSE_LENGTH)
     yield "stamps passed", (stamp & closing).cumsum()
     yield "stamps in ancestor", layout.per_node(stamp)[layout.ancestors[0]]
 
 
 def _neighbours(scene: Scene) -> Features:
-    page, layout = scene.page, scene.layout
+    page, layout, columns = scene.page, scene.layout, scene.page.columns
     link_share = share(layout.link_length, layout.length)
-    media = np.searchsorted(
-        [node.start for node in page.media], page.columns.block_start, side="right"
-    )
-    opener = page.columns.run_node[page.columns.block_start]
-    yield "media before", media - shifted(media, -1)
-    is_media = np.bincount(
-        [node.index for node in page.media], minlength=len(page.nodes)
-    )
-    frames = (page.columns.inside(is_media) > 0) & (
-        layout.last - layout.first <= MOST_FRAMED
-    )
-    yield "framed with media", layout.over_holders(frames)
+    media = [node.index for node in page.media]
+    passed = columns.node_start[media].searchsorted(columns.block_start, side="right")
+    yield "media before", passed - shifted(passed, -1)
+    has_media = columns.inside(np.bincount(media, minlength=len(page.nodes))) > 0
+    is_small = layout.last - layout.first <= MOST_FRAMED
+    yield "framed with media", layout.over_holders(has_media & is_small)
+    opener = columns.run_node[columns.block_start]
     yield "elements before", opener - shifted(opener, -1)
     for by in (-1, 1):
         yield f"length {by:+}", shifted(layout.length, by)
         yield f"link share {by:+}", shifted(link_share, by)
         yield f"tag {by:+}", shifted(scene.kind[layout.node], by)
-    windows = window_totals([scene.prose, layout.link_length, layout.length], WINDOWS)
-    for (start, stop), (prose, linked, length) in zip(WINDOWS, windows, strict=True):
-        yield f"prose {start:+} to {stop:+}", prose
-        yield f"link share {start:+} to {stop:+}", share(linked, length)
+    for window in ((-4, 0), (1, 5)):
+        yield f"prose {window}", window_total(scene.prose, window)
+        linked = window_total(layout.link_length, window)
+        yield f"link share {window}", share(linked, window_total(layout.length, window))
 
 
 def _ancestors(scene: Scene) -> Features:
@@ -215,31 +176,21 @@ def _ancestors(scene: Scene) -> Features:
 
 def _names(scene: Scene) -> Features:
     layout = scene.layout
-    # A name on a wrapper of the whole story, such as "has-sidebar", says nothing of the blocks in it.
-    local = (layout.first > layout.first[scene.core]) | (
-        layout.last < layout.last[scene.core]
-    )
-    named = hints.unpack(layout.name_bits * local, NAME_GROUPS)
-    yield from zip(
-        (f"name {group}" for group in NAME_GROUPS),
-        layout.count_holders(named),
-        strict=True,
-    )
-    yield (
-        "wrappers named body",
-        layout.over_holders(layout.name_bits & _BODY_BIT * ~local),
-    )
+    # A name on a wrapper of the whole story, such as "has-sidebar", says nothing.
+    first, last = layout.first, layout.last
+    local = (first > first[scene.core]) | (last < last[scene.core])
+    for group, named in layout.named.items():
+        yield f"name {group}", layout.over_holders(named & local)
+    yield "wrappers named body", layout.over_holders(layout.named["body"] & ~local)
     yield "in local table", layout.over_holders((scene.kind == _KIND["table"]) & local)
     yield "in local list", layout.over_holders((scene.kind == _KIND["ul"]) & local)
     yield "depth below core's holder", layout.over_holders(local)
-    yield (
-        "height of core's holder",
-        np.count_nonzero(~local) - layout.over_holders(~local),
-    )
+    yield "height of core's holder", (~local).sum() - layout.over_holders(~local)
 
 
 def _groups(scene: Scene) -> Features:
     layout = scene.layout
+    linked = layout.link_length
     siblings = layout.ancestors[0] * len(_KIND) + scene.kind[layout.node]
     for name, groups in (
         ("tag path", layout.tag_path),
@@ -251,16 +202,11 @@ def _groups(scene: Scene) -> Features:
         yield f"{name} size", size
         yield f"{name} mean length", length / size
         yield f"{name} prose", share(prose, prose.max())
-        yield (
-            f"{name} link share",
-            share(group_total(groups, layout.link_length), length),
-        )
+        yield f"{name} link share", share(group_total(groups, linked), length)
     nearest = layout.ancestors[0]
     # Comments and teasers repeat one small wrapper many times; a body seldom does.
-    yield (
-        "class path spread",
-        group_total(layout.class_path, nearest != shifted(nearest, -1)),
-    )
+    opens_wrapper = nearest != shifted(nearest, -1)
+    yield "class path spread", group_total(layout.class_path, opens_wrapper)
 
 
 def _place(scene: Scene, headline: Headline | None) -> Features:
@@ -269,8 +215,8 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
     before, total = prose[:-1], prose[-1]
     start, stop = layout.first[scene.core], layout.last[scene.core]
     yield "prose before", share(before, total)
-    yield "blocks past core", _past(position, start, stop - 1)
-    yield "prose past core", share(_past(before, prose[start], prose[stop]), total)
+    yield "blocks past core", position - position.clip(start, stop - 1)
+    yield "prose past core", share(before - before.clip(*prose[[start, stop]]), total)
 
     shown = headline is not None and bool(headline.blocks)
     at = headline.blocks[-1] if headline and shown else 0
@@ -281,7 +227,7 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
     linked = running_total(layout.link_length)
     rivals = running_total(scene.kind[layout.node] == scene.kind[layout.node[at]])
     is_article = scene.kind == _KIND["article"]
-    own_articles = is_article & holders
+    own = is_article & holders
     from_headline: dict[str, Floats | Integers] = {
         "blocks from headline": position - at,
         "prose from headline": before - prose[at],
@@ -290,8 +236,7 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
         "prose around with headline": share(node_prose[common], total),
         "prose nearer to headline": share(np.append(node_prose, 0)[common + 1], total),
         "in another article": layout.over_holders(is_article & ~holders),
-        "outside headline's article": own_articles.sum()
-        - layout.over_holders(own_articles),
+        "outside headline's article": own.sum() - layout.over_holders(own),
     }
     for name, values in from_headline.items():
         yield name, values if shown else np.nan
@@ -300,39 +245,24 @@ def _place(scene: Scene, headline: Headline | None) -> Features:
 def _paper(scene: Scene) -> Features:
     columns, counts = scene.page.columns, scene.page.counts
     runs = np.flatnonzero(counts.length)
-    tpr, etpr = np.zeros((2, len(counts.length)))
-    tpr[runs], etpr[runs] = path_ratios(
-        columns.node_path[columns.run_node[runs]],
-        counts.length[runs],
-        counts.marks[runs],
-    )
+    paths, lengths = columns.node_path[columns.run_node[runs]], counts.length[runs]
+    tpr, etpr = path_ratios(paths, lengths, counts.marks[runs])
     letters = columns.per_block(counts.length)
     for name, ratio in (("paper tpr", tpr), ("paper etpr", etpr)):
-        in_deviations = share(
-            columns.per_block(ratio * counts.length),
-            letters * (ratio[runs].std() if len(runs) else 0),
+        total = columns.per_block(
+            np.bincount(runs, ratio * lengths, len(counts.length))
         )
+        in_deviations = share(total, letters * (ratio.std() if len(runs) else 0))
         yield name, in_deviations
     yield "paper smoothed", np.convolve(in_deviations, kernel(1))[1:-1]
 
 
 def _patent(scene: Scene, options: Options) -> Features:
     page, layout = scene.page, scene.layout
-    candidates = list_candidates(page, take_tally(page, options))
-    nodes, totals = (
-        candidates.nodes,
-        score("first pass", candidates, FIRST_PASS, reference=0).totals,
-    )
-    scores = np.zeros(len(page.nodes))
-    scores[nodes] = share(totals, totals.max())
+    candidates = take_tally(page, options).of_candidates()
+    totals = score(candidates, FIRST_PASS, reference=0).totals
+    scores = np.bincount(candidates.nodes, share(totals, totals.max()), len(page.nodes))
     yield "patent score 1", scores[layout.ancestors[0]]
     yield "patent score 2", scores[layout.ancestors[1]]
-    yield (
-        "patent scores around",
-        share(around := layout.over_holders(scores), around.max()),
-    )
-
-
-def _past(values: Floats | Integers, low: float, high: float) -> Floats | Integers:
-    """How far each value lies outside the range, negative below it."""
-    return values - np.minimum(np.maximum(values, low), high)
+    around = layout.over_holders(scores)
+    yield "patent scores around", share(around, around.max())

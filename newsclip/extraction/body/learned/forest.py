@@ -1,11 +1,10 @@
-"""Boosted trees as plain arrays, evaluated for all blocks at once.
+"""Boosted trees, evaluated by QuickScorer (Lucchese and others, SIGIR 2015).
 
-Each split knows, as bits, the leaves that are out of reach once its test fails. The lowest leaf that no
-failed test rules out is where a walk from the root would end (Lucchese and others, QuickScorer, SIGIR 2015).
+Each split has a bit mask of the leaves that are ruled out if its test fails. A walk
+from the root would end at the lowest leaf that is left. In NumPy, the masks are
+several times as fast as that walk.
 """
 
-from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,49 +13,34 @@ from numpy.typing import NDArray
 from newsclip.extraction.dom.columns import Floats
 
 LEAVES = 16  # one bit of a uint16 each
-_BATCH = 256  # blocks; it keeps the work in the processor's cache
+BATCH = 256  # blocks; it bounds the memory that a huge page needs
 
-Matrix = NDArray[np.float32]  # one row for each feature, one column for each block
+Matrix = NDArray[np.float32]  # a row for each feature, a column for each block
+
+_MASKS = np.arange(1 << LEAVES)
+_LOWEST_CLEAR_BIT = np.log2(~_MASKS & (_MASKS + 1)).astype(np.uint8)
 
 
 class Forest:
-    def __init__(self, data: Mapping[str, Any]) -> None:
-        """`data` has a row for each tree under `features`, `thresholds`, `ruled_out` and `values`."""
-        # Trees share many tests, so each distinct pair of feature and threshold is tried once.
-        tests, which = np.unique(
-            np.ravel(data["features"]) + 1j * np.ravel(data["thresholds"]),
-            return_inverse=True,
-        )
-        self._features = tests.real.astype(np.intp)
-        self._thresholds = tests.imag.astype(np.float32)[:, None]
-        self._tests = which.reshape(-1, LEAVES - 1).T.copy()
-        self._ruled_out = np.array(data["ruled_out"], np.uint16).T[:, :, None].copy()
-        self._values = np.array(data["values"], np.float32).ravel()
-        self._offsets = LEAVES * np.arange(self._tests.shape[1])[:, None]
+    def __init__(self, trees: dict[str, Any]) -> None:
+        # Trees share many tests. Trying each only once halves the time.
+        splits = np.dstack([trees["features"], trees["thresholds"]]).reshape(-1, 2)
+        tests, test_of_split = np.unique(splits, axis=0, return_inverse=True)
+        self._features = tests[:, 0].astype(int)
+        self._thresholds = tests[:, 1:].astype(np.float32)
+        self._tests = test_of_split.reshape(-1, LEAVES - 1).T.copy()
+        self._ruled_out = np.array(trees["ruled_out"], np.uint16).T[..., None].copy()
+        self._values = np.array(trees["values"], np.float32)
+        self._first_leaf = LEAVES * np.arange(len(self._values))[:, None]
 
     def predict(self, matrix: Matrix) -> Floats:
-        """The chance of each column."""
-        batches = (
-            matrix[:, start : start + _BATCH]
-            for start in range(0, matrix.shape[1], _BATCH)
-        )
-        return 1 / (  # type: ignore[no-any-return]
-            1 + np.exp(-np.concatenate([*map(self._log_odds, batches)], dtype=float))
-        )
-
-    def _log_odds(self, matrix: Matrix) -> NDArray[np.float32]:
-        failed = (matrix.take(self._features, axis=0) > self._thresholds).astype(
-            np.uint16
-        )
-        by_split = failed.take(self._tests, axis=0)
-        by_split *= self._ruled_out
-        ruled_out = np.bitwise_or.reduce(by_split, axis=0)
-        return self._values.take(  # type: ignore[no-any-return]
-            _lowest_clear_bit().take(ruled_out) + self._offsets
-        ).sum(axis=0)
-
-
-@cache
-def _lowest_clear_bit() -> NDArray[np.uint8]:
-    masks = np.arange(1 << LEAVES)
-    return np.log2(~masks & (masks + 1)).astype(np.uint8)  # type: ignore[no-any-return]
+        """Return the probability for each column."""
+        log_odds = np.empty(matrix.shape[1])
+        for start in range(0, len(log_odds), BATCH):
+            batch = slice(start, start + BATCH)
+            failed = matrix[self._features, batch] > self._thresholds
+            masks = failed.astype(np.uint16).take(self._tests, axis=0)
+            masks *= self._ruled_out
+            leaves = _LOWEST_CLEAR_BIT.take(np.bitwise_or.reduce(masks))
+            log_odds[batch] = self._values.take(self._first_leaf + leaves).sum(axis=0)
+        return np.asarray(1 / (1 + np.exp(-log_odds)))

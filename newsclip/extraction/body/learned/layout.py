@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsclip.extraction.body.learned.hints import read_names
+from newsclip.extraction.body.learned.hints import name_groups, names_of
+from newsclip.extraction.body.vocabulary import NAME_GROUPS
 from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.columns import Flags, Floats, running_total
 from newsclip.extraction.dom.counts import Integers
 
-UNSPACED_WEIGHT = (
-    2.5  # a Chinese or Thai character says about as much as this many letters
-)
+UNSPACED_WEIGHT = 2.5  # the letters that a Chinese or Thai character is worth
 ANCESTORS = 3
 
 
@@ -25,13 +24,12 @@ class Layout:
     in_table: Flags
     tag_path: Integers
     class_path: Integers
-    style: Integers  # the names of its element and of that one's parent, wherever they stand
+    style: Integers  # the names of its element and of that one's parent
     ancestors: list[Integers]  # each holds more blocks than the one before
     # For each node
-    parent: Integers
     first: Integers  # it holds the blocks from `first` up to `last`
     last: Integers
-    name_bits: Integers
+    named: dict[str, Flags]  # by group of names
 
     def per_node(self, block_values: Floats | Flags) -> Floats:
         totals = running_total(block_values)
@@ -41,43 +39,31 @@ class Layout:
         """The nodes that hold a block."""
         return (self.first <= block) & (block < self.last)
 
-    def blocks_around(self, block: int) -> slice:
-        """The blocks of its nearest ancestor."""
-        ancestor = self.ancestors[0][block]
-        return slice(int(self.first[ancestor]), int(self.last[ancestor]))
+    def blocks_of(self, node: int) -> slice:
+        return slice(self.first[node], self.last[node])
 
     def over_holders(self, node_values: Floats | Flags | Integers) -> Floats:
         """For each block, the sum over the nodes that hold it."""
         size = len(self.node) + 1
-        steps = np.bincount(self.first, node_values, size) - np.bincount(
-            self.last, node_values, size
-        )
-        return np.add.accumulate(steps[:-1])
-
-    def count_holders(self, rows: Integers) -> Integers:
-        """`over_holders` for many rows of ones and zeros at once."""
-        row, node = rows.nonzero()
-        size = len(self.node) + 1
-        opening, closing = (
-            np.bincount(row * size + edge[node], minlength=len(rows) * size)
-            for edge in (self.first, self.last)
-        )
-        return (opening - closing).reshape(-1, size).cumsum(axis=1)[:, :-1]
+        opening = np.bincount(self.first, node_values, size)
+        return np.cumsum(opening - np.bincount(self.last, node_values, size))[:-1]
 
 
 def lay_out(page: Page) -> Layout:
     columns, counts = page.columns, page.counts
     run_length = counts.length + (UNSPACED_WEIGHT - 1) * counts.unspaced
-    # A node holds the blocks that lie wholly inside it, so a span around a whole line counts too.
+    # A node holds the blocks that lie wholly inside it, even if it is a span.
     first = np.searchsorted(columns.block_start, columns.node_start)
     block_end = np.append(columns.block_start[1:], len(page.runs))
     last = np.maximum(first, np.searchsorted(block_end, columns.node_end, side="right"))
 
     holding = np.flatnonzero(last > first)
-    style, name_bits = np.zeros((2, len(page.nodes)), np.int64)
-    style[holding], name_bits[holding] = read_names(
-        [page.nodes[index] for index in holding.tolist()]
-    )
+    styles = {b"": 0}
+    style = np.zeros(len(page.nodes), np.int64)
+    style[holding] = [
+        styles.setdefault(names_of(page.nodes[node]), len(styles))
+        for node in holding.tolist()
+    ]
     own_style = (style * len(style) + style[columns.node_parent])[columns.block_node]
 
     return Layout(
@@ -90,17 +76,16 @@ def lay_out(page: Page) -> Layout:
         class_path=columns.number_paths(style)[columns.block_node],
         style=np.searchsorted(np.sort(own_style), own_style),
         ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
-        parent=columns.node_parent,
         first=first,
         last=last,
-        name_bits=name_bits,
+        named=dict(zip(NAME_GROUPS, name_groups(list(styles))[:, style], strict=True)),
     )
 
 
 def _ancestors(
     block_node: Integers, parent: Integers, held: Integers
 ) -> list[Integers]:
-    """Wrappers that add no text are passed over, since sites use any number of them."""
+    """Pass over wrappers that add no text, since sites use any number of them."""
     outermost = np.where(held[parent] == held, parent, np.arange(len(parent)))
     while not np.array_equal(further := outermost[outermost], outermost):
         outermost = further
@@ -118,22 +103,17 @@ def group_total(groups: Integers, values: Floats | Flags) -> Floats:
 
 def shifted(values: Floats | Flags | Integers, by: int) -> Floats:
     """For each block, the value of the block `by` places on; -1 past either end."""
-    moved = np.empty(len(values))
-    if by > 0:
-        moved[:-by], moved[-by:] = values[by:], -1
-    else:
-        moved[-by:], moved[:-by] = values[:by], -1
-    return moved
+    padding = np.full(abs(by), -1.0)
+    padded: Floats = np.concatenate([padding, values, padding], dtype=float)
+    return padded[abs(by) + by :][: len(values)]
 
 
-def window_totals(rows: list[Floats], windows: tuple[tuple[int, int], ...]) -> Floats:
-    """For each window, row and block: the sum over the blocks from the window's start up to its stop."""
-    totals = np.array([running_total(row) for row in rows])
-    ends = totals.take(
-        np.add.outer(windows, np.arange(len(rows[0]))), axis=1, mode="clip"
-    )
-    return (ends[:, :, 1] - ends[:, :, 0]).swapaxes(0, 1)
+def window_total(values: Floats, window: tuple[int, int]) -> Floats:
+    """For each block, the sum over a range of blocks relative to it."""
+    ends = np.add.outer(window, np.arange(len(values)))
+    start, stop = running_total(values).take(ends, mode="clip")
+    return np.asarray(stop - start)
 
 
 def share(part: Floats | Flags | Integers, whole: Floats | Integers | float) -> Floats:
-    return part / (whole + 1e-9)
+    return np.asarray(part / (whole + 1e-9))

@@ -1,72 +1,62 @@
-"""The two stages, and the file that holds what they learned."""
+"""The model's two stages, and the file that holds them."""
 
 import json
-from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
 
-from newsclip.extraction.body.learned.context import describe_context
-from newsclip.extraction.body.learned.features import Features
+from newsclip.extraction.body.learned.context import context_features
+from newsclip.extraction.body.learned.features import Features, block_features
 from newsclip.extraction.body.learned.forest import Forest, Matrix
-from newsclip.extraction.body.learned.layout import Layout
-from newsclip.extraction.dom.columns import Floats
-from newsclip.extraction.dom.counts import Integers
+from newsclip.extraction.body.learned.layout import Layout, lay_out
+from newsclip.extraction.dom import parse
+from newsclip.extraction.dom.columns import Flags, Floats
+from newsclip.options import Options
 
-UNKNOWN = -1e6  # stands for a feature that a page lacks, below every real value
-MOST_FEATURES = 110  # of one stage
-HOPELESS = 0.01  # the second stage spends no time on blocks below this share of the best chance
+MODEL_FILE = files("newsclip") / "data" / "body_model.json"
+MISSING = -1e6  # the value of a feature that a page lacks
+HOPELESS = 0.01  # of the best probability; the second stage skips blocks below it
 
 
 class Model:
-    def __init__(self, data: Mapping[str, Any]) -> None:
+    def __init__(self, data: dict[str, Any]) -> None:
+        if data["features"] != feature_names():
+            raise ValueError("the model was trained on other features; rebuild it")
         self._first, self._second = Forest(data["first"]), Forest(data["second"])
 
-    def chances(self, layout: Layout, matrix: Matrix) -> Floats:
-        """The chance that each block belongs to the body."""
-        chances = self._first.predict(matrix)
-        blocks = contenders(chances)
-        chances[blocks] = self._second.predict(
-            second_matrix(layout, matrix, chances, blocks)
-        )
-        return chances
+    def predict(self, layout: Layout, matrix: Matrix) -> Floats:
+        """Return each block's probability of being body."""
+        probabilities = self._first.predict(matrix)
+        blocks, second = second_stage_input(layout, matrix, probabilities)
+        probabilities[blocks] = self._second.predict(second)
+        return probabilities
 
 
 @cache
 def shipped_model() -> Model:
-    return Model(
-        json.loads(
-            files("newsclip.extraction.body.learned")
-            .joinpath("model.json")
-            .read_bytes()
-        )
-    )
+    return Model(json.loads(MODEL_FILE.read_bytes()))
 
 
-def to_matrix(features: Features, blocks: int) -> Matrix:
-    # Each row is stored as it comes, since a list of them all would treble the memory of a huge page.
-    matrix, rows = np.empty((MOST_FEATURES, blocks), np.float32), 0
-    for _, values in features:
-        matrix[rows] = values
-        rows += 1
-    matrix = matrix[:rows]
-    matrix[np.isnan(matrix)] = UNKNOWN
+def feature_names() -> list[str]:
+    page = parse("<p>Any page", None, Options())
+    layout = lay_out(page)
+    first = block_features(page, layout, None, None, Options())
+    return [*dict(first), *dict(context_features(layout, np.ones(1)))]
+
+
+def to_matrix(features: Features, layout: Layout) -> Matrix:
+    row = np.dtype((np.float32, layout.length.shape))
+    matrix: Matrix = np.fromiter((values for _, values in features), row)
+    matrix[np.isnan(matrix)] = MISSING
     return matrix
 
 
-def contenders(chances: Floats) -> Integers:
-    return np.flatnonzero(chances >= HOPELESS * chances.max())
-
-
-def second_matrix(
-    layout: Layout, first: Matrix, chances: Floats, blocks: Integers
-) -> Matrix:
-    added = to_matrix(describe_context(layout, chances), len(chances))
-    matrix = np.empty((len(first) + len(added), len(blocks)), np.float32)
-    first.take(
-        blocks, axis=1, out=matrix[: len(first)], mode="clip"
-    )  # any other mode makes a copy first
-    matrix[len(first) :] = added.take(blocks, axis=1)
-    return matrix
+def second_stage_input(
+    layout: Layout, matrix: Matrix, probabilities: Floats
+) -> tuple[Flags, Matrix]:
+    """Return which blocks deserve a second look, and their features."""
+    blocks = probabilities >= HOPELESS * probabilities.max()
+    context = to_matrix(context_features(layout, probabilities), layout)
+    return blocks, np.vstack([matrix[:, blocks], context[:, blocks]])

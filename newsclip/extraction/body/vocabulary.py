@@ -1,4 +1,6 @@
-"""Words that hint at what a block is. The model learns what each group of words is worth."""
+"""What the names that sites give to elements and files usually mean."""
+
+import re
 
 # Words in class names, ids, roles and tags.
 NAME_GROUPS = {
@@ -42,6 +44,11 @@ BOX_NAMES = """ad ads advert advertisement advertising werbung anzeige publicida
     cookie cookies author-bio author-box author-description author-info about-author about-the-author"""
 BOX_ENDINGS = """box banner slot unit block container wrapper form signup sign-up promo notice consent
     articles posts stories news links buttons"""
+BOXES = frozenset(
+    (name + ending).replace("-", "")
+    for name in BOX_NAMES.split()
+    for ending in ("", *BOX_ENDINGS.split())
+)
 
 # Stems that count inside longer words, each with the word that it counts as.
 NAME_STEMS = {
@@ -51,6 +58,49 @@ NAME_STEMS = {
     "footer": "footer", "caption": "caption", "image": "image", "img": "image", "bild": "image",
     "photo": "image", "author": "author", "popup": "popup",
 }  # fmt: skip
+
+# Publishing systems copy a post's tags and categories into its class names.
+TAXONOMY = re.compile(
+    r" (?:tag|category|topic|has|no|with)-(?!list|links|cloud|item|title)\S+"
+)
+BYLINE_NAME = re.compile(
+    "byline|author|(?<![a-z])(?:pub|post)?date|timestamp|published"
+)
+# Embeds that carry the post's words. Others hold a stand-in, such as "View this post".
+POST_NAME = re.compile(r"twitter-(?:tweet|video)|bluesky-embed")
+
+STANDFIRST_NAME = re.compile(
+    r"stand-?first|sub-?title|sub-?headline|(?<![a-z])(?:dek|deck|chapo|chapeau)(?![a-z])"
+    r"|bajada|entradilla|subtitulo|sottotitolo|sommario|unterzeile|vorspann"
+)
+# These serve for an opening paragraph as well as for a standfirst.
+INTRODUCTION_NAME = re.compile(
+    r"lead|lede|intro|summary|excerpt|teaser|descri|abstract|ingress|perex|sub-?head"
+)
+NO_STANDFIRST_NAME = re.compile(
+    r"author|byline|avatar|paywall|gallery|img|image|photo|media-|shar(?:e|ing)"
+    r"|newsletter"
+)
+
+CAPTION_NAME = re.compile(
+    r"(?<!no-)(?<!has-)(?<!with-)caption|bildunterschrift|legende|didascalia"
+)
+FRAME_NAME = re.compile(r"image|img|photo|foto|picture|bild|media-")
+# Wrappers of pictures that are no part of the story.
+FOREIGN_NAME = re.compile(
+    r"related|recommend|promo|teaser|avatar|author|byline|share|social|newsletter"
+    r"|sponsor|advert|banner|logo|emoji|smiley|(?<![a-z])(?:icon|ads?)(?![a-z])"
+)
+LAZY_SOURCES = """data-src data-lazy-src data-original data-original-src data-lazy
+    data-url data-actualsrc""".split()
+PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?![a-z])", re.IGNORECASE)
+ORNAMENT_FILE = re.compile(
+    r"\.svg$|(?:(?<![a-zA-Z])(?:icon|logo)|Icon|Logo)s?(?![a-z])"
+)
+# An outlet's stand-in for a lead picture.
+HOUSE_FILE = re.compile(
+    r"logo|default|placeholder|fallback|favicon|blank", re.IGNORECASE
+)
 
 # Words that the furniture around a story uses, and stories seldom do.
 CUE_GROUPS = {
