@@ -17,15 +17,11 @@ import atheris
 
 with atheris.instrument_imports(include=["newsclip"]):
     import newsclip
-    from newsclip.discovery.feeds import ListingRefused, read_listing
-    from newsclip.discovery.listing import as_datetime
-    from newsclip.discovery.sites import (
-        SitesError,
-        parse_since,
-        read_sites,
-        split_urls,
-        start_url,
-    )
+    from newsclip.discovery.durations import parse_since
+    from newsclip.discovery.entries import as_datetime
+    from newsclip.discovery.exceptions import FeedRefused
+    from newsclip.discovery.feeds import parse_feed
+    from newsclip.discovery.sites import SitesError, read_sites, split_urls, start_url
     from newsclip.options import METHODS
 
 URL = "https://gazette.example/2026/03/ferry"
@@ -34,8 +30,8 @@ PARAGRAPH = "<p>The ferry is back, the harbour master said, and it will <a href=
 
 
 def fuzz_listing(data: bytes) -> None:
-    with suppress(ListingRefused):
-        if listing := read_listing(data, URL):
+    with suppress(FeedRefused):
+        if listing := parse_feed(data, URL):
             for entry in listing.entries + listing.sitemaps:
                 assert entry.url.startswith(("http://", "https://")), entry
                 entry.url.encode()

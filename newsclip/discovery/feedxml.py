@@ -1,8 +1,6 @@
-"""Entries of RSS, Atom and sitemap files.
+"""Scan RSS, Atom and sitemap files for the few tags that matter.
 
-The files are scanned for the few tags that matter, and no XML parser sees them. A recovering parser
-drops stray ampersands from addresses and every entry after an unmatched end tag, and builds a tree
-many times the file's size. A scan knows no entities but XML's own five, so it can expand or fetch none.
+No XML parser sees them, so broken markup costs no entry, and no entity is expanded.
 """
 
 import re
@@ -13,78 +11,45 @@ from urllib.parse import urljoin
 
 from w3lib.html import replace_entities
 
-from newsclip.discovery.listing import RawEntry
+from newsclip.discovery.entries import RawEntry
 
-# Room for a licence comment, a DOCTYPE or a server's warnings before the root.
-_PROLOGUE_BYTES = 65_536
-# No address or date is longer, even with its indentation.
-_VALUE_BYTES = 8_192
+_PROLOGUE_BYTES = 65_536  # room for a licence, a DOCTYPE or a server's warnings
+_VALUE_BYTES = 8_192  # no URL or date is longer, even with its indentation
 
-_KINDS = {
-    "rss": "feed",
-    "rdf": "feed",
-    "feed": "feed",
-    "urlset": "sitemap",
-    "sitemapindex": "sitemap_index",
-}
-_PAGE_TAGS = (
-    "!doctype html",
-    "html",
-    "head",
-    "body",
-    "meta",
-    "title",
-    "script",
-    "div",
-    "p",
-)
+# The tags of an entry, by the tag of the root.
 _ENTRY_TAGS = {
-    "feed": ("item", "entry"),
-    "sitemap": ("url", "sitemap"),
-    "sitemap_index": ("url", "sitemap"),
+    **dict.fromkeys(("rss", "rdf", "feed"), ("item", "entry")),
+    **dict.fromkeys(("urlset", "sitemapindex"), ("url", "sitemap")),
 }
+_HTML_TAGS = ("!doctype html", *"html head body meta title script div p".split())
 # The tags that may give each field, the most trusted first.
 _LINK_TAGS = ("origlink", "loc", "link", "guid", "id")
 _PUBLISHED_TAGS = ("publication_date", "pubdate", "published", "issued", "date")
 _LASTMOD_TAGS = ("lastmod", "updated", "modified")
+_FIELD_TAGS = (*_LINK_TAGS, *_PUBLISHED_TAGS, *_LASTMOD_TAGS)
 # These hold the links and dates of something other than the entry.
 _FOREIGN_TAGS = ("source", "content", "description", "image", "video")
 
 
 def _scanner(*names: str) -> re.Pattern[bytes]:
-    """Matches the named tags. It also matches comments and CDATA, to step over the tags in them."""
+    """Match the named tags, and comments and CDATA to step over the tags in them."""
     return re.compile(
         rb"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)"
-        rb"|(/?)(?:([\w.-]{1,32}):)?(%b)((?:[\s/][^<>]*)?)>)"
-        % "|".join(names).encode(),
+        rb"|(?P<closes>/?)(?:(?P<prefix>[\w.-]{1,32}):)?(?P<name>%b)"
+        rb"(?P<attributes>(?:[\s/][^<>]*)?)>)" % "|".join(names).encode(),
         re.DOTALL | re.IGNORECASE,
     )
 
 
-_ROOT = _scanner(*_KINDS, *_PAGE_TAGS)
-_TAG = _scanner(
-    *_KINDS,
-    "item",
-    "entry",
-    "url",
-    "sitemap",
-    *_LINK_TAGS,
-    *_PUBLISHED_TAGS,
-    *_LASTMOD_TAGS,
-    *_FOREIGN_TAGS,
-)
-_VALUE = re.compile(
-    rb"(?:\s*<!--[^>]*>)?(?:\s*<!\[CDATA\[(.*?)\]\]>|([^<]*)<)", re.DOTALL
-)
-_ATTRIBUTE = re.compile(
-    rb"""\s([\w:]{1,32})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))"""
-)
-# In an address, "&copy=1" is a parameter and not an entity.
+_ROOT = _scanner(*_ENTRY_TAGS, *_HTML_TAGS)
+_TAG = _scanner("item", "entry", "url", "sitemap", *_FIELD_TAGS, *_FOREIGN_TAGS)
+_VALUE = re.compile(rb"(?s)(?:\s*<!--[^>]*>)?(?:\s*<!\[CDATA\[(.*?)\]\]>|([^<]*)<)")
+_ATTRIBUTE = re.compile(rb"""\s([\w:]{1,32})\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
+# Only XML's own entities: in a URL, "&copy=1" is a parameter.
 _REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
 
 
 class Root(NamedTuple):
-    kind: str
     name: str
     prefix: bytes | None
     base: str
@@ -92,112 +57,92 @@ class Root(NamedTuple):
 
 
 def find_root(markup: bytes) -> Root | None:
-    """The root of a feed or sitemap, unless a tag of a web page comes first."""
+    """Return the root of a feed or sitemap, unless an HTML tag comes first."""
     for tag in _ROOT.finditer(markup, 0, _PROLOGUE_BYTES):
-        if tag[3] and not tag[1]:
-            name = tag[3].decode().lower()
-            if name not in _KINDS:
-                return None
-            return Root(
-                _KINDS[name],
-                name,
-                tag[2],
-                _attributes(tag[4]).get("xml:base", ""),
-                tag.end(),
-            )
+        if (name := _name(tag)) and not tag["closes"]:
+            root = Root(name, tag["prefix"], _base("", tag), tag.end())
+            return root if name in _ENTRY_TAGS else None
     return None
 
 
 def is_closed(markup: bytes, root: Root) -> bool:
     tail = _ROOT.finditer(markup, max(0, len(markup) - _PROLOGUE_BYTES))
     return any(
-        tag[3]
-        and tag[3].decode().lower() == root.name
-        and (tag[1] or tag[4].endswith(b"/"))
-        for tag in tail
+        _name(tag) == root.name and (tag["closes"] or _is_empty(tag)) for tag in tail
     )
 
 
 def scan_entries(markup: bytes, root: Root) -> Iterator[RawEntry]:
-    """An entry ends at its end tag or where the next begins, so one damaged entry costs no other."""
+    """An entry also ends where the next begins, so a damaged one costs no other."""
     fields: dict[str, str] | None = None
-    entry_tag = foreign_tag = base = ""
+    foreign_tag = base = ""
+    is_sitemap = False
     for tag in _TAG.finditer(markup, root.end):
-        closes, prefix, spelled, attributes = tag.groups()
-        if spelled is None:
-            continue
-        name = spelled.decode().lower()
-        if name in _ENTRY_TAGS[root.kind] and prefix in (None, root.prefix):
+        name, closes = _name(tag), tag["closes"]
+        is_own = tag["prefix"] in (None, root.prefix)
+        if is_own and name in _ENTRY_TAGS[root.name]:
             if fields is not None:
-                yield _entry(fields, entry_tag, base)
-            fields, entry_tag, foreign_tag = None if closes else {}, name, ""
-            base = (
-                _join(root.base, _attributes(attributes).get("xml:base", ""))
-                if attributes
-                else root.base
-            )
-        elif fields is None:
-            continue
+                yield _entry(fields, base, is_sitemap)
+            fields, foreign_tag = None if closes else {}, ""
+            base = _base(root.base, tag)
+            is_sitemap = name == "sitemap" or root.name == "sitemapindex"
         elif foreign_tag:
             foreign_tag = "" if closes and name == foreign_tag else foreign_tag
-        elif closes or name in fields:
+        elif fields is None or closes or not name or name in fields:
             continue
         elif name in _FOREIGN_TAGS:
-            foreign_tag = "" if attributes.endswith(b"/") else name
-        elif (name != "loc" or prefix in (None, root.prefix)) and (
-            value := _value(name, tag)
-        ):
+            foreign_tag = "" if _is_empty(tag) else name
+        elif (is_own or name != "loc") and (value := _value(name, tag)):
             fields[name] = value
     if fields:
-        yield _entry(fields, entry_tag, base)
+        yield _entry(fields, base, is_sitemap)
 
 
-def _entry(fields: dict[str, str], entry_tag: str, base: str) -> RawEntry:
-    link = next(filter(None, map(fields.get, _LINK_TAGS)), None)
-    return RawEntry(
-        link=_join(base, link) if base and link else link,
-        published=next(filter(None, map(fields.get, _PUBLISHED_TAGS)), None),
-        lastmod=next(filter(None, map(fields.get, _LASTMOD_TAGS)), None),
-        is_sitemap=entry_tag == "sitemap",
+def _entry(fields: dict[str, str], base: str, is_sitemap: bool) -> RawEntry:
+    link, published, lastmod = (
+        next(filter(None, map(fields.get, tags)), None)
+        for tags in (_LINK_TAGS, _PUBLISHED_TAGS, _LASTMOD_TAGS)
     )
+    return RawEntry(link and _join(base, link), published, lastmod, is_sitemap)
 
 
 def _value(name: str, tag: re.Match[bytes]) -> str | None:
-    attributes = _attributes(tag[4]) if tag[4] else {}
+    attributes = _attributes(tag)
     if name == "link" and "href" in attributes:
-        is_page = "html" in attributes.get("type", "html").lower()
-        return (
-            attributes["href"]
-            if is_page and attributes.get("rel", "alternate") == "alternate"
-            else None
-        )
-    if tag[4].endswith(b"/") or not (
-        match := _VALUE.match(tag.string, tag.end(), tag.end() + _VALUE_BYTES)
-    ):
+        is_html = "html" in attributes.get("type", "html").lower()
+        is_story = is_html and attributes.get("rel", "alternate") == "alternate"
+        return attributes["href"] if is_story else None
+    value = _VALUE.match(tag.string, tag.end(), tag.end() + _VALUE_BYTES)
+    if _is_empty(tag) or not value:
         return None
-    text = _text(match[1] or match[2] or b"")
+    text = _text(value[1] or value[2] or b"")
     if name in ("guid", "id"):
         is_permalink = attributes.get("ispermalink", "true").lower() == "true"
-        return (
-            text
-            if is_permalink and text.startswith(("http://", "https://", "/"))
-            else None
-        )
+        is_url = text.startswith(("http://", "https://", "/"))
+        return text if is_permalink and is_url else None
     return text
 
 
-def _attributes(markup: bytes) -> dict[str, str]:
-    found = _ATTRIBUTE.findall(markup, 0, _VALUE_BYTES)
+def _name(tag: re.Match[bytes]) -> str:
+    return (tag["name"] or b"").decode().lower()
+
+
+def _is_empty(tag: re.Match[bytes]) -> bool:
+    return tag["attributes"].endswith(b"/")
+
+
+def _attributes(tag: re.Match[bytes]) -> dict[str, str]:
+    found = _ATTRIBUTE.findall(tag["attributes"], 0, _VALUE_BYTES)
     return {name.decode().lower(): _text(b"".join(value)) for name, *value in found}
 
 
 def _text(markup: bytes) -> str:
     text = markup.decode(errors="replace")
-    return (
-        _REFERENCE.sub(lambda match: replace_entities(match[0]), text)
-        if "&" in text
-        else text
-    ).strip()
+    return _REFERENCE.sub(lambda match: replace_entities(match[0]), text).strip()
+
+
+def _base(outer: str, tag: re.Match[bytes]) -> str:
+    return _join(outer, _attributes(tag).get("xml:base", ""))
 
 
 def _join(base: str, link: str) -> str:

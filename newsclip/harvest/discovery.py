@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from time import time
 from urllib.parse import unquote, urljoin
 
+from newsclip.discovery.entries import Entry, Feed
 from newsclip.discovery.hints import (
     is_front_page,
     is_media,
@@ -15,7 +16,6 @@ from newsclip.discovery.hints import (
     period_end_in,
     section_of,
 )
-from newsclip.discovery.listing import Entry, Listing
 from newsclip.harvest import priorities
 from newsclip.harvest.outlet import Outlet, Visit
 from newsclip.harvest.schedule import DAY, timestamp
@@ -103,7 +103,7 @@ def follow_links(
     _make_pending(outlet, wanted)
 
 
-def take_listing(visit: Visit, listing: Listing) -> dict[str, int] | None:
+def take_listing(visit: Visit, listing: Feed) -> dict[str, int] | None:
     """Queue what is new in a feed or sitemap. Gives its counts if an unchanged copy may be skipped."""
     outlet, task = visit.outlet, visit.task
     dropped = Counter(

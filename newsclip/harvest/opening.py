@@ -8,8 +8,14 @@ from typing import Any
 from scrapy.settings import BaseSettings
 
 from newsclip.config import PREFIX, SETTING_NAMES, SettingError, read_config
-from newsclip.discovery.site import Site, default_name
-from newsclip.discovery.sites import SitesError, read_sites, sites_from_urls, split_urls
+from newsclip.discovery.sites import (
+    Site,
+    SitesError,
+    default_name,
+    read_sites,
+    sites_from_urls,
+    split_urls,
+)
 from newsclip.harvest.run import Harvest
 
 HARVEST_DEFAULTS: dict[str, Any] = {

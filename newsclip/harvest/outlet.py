@@ -7,6 +7,7 @@ from datetime import datetime
 from time import time
 
 from newsclip.config import Config
+from newsclip.discovery.entries import Entry, iso_date
 from newsclip.discovery.hints import (
     day_in,
     is_front_page,
@@ -14,8 +15,7 @@ from newsclip.discovery.hints import (
     looks_like_story,
     section_of,
 )
-from newsclip.discovery.listing import Entry, iso_date
-from newsclip.discovery.site import Site
+from newsclip.discovery.sites import Site
 from newsclip.harvest import priorities
 from newsclip.options import Overrides
 from newsclip.storage import Address, Frontier, Kind, State, Task

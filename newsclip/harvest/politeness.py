@@ -16,7 +16,7 @@ from twisted.internet.task import deferLater
 from newsclip.config import read_config
 from newsclip.crawling.failures import Postponed
 from newsclip.crawling.robots import robots_url_of
-from newsclip.discovery.site import default_name
+from newsclip.discovery.sites import default_name
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import Frontier, State
 from newsclip.urls import absolute_url, host_of

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from newsclip.config import Config
-from newsclip.discovery.site import default_name
+from newsclip.discovery.sites import default_name
 from newsclip.harvest.journal import Journal
 from newsclip.harvest.revisions import remember_story, story_of
 from newsclip.harvest.schedule import next_recheck, timestamp

@@ -8,8 +8,8 @@ from time import time
 from typing import Any
 
 from newsclip.config import Config, SettingError
-from newsclip.discovery.site import Site, default_name
-from newsclip.discovery.sites import SitesError, parse_since
+from newsclip.discovery.durations import parse_since
+from newsclip.discovery.sites import Site, SitesError, default_name
 from newsclip.harvest import health
 from newsclip.harvest.discovery import patterns_of
 from newsclip.harvest.journal import Journal, is_stream

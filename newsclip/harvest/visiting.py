@@ -14,14 +14,14 @@ from scrapy.http.request import NO_CALLBACK
 
 from newsclip.crawling.failures import Fault, describe_status
 from newsclip.crawling.reader import address_of, is_page
+from newsclip.discovery.feeds import feed_or_refusal
 from newsclip.discovery.hints import (
     is_front_page,
     is_on_site,
     is_wall,
     looks_like_story,
 )
-from newsclip.discovery.offloaded import listing_or_refusal
-from newsclip.discovery.site import default_name
+from newsclip.discovery.sites import default_name
 from newsclip.harvest import discovery, outcomes
 from newsclip.harvest.outcomes import Validators
 from newsclip.harvest.outlet import Visit
@@ -66,7 +66,7 @@ class Visitor:
         )
         limits = Limits.from_settings(crawler.settings)
         self._read_listing = partial(
-            listing_or_refusal,
+            feed_or_refusal,
             max_bytes=limits.max_sitemap_bytes,
             max_entries=limits.max_sitemap_entries,
         )

@@ -1,16 +1,7 @@
 """Where a crawl may connect, and how much it may download.
 
-A spider takes two steps:
-
-1. Merge `SAFE_SETTINGS` into its defaults. `DOWNLOADER_MIDDLEWARES` and `DOWNLOAD_HANDLERS` are
-   dictionaries, to be merged with the spider's own and not replaced by them.
-2. Call `declare_start_urls(crawler, [*site.urls, *site.logins])` before its first request. Only
-   addresses that the user typed belong there: they open a literal private address and port, and their
-   `user:password@` is sent to that site alone.
-
-A request that is refused fails with `Refused`, is counted under `newsclip/refused/<reason>`, and is not
-retried in this run. If `Refused.temporary` is set, it is a failure to try again in a later run.
-`Limits.from_settings(settings)` has the limits to pass to `read_listing`.
+A spider merges `SAFE_SETTINGS` into its own, and calls `declare_start_urls` before
+its first request. A request that breaks a rule fails with `Refused`.
 """
 
 from typing import Any
@@ -36,7 +27,7 @@ SAFE_SETTINGS: dict[str, Any] = {
         "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
         "newsclip.safety.middlewares.BoundedCompressionMiddleware": 590,
     },
-    "DOWNLOAD_TIMEOUT": 60,  # Scrapy times the whole download, so a dripping server ends here too
+    "DOWNLOAD_TIMEOUT": 60,  # of the whole download, so it ends a dripping one too
     "DOWNLOAD_WARNSIZE": 0,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "REMOTE_CONTROL_ENABLED": False,

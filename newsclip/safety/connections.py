@@ -11,11 +11,10 @@ from twisted.internet.error import DNSLookupError
 from twisted.internet.interfaces import IResolutionReceiver
 from zope.interface import implementer  # type: ignore[import-untyped]
 
-from newsclip.safety.reach import Address, Reach, literal_address
+from newsclip.safety.addresses import Address, AddressPolicy, literal_address
 from newsclip.safety.refusal import Refused
 
-# Browsers stop at 256 KB. Twisted bounds a header line, but not how many there are.
-_MAX_HEADER_BYTES = 262_144
+_MAX_HEADER_BYTES = 262_144  # as in Chrome; Twisted bounds a line, but not their number
 
 
 @implementer(IResolutionReceiver)
@@ -36,20 +35,18 @@ class _Resolution:
 
 
 def look_up(host: str, port: int) -> list[Address]:
-    """All of a host's addresses, with those in IPv6 that Scrapy's resolver leaves out. It blocks."""
+    """Return a host's addresses, also those in IPv6 that Scrapy omits. It blocks."""
     if address := literal_address(host):
         return [address]
     try:
-        return [
-            ip_address(info[4][0])
-            for info in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        ]
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
         return []
+    return [ip_address(info[4][0]) for info in found]
 
 
 async def _resolve(host: str, port: int) -> list[Address]:
-    """The addresses that Twisted will try, by its own resolver and cache."""
+    """Return the addresses that Twisted will try, by its own resolver and cache."""
     from twisted.internet import reactor
 
     if address := literal_address(host):
@@ -62,24 +59,23 @@ async def _resolve(host: str, port: int) -> list[Address]:
 class CheckedPool:
     """Stands in for Twisted's connection pool, and checks each new connection."""
 
-    def __init__(self, pool: Any, reach: Reach) -> None:
+    def __init__(self, pool: Any, policy: AddressPolicy) -> None:
         self._pool = pool
-        self._reach = reach
+        self._policy = policy
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._pool, name)
 
     def getConnection(self, key: tuple[Any, ...], endpoint: Any) -> Any:
         _scheme, host, port, *_ = key
-        return self._pool.getConnection(
-            key, _CheckedEndpoint(endpoint, self._reach, host.decode(), port)
-        )
+        checked = _CheckedEndpoint(endpoint, self._policy, host.decode(), port)
+        return self._pool.getConnection(key, checked)
 
 
 @dataclass
 class _CheckedEndpoint:
     endpoint: Any
-    reach: Reach
+    policy: AddressPolicy
     host: str
     port: int
 
@@ -87,18 +83,17 @@ class _CheckedEndpoint:
         return Deferred.fromCoroutine(self._connect(factory))
 
     async def _connect(self, factory: Any) -> Any:
-        # Looking first spares the inside even a connection attempt.
+        # Looking first spares a private host even a connection attempt.
         if not (addresses := await _resolve(self.host, self.port)):
             raise DNSLookupError(f"no results for hostname lookup: {self.host}")
         for address in addresses:
-            self.reach.check(self.host, self.port, address)
+            self.policy.check(self.host, self.port, address)
 
-        # A name may answer differently the second time, so the peer decides, before a request is sent.
+        # A name may resolve differently the second time, so the peer decides.
         protocol = await self.endpoint.connect(factory)
         try:
-            self.reach.check(
-                self.host, self.port, ip_address(protocol.transport.getPeer().host)
-            )
+            peer = ip_address(protocol.transport.getPeer().host)
+            self.policy.check(self.host, self.port, peer)
         except Refused:
             protocol.transport.abortConnection()
             raise
@@ -107,7 +102,7 @@ class _CheckedEndpoint:
 
 
 class _HeaderLimit:
-    """Attaches to a client protocol, and ends the connection if a response's headers never end."""
+    """Ends a client protocol's connection if a response's headers never end."""
 
     def __init__(self, protocol: Any) -> None:
         self._transport = protocol.transport
@@ -130,7 +125,6 @@ class _HeaderLimit:
     def _headers_ended(self, result: object) -> object:
         received, self._header_bytes = self._header_bytes or 0, None
         if received > _MAX_HEADER_BYTES:
-            raise Refused(
-                "too_large", f"the headers are larger than {_MAX_HEADER_BYTES:,} bytes"
-            )
+            message = f"the headers are larger than {_MAX_HEADER_BYTES:,} bytes"
+            raise Refused("too_large", message)
         return result

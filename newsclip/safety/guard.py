@@ -10,14 +10,14 @@ from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 from w3lib.http import basic_auth_header
 
+from newsclip.safety.addresses import ALLOW_SETTING, AddressPolicy, host_and_port
 from newsclip.safety.limits import Limits
-from newsclip.safety.reach import ALLOW_SETTING, Reach, host_and_port
 from newsclip.safety.refusal import Refused
 from newsclip.urls import without_userinfo
 
 logger = logging.getLogger(__name__)
 
-# These need the operator's attention. A hostile site could fill the log with them, hence the cap.
+# These need the operator's attention, but a hostile site could fill the log with them.
 _WARNED_REASONS = ("private_address", "bad_certificate")
 _MAX_WARNINGS = 100
 
@@ -25,38 +25,33 @@ _MAX_WARNINGS = 100
 class Guard:
     def __init__(self, settings: BaseSettings) -> None:
         allowed = settings.get(ALLOW_SETTING) or ()
-        self.reach = Reach(
-            map(str, allowed)
-            if isinstance(allowed, list | tuple | set)
-            else str(allowed).split(",")
-        )
+        if not isinstance(allowed, list | tuple | set):
+            allowed = str(allowed).split(",")
+        self.addresses = AddressPolicy(map(str, allowed))
         self.limits = Limits.from_settings(settings)
         self._logins: dict[tuple[str, str, int], bytes] = {}
         self._warned: set[str] = set()
 
     def declare(self, start_url: str) -> None:
-        self.reach.declare(start_url)
+        self.addresses.declare(start_url)
         parts = urlsplit(start_url)
-        if parts.username or parts.password:
-            login = basic_auth_header(
-                unquote(parts.username or ""), unquote(parts.password or ""), "utf-8"
-            )
+        user, password = unquote(parts.username or ""), unquote(parts.password or "")
+        if user or password:
+            login = basic_auth_header(user, password, "utf-8")
             host, port = host_and_port(start_url)
             self._logins[parts.scheme, host, port] = login
             if port == 80:
                 self._logins.setdefault(("https", host, 443), login)
 
     def login_for(self, url: str) -> bytes | None:
-        return (
-            self._logins.get((urlsplit(url).scheme, *host_and_port(url)))
-            if self._logins
-            else None
-        )
+        if not self._logins:
+            return None
+        return self._logins.get((urlsplit(url).scheme, *host_and_port(url)))
 
     def log(self, request: Request, refused: Refused) -> None:
         message = str(refused)
-        is_news = refused.reason in _WARNED_REASONS and message not in self._warned
-        if is_news and len(self._warned) < _MAX_WARNINGS:
+        is_new = refused.reason in _WARNED_REASONS and message not in self._warned
+        if is_new and len(self._warned) < _MAX_WARNINGS:
             self._warned.add(message)
             logger.warning("Refused: %s", message)
         else:
@@ -73,7 +68,7 @@ def guard_of(crawler: Crawler) -> Guard:
 
 
 def declare_start_urls(crawler: Crawler, urls: Iterable[str]) -> None:
-    """Tell the guard which absolute URLs the user typed."""
+    """Trust the URLs that the user typed: their private address, and their login."""
     for url in urls:
         guard_of(crawler).declare(url)
 

@@ -1,8 +1,9 @@
-"""The download handler for http and https, which nothing can go around: not a redirect, not robots.txt."""
+"""The download handler, which sees every request: redirects and robots.txt too."""
 
 import gc
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -12,18 +13,17 @@ from scrapy.http import Headers, Response
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
-from twisted.internet.error import TimeoutError as TwistedTimeoutError
 from twisted.internet.threads import deferToThread
 
+from newsclip.safety.addresses import Address, host_and_port
 from newsclip.safety.connections import CheckedPool, look_up
 from newsclip.safety.guard import guard_of, report
-from newsclip.safety.limits import ByteLimit, check_opening, check_type
-from newsclip.safety.reach import Address, host_and_port
+from newsclip.safety.limits import ByteLimit, check_first_bytes, check_type
 from newsclip.safety.refusal import Refused
 from newsclip.urls import without_userinfo
 
 _CACHED_NAMES = 10_000  # as many as Scrapy's own DNS cache holds
-# Twisted nests TLS failures in lists of reasons, which differ between releases; their text does not.
+# Twisted's releases nest TLS failures differently, but their text is the same.
 _CERTIFICATE_FAULT = re.compile(
     "certificate verify failed|VerificationError|CertificateError"
 )
@@ -44,7 +44,7 @@ class _Download:
 
 
 class GuardedDownloadHandler:
-    """Scrapy's HTTP/1.1 handler, within the reach and the limits."""
+    """Scrapy's HTTP/1.1 handler, held to the address policy and the limits."""
 
     lazy = False
 
@@ -58,9 +58,10 @@ class GuardedDownloadHandler:
 
         self._proxied = HTTP11DownloadHandler.from_crawler(crawler)
         self._direct = HTTP11DownloadHandler.from_crawler(crawler)
-        # Scrapy has no hook between connecting and sending. If this attribute ever goes, the handler
-        # fails to load and nothing is fetched.
-        self._direct._pool = CheckedPool(self._direct._pool, self._guard.reach)  # type: ignore[assignment]
+        # Scrapy has no hook between connecting and sending. Without this private
+        # attribute the handler fails to load, and nothing is fetched.
+        pool: Any = CheckedPool(self._direct._pool, self._guard.addresses)
+        self._direct._pool = pool
 
         crawler.signals.connect(self._headers_received, signals.headers_received)
         crawler.signals.connect(self._bytes_received, signals.bytes_received)
@@ -107,26 +108,22 @@ class GuardedDownloadHandler:
         return await self._proxied.download_request(request)
 
     async def _check_behind_proxy(self, host: str, port: int) -> None:
-        """The proxy makes the connection, so the host is judged by what it resolves to here."""
+        """The proxy connects, so the host is judged by what it resolves to here."""
         if (addresses := self._proxied_hosts.get(host)) is None:
-            lookup = deferToThread(look_up, host, port)
-            addresses = self._proxied_hosts[host] = await maybe_deferred_to_future(
-                lookup
-            )
+            lookup = maybe_deferred_to_future(deferToThread(look_up, host, port))
+            addresses = self._proxied_hosts[host] = await lookup
         if not addresses:
-            self._guard.reach.check_unresolved(host, port)
+            self._guard.addresses.check_unresolved(host, port)
         for address in addresses:
-            self._guard.reach.check(host, port, address)
+            self._guard.addresses.check(host, port, address)
 
     def _headers_received(
         self, headers: Headers, body_length: object, request: Request
     ) -> None:
         if (download := self._downloads.get(request)) is None:
             return
-        download.headers = headers
-        download.limit = self._guard.limits.for_response(
-            request, headers, self._maxsize
-        )
+        limit = self._guard.limits.for_response(request, headers, self._maxsize)
+        download.headers, download.limit = headers, limit
         if body_length == 0:
             return
         try:
@@ -134,7 +131,7 @@ class GuardedDownloadHandler:
         except Refused as refused:
             raise download.stop(refused) from None
         if isinstance(body_length, int):
-            self._make_room(download, download.limit, body_length)
+            self._check_size(download, limit, body_length)
 
     def _bytes_received(self, data: bytes, request: Request) -> None:
         download = self._downloads.get(request)
@@ -142,14 +139,14 @@ class GuardedDownloadHandler:
             return
         if not download.received:
             try:
-                check_opening(data, download.headers)
+                check_first_bytes(data, download.headers)
             except Refused as refused:
                 raise download.stop(refused) from None
         download.received += len(data)
-        self._make_room(download, download.limit, download.received)
+        self._check_size(download, download.limit, download.received)
 
-    def _make_room(self, download: _Download, limit: ByteLimit, size: int) -> None:
-        """Bulky downloads take turns. One that finds the turn taken stops, to begin again later."""
+    def _check_size(self, download: _Download, limit: ByteLimit, size: int) -> None:
+        """Bulky downloads take turns: one that must wait stops, and begins again."""
         if size > limit.size:
             raise download.stop(limit.refusal())
         if size > self._guard.limits.bulky_bytes and not download.has_turn:
@@ -161,11 +158,10 @@ class GuardedDownloadHandler:
 
 
 def _without_login(response: Response) -> Response:
-    """Scrapy logs the address that a redirect names, before any middleware of ours sees it."""
+    """Scrapy logs a redirect's target before any middleware of ours sees it."""
     if location := response.headers.get("Location"):
-        response.headers["Location"] = without_userinfo(
-            location.decode("latin-1")
-        ).encode("latin-1")
+        url = without_userinfo(location.decode("latin-1"))
+        response.headers["Location"] = url.encode("latin-1")
     return response
 
 
@@ -173,15 +169,10 @@ def _as_refusal(request: Request, error: Exception) -> Refused | None:
     if isinstance(error, Refused):
         return error
     # Scrapy 2.14 raises Twisted's error, and has no DownloadTimeoutError to import.
-    if (
-        isinstance(error, TwistedTimeoutError)
-        or type(error).__name__ == "DownloadTimeoutError"
-    ):
+    if type(error).__name__ in ("TimeoutError", "DownloadTimeoutError"):
         return Refused("timeout", "the download took too long (DOWNLOAD_TIMEOUT)")
     if _CERTIFICATE_FAULT.search(str(error)):
         host, _ = host_and_port(request.url)
-        return Refused(
-            "bad_certificate",
-            f"the certificate of {host} is not valid, or its issuer is not trusted",
-        )
+        message = f"the certificate of {host} is not valid, or its issuer is unknown"
+        return Refused("bad_certificate", message)
     return None

@@ -61,7 +61,7 @@ class RequestGuardMiddleware:
         ) > self._guard.limits.bulky_bytes and not response.body.startswith(
             b"\x1f\x8b"
         ):
-            # It waits its turn packed, and `read_listing` unpacks it as it would a .gz file.
+            # It waits its turn packed, and `parse_feed` unpacks it as it would a .gz file.
             body = gzip.compress(response.body, compresslevel=1)
             return Response(
                 response.url,

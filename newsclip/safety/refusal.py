@@ -2,12 +2,12 @@
 
 from scrapy.exceptions import IgnoreRequest
 
-# The fault may be the server's of this hour, not the address's for good.
+# These may pass, so a later run tries again.
 _TEMPORARY_REASONS = frozenset({"timeout", "bad_certificate", "truncated"})
 
 
 class Refused(IgnoreRequest):
-    """`reason` is short and fit for a stat's name. The message names the setting that would allow it."""
+    """Counted under `newsclip/refused/<reason>`, and not retried in the same run."""
 
     def __init__(self, reason: str, message: str) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""Whether a compressed body breaks off. Scrapy hands on whatever a broken stream yields."""
+"""Detect a compressed body that breaks off, which Scrapy hands on as if whole."""
 
 import sys
 import zlib
@@ -20,9 +20,8 @@ def is_cut_short(coding: bytes, packed: bytes, unpacked: bytes) -> bool:
         return False
     room = len(unpacked) + _SLACK
     if coding in (b"gzip", b"x-gzip"):
-        return int.from_bytes(packed[-4:], "little") != len(unpacked) and not _inflates(
-            packed, 31, room
-        )
+        has_length = int.from_bytes(packed[-4:], "little") == len(unpacked)
+        return not (has_length or _inflates(packed, 31, room))
     if coding == b"deflate":  # with its zlib header, or without
         return not (_inflates(packed, 15, room) or _inflates(packed, -15, room))
     if coding == b"br":

@@ -1,5 +1,6 @@
-"""Worker processes, so that a page that crashes or hangs its reader costs that page only."""
+"""Worker processes, which parse pages away from the main process."""
 
-from newsclip.workers.pool import Pool, WorkerError, usable_cores
+from newsclip.workers.pool import Pool, usable_cores
+from newsclip.workers.worker import WorkerError
 
 __all__ = ["Pool", "WorkerError", "usable_cores"]

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.discovery.feeds import Entry, ListingRefused, read_listing
-from newsclip.discovery.listing import iso_date
+from newsclip.discovery.entries import Entry, iso_date
+from newsclip.discovery.exceptions import FeedRefused
+from newsclip.discovery.feeds import parse_feed
 
 SITE = "https://gazette.example"
 SITEMAP = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -79,7 +80,7 @@ MESSES = {
 
 
 def read(body, **options):
-    return read_listing(
+    return parse_feed(
         body if isinstance(body, bytes) else body.encode(), f"{SITE}/list", **options
     )
 
@@ -188,7 +189,7 @@ def test_a_file_that_breaks_off_says_so_and_gives_no_half_address():
     ids=range(7),
 )
 def test_refusals(body, options, reason):
-    with pytest.raises(ListingRefused) as refused:
+    with pytest.raises(FeedRefused) as refused:
         read(body, **options)
     assert refused.value.reason == reason
 

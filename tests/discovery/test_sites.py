@@ -7,13 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.discovery.sites import (
-    SitesError,
-    parse_since,
-    read_sites,
-    split_urls,
-    start_url,
-)
+from newsclip.discovery.durations import parse_since
+from newsclip.discovery.sites import SitesError, read_sites, split_urls, start_url
 from newsclip.options import Overrides
 
 NOW = datetime(2026, 3, 14, 12, tzinfo=timezone.utc)

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsclip.safety import Refused
-from newsclip.safety.reach import Reach, is_inward, literal_address
+from newsclip.safety.addresses import AddressPolicy, is_private, literal_address
 
-INWARD = """
+PRIVATE = """
     127.0.0.1 127.255.0.9 0.0.0.0 10.1.2.3 172.16.0.1 172.31.255.255 192.168.1.1 169.254.169.254
     100.64.0.1 100.100.100.200 192.0.0.192 168.63.129.16 198.18.0.1 224.0.0.1 255.255.255.255
     :: ::1 fe80::1 fc00::1 fd00:ec2::254 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1
@@ -26,9 +26,9 @@ def admits(reach, host, port, address):
     return True
 
 
-@pytest.mark.parametrize("address", INWARD.split() + PUBLIC.split())
+@pytest.mark.parametrize("address", PRIVATE.split() + PUBLIC.split())
 def test_classification(address):
-    assert is_inward(ip_address(address)) == (address in INWARD.split())
+    assert is_private(ip_address(address)) == (address in PRIVATE.split())
 
 
 @settings(derandomize=True)
@@ -50,7 +50,7 @@ def test_names_are_not_addresses(host):
 
 
 def test_a_typed_address_opens_that_address_and_port_only():
-    reach = Reach()
+    reach = AddressPolicy()
     reach.declare("http://10.0.0.5:8080/news")
     assert admits(reach, "10.0.0.5", 8080, "10.0.0.5")
     assert not admits(reach, "10.0.0.5", 80, "10.0.0.5")
@@ -59,7 +59,7 @@ def test_a_typed_address_opens_that_address_and_port_only():
 
 
 def test_typed_localhost_opens_both_loopback_addresses_and_a_typed_name_nothing():
-    reach = Reach()
+    reach = AddressPolicy()
     reach.declare("https://localhost/")
     reach.declare("https://news.example/")
     assert admits(reach, "localhost", 443, "::1")
@@ -96,14 +96,15 @@ def test_typed_localhost_opens_both_loopback_addresses_and_a_typed_name_nothing(
 )
 def test_the_allow_setting(entry, admitted):
     assert (
-        admits(Reach([entry]), "wiki.example", 80, IPv4Address("10.0.0.5")) == admitted
+        admits(AddressPolicy([entry]), "wiki.example", 80, IPv4Address("10.0.0.5"))
+        == admitted
     )
 
 
 @pytest.mark.parametrize("entry", ["10.0.0.0/99", "*.example", "wiki:port"])
 def test_a_mistake_in_the_allow_setting_is_named(entry):
     with pytest.raises(ValueError, match="NEWSCLIP_ALLOW_PRIVATE"):
-        Reach([entry])
+        AddressPolicy([entry])
 
 
 @pytest.mark.parametrize(
@@ -111,5 +112,5 @@ def test_a_mistake_in_the_allow_setting_is_named(entry):
 )
 def test_private_names_are_not_left_to_the_proxy(host):
     with pytest.raises(Refused):
-        Reach().check_unresolved(host, 80)
-    Reach([host]).check_unresolved(host, 80)
+        AddressPolicy().check_unresolved(host, 80)
+    AddressPolicy([host]).check_unresolved(host, 80)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urlsplit
 
-from newsclip.discovery.typed import start_url, without_login
+from newsclip.discovery.sites.start_urls import start_url
 from newsclip.options import Overrides
+from newsclip.urls import without_userinfo
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,18 +24,16 @@ class Site:
     since: datetime | None = None
     delay: float | None = None  # seconds between requests
     overrides: Overrides = field(default_factory=Overrides)
-    # Start URLs typed with `user:password@` move here, so that `urls` is fit for logs and records.
+    # URLs typed with `user:password@` move here, so that `urls` is fit for logs.
     logins: tuple[str, ...] = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
-        logins = (url for url in self.urls if without_login(url) != url)
+        logins = (url for url in self.urls if without_userinfo(url) != url)
+        urls = dict.fromkeys(map(without_userinfo, self.urls))
         object.__setattr__(self, "logins", (*self.logins, *logins))
-        object.__setattr__(
-            self, "urls", tuple(dict.fromkeys(map(without_login, self.urls)))
-        )
+        object.__setattr__(self, "urls", tuple(urls))
 
     def is_host_of(self, url: str) -> bool:
-        """A typed feed may name stories that lie elsewhere."""
         return default_name(url) in map(default_name, self.urls)
 
     def wants(self, url: str) -> bool:
@@ -45,12 +44,12 @@ class Site:
 
 
 def default_name(url: str) -> str:
-    """The host without `www.`, and its port if it has one."""
-    return urlsplit(without_login(url)).netloc.removeprefix("www.")
+    """Return the host without `www.`, and its port if it has one."""
+    return urlsplit(without_userinfo(url)).netloc.removeprefix("www.")
 
 
 def sites_from_urls(typed: Iterable[str]) -> list[Site]:
-    """One site for each host among addresses as they were typed."""
+    """Return one site for each host."""
     by_name: dict[str, list[str]] = {}
     for url in map(start_url, typed):
         by_name.setdefault(default_name(url), []).append(url)

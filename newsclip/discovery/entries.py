@@ -1,4 +1,4 @@
-"""What a feed or sitemap says: addresses and their dates."""
+"""What a feed or sitemap lists: URLs and their dates."""
 
 import re
 from dataclasses import dataclass
@@ -24,14 +24,6 @@ _ZONE_WITH_COLON = re.compile(r" ?(?:GMT|UTC)?([+-]\d\d):?(\d\d)$")
 _ZERO_OFFSET = re.compile(r"(?:GMT|UTC?|Z|[+-]0000)$", re.IGNORECASE)
 
 
-class ListingRefused(ValueError):
-    """A feed or sitemap is past a limit, or too damaged to read. `reason` is fit for a stat's name."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
-
-
 class RawEntry(NamedTuple):
     """An entry as its file spells it."""
 
@@ -43,14 +35,14 @@ class RawEntry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A page, or a sitemap in an index. Dates are ISO 8601, as precise as the listing is."""
+    """A page, or a sitemap in an index. Dates are ISO 8601, as precise as given."""
 
     url: str
     published: str | None = None
     lastmod: str | None = None  # says when to fetch again, never when a story came out
 
     def is_before(self, since: datetime) -> bool:
-        """True only if it is certain: a missing date, time or zone gets the benefit of the doubt."""
+        """True only if it is certain, whatever the missing time or zone may be."""
         stamp = self.published or self.lastmod
         if not stamp:
             return False
@@ -63,7 +55,9 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Listing:
+class Feed:
+    """What a feed, sitemap or sitemap index lists."""
+
     entries: tuple[Entry, ...] = ()
     sitemaps: tuple[Entry, ...] = ()
     unusable: int = 0  # entries that had no http(s) address

@@ -1,0 +1,183 @@
+"""The TOML form of the sites file."""
+
+import math
+import re
+import sys
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+from newsclip.discovery.durations import parse_duration, parse_since
+from newsclip.discovery.exceptions import Mistake
+from newsclip.discovery.sites.model import Site, default_name
+from newsclip.discovery.sites.start_urls import start_url
+from newsclip.options import Overrides
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+FORMAT_VERSION = 1
+
+_SELECTORS = ("body", "drop", "next_link")
+_SYNONYMS = {"url": "urls", "start_urls": "urls", "sites": "site"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_HEADER = re.compile(r"\s*\[\[?\s*(\w+)\s*(?:\.\s*([^\]]*))?\]")
+
+Table = dict[str, Any]
+
+
+def _texts(value: object) -> list[str]:
+    values: list[Any] = value if isinstance(value, list) else [value]
+    if not all(isinstance(one, str) and one.strip() for one in values):
+        raise ValueError("must be text in quotes, or a list of such, and not empty")
+    return values
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str) or _CONTROL.search(value):
+        raise ValueError(f"must be a line of text in quotes, not {value!r}")
+    return " ".join(value.split())
+
+
+def _patterns(value: object) -> tuple[re.Pattern[str], ...]:
+    try:
+        return tuple(map(re.compile, _texts(value)))
+    except re.error as error:
+        message = f"{error.pattern!r} is not a regular expression: {error}"
+        raise ValueError(message) from None
+
+
+def _whole(value: object, least: int) -> int:
+    if not str(value).strip().isdecimal() or int(str(value)) < least:
+        raise ValueError(f"must be a whole number of {least} or more, not {value!r}")
+    return int(str(value))
+
+
+def _delay(value: Any) -> float:
+    if isinstance(value, str):
+        unit = "" if value[-1:].isalpha() else "s"
+        return parse_duration(value + unit).total_seconds()
+    if type(value) not in (int, float) or not 0 <= value < math.inf:
+        raise ValueError(f"must be a number of seconds, not {value!r}")
+    return float(value)
+
+
+def _selector(name: str, value: Any) -> object:
+    return getattr(Overrides(**{name: value}), name)
+
+
+_OPTIONS: dict[str, Callable[[Any], Any]] = {
+    "allow": _patterns,
+    "deny": _patterns,
+    "limit": partial(_whole, least=1),
+    "depth": partial(_whole, least=0),
+    "since": lambda value: parse_since(str(value)),
+    "delay": _delay,
+    **{name: partial(_selector, name) for name in _SELECTORS},
+}
+_SITE_KEYS = {
+    "name": _name,
+    "urls": lambda value: tuple(map(start_url, _texts(value))),
+    **_OPTIONS,
+}
+
+
+class TomlParser:
+    """Gathers the file's mistakes, so that one run shows them all."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines = text.split("\n")
+        self._sites: dict[str, Site] = {}
+        self._mistakes: list[Mistake] = []
+
+    def parse(self) -> tuple[list[Site], list[Mistake]]:
+        try:
+            document = tomllib.loads(self._text)
+        except (ValueError, RecursionError) as error:
+            hint = "; put patterns in 'single quotes'" if "\\" in str(error) else ""
+            return [], [(0, f"not valid TOML: {error}{hint}")]
+        if str(version := document.get("version", "1")) != str(FORMAT_VERSION):
+            message = f"version is {version!r}, and newsclip reads {FORMAT_VERSION}"
+            return [], [(self._key_line("version", 0), message)]
+        defaults: Table = {}
+        for key, value in document.items():
+            line = next(self._table_lines(key), 0) or self._key_line(key, 0)
+            if _canonical(key) == "defaults" and isinstance(value, dict):
+                defaults = self._convert(value, _OPTIONS, "defaults", line)
+            elif _canonical(key) not in ("version", "site"):
+                message = f"{key!r} must be under [[site]] or [defaults], or be one"
+                self._mistakes.append((line, message))
+        for key in (key for key in document if _canonical(key) == "site"):
+            lines = self._table_lines(key)
+            for number, table in enumerate(_site_tables(document[key]), 1):
+                self._add_site(table, defaults, number, next(lines, 0))
+        return list(self._sites.values()), self._mistakes
+
+    def _add_site(self, table: Table, defaults: Table, number: int, line: int) -> None:
+        where = f"site {table.get('name') or number!r}"
+        earlier = len(self._mistakes)
+        values = defaults | self._convert(table, _SITE_KEYS, where, line)
+        if len(self._mistakes) > earlier:
+            return
+        if not values.get("urls"):
+            message = f'{where} has no address; add urls = ["example.com"]'
+            self._mistakes.append((line, message))
+            return
+        name = values["name"] = values.get("name") or default_name(values["urls"][0])
+        if name in self._sites:
+            message = f"two sites are called {name!r}; give each a name of its own"
+            self._mistakes.append((line, message))
+        overrides = Overrides(**{key: values.pop(key, None) for key in _SELECTORS})
+        self._sites[name] = Site(**values, overrides=overrides)
+
+    def _convert(self, table: Table, known: Table, where: str, start: int) -> Table:
+        values = {}
+        for typed, value in table.items():
+            key = _canonical(typed)
+            try:
+                if close := key not in known and get_close_matches(key, known):
+                    raise ValueError(f"unknown key; did you mean {close[0]}?")
+                if key not in known:
+                    raise ValueError(f"unknown key; the keys are {', '.join(known)}")
+                if key in values:
+                    raise ValueError(f"{key} is given twice")
+                values[key] = known[key](value)
+            except (ValueError, OverflowError, RecursionError) as error:
+                line = start and self._key_line(typed, start)
+                self._mistakes.append((line, f"{where}: {typed}: {error}"))
+        return values
+
+    # tomllib keeps no positions, so lines are looked up in the text.
+
+    def _table_lines(self, key: str) -> Iterator[int]:
+        """Yield the lines at which the tables under a top-level key begin."""
+        is_array = False
+        for number, header in enumerate(map(_HEADER.match, self._lines), 1):
+            if header and header[1] == key and not (is_array and header[2]):
+                is_array = "[[" in header[0]
+                yield number
+
+    def _key_line(self, key: str, start: int) -> int:
+        for number, line in enumerate(self._lines[start:], start + 1):
+            if line.partition("=")[0].strip(" \t\"'") == key:
+                return number
+            if _HEADER.match(line):
+                break
+        return start
+
+
+def _canonical(key: str) -> str:
+    key = key.lower().replace("-", "_")
+    return _SYNONYMS.get(key, key)
+
+
+def _site_tables(value: object) -> list[Table]:
+    """Accept [[site]] tables, [site.NAME] tables, one [site], or a list of URLs."""
+    if isinstance(value, dict) and {*map(type, value.values())} == {dict}:
+        return [{"name": name} | table for name, table in value.items()]
+    tables = value if isinstance(value, list) else [value]
+    return [one if isinstance(one, dict) else {"urls": one} for one in tables]
