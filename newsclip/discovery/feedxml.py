@@ -84,7 +84,7 @@ def scan_entries(markup: bytes, root: Root) -> Iterator[RawEntry]:
             if fields is not None:
                 yield _entry(fields, base, is_sitemap)
             fields, foreign_tag = None if closes else {}, ""
-            base = _base(root.base, tag)
+            base = _base(root.base, tag) if tag["attributes"] else root.base
             is_sitemap = name == "sitemap" or root.name == "sitemapindex"
         elif foreign_tag:
             foreign_tag = "" if closes and name == foreign_tag else foreign_tag
@@ -107,7 +107,7 @@ def _entry(fields: dict[str, str], base: str, is_sitemap: bool) -> RawEntry:
 
 
 def _value(name: str, tag: re.Match[bytes]) -> str | None:
-    attributes = _attributes(tag)
+    attributes = _attributes(tag) if tag["attributes"] else {}
     if name == "link" and "href" in attributes:
         is_html = "html" in attributes.get("type", "html").lower()
         is_story = is_html and attributes.get("rel", "alternate") == "alternate"

@@ -93,7 +93,7 @@ class GuardedDownloadHandler:
         finally:
             self._downloads.pop(request, None)
             if download.has_turn:
-                gc.collect()  # an abandoned body is held by a cycle of Twisted's objects
+                gc.collect()  # a cycle of Twisted's objects holds an abandoned body
                 self._bulky_turn.release()
         raise report(self._crawler, request, refused)
 

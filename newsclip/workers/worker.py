@@ -10,7 +10,9 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
+
+R = TypeVar("R")
 
 _START_TIMEOUT = 120.0  # seconds; starting is not charged to the first page
 _PR_SET_PDEATHSIG = 1  # from linux/prctl.h
@@ -40,11 +42,12 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._retired = False
 
-    def call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def call(self, function: Callable[..., R], arguments: tuple[Any, ...]) -> R:
         try:
             if self._process is None or self._process.poll() is not None:
                 self._start()
-            return self._exchange(function, arguments, self._timeout or None)
+            result: R = self._exchange(function, arguments, self._timeout or None)
+            return result
         except _LOST as error:
             self.stop()
             if isinstance(error, TimeoutError):

@@ -29,6 +29,29 @@ def test_a_crash_a_hang_or_an_error_costs_one_call(call, timeout, reason):
         assert (failing.exception().reason, following.result()) == (reason, 1)
 
 
+def test_a_worker_that_is_killed_while_idle_costs_nothing():
+    with Pool(1) as pool:
+        worker = pool.submit(os.getpid).result()
+        os.kill(worker, signal.SIGKILL)
+        os.waitpid(worker, 0)
+        assert pool.submit(abs, -1).result() == 1
+
+
+def test_closing_waits_for_no_call():
+    with Pool(2, timeout=0) as pool:
+        calls = [pool.submit(sleep, 600) for _ in range(4)]
+    assert all(call.cancelled() or call.exception() for call in calls)
+
+
+def test_a_second_worker_starts_only_for_a_load():
+    with Pool(2) as pool:
+        assert len({pool.submit(os.getpid).result() for _ in range(5)}) == 1
+        busy = pool.submit(sleep, 600)
+        while not busy.running():
+            sleep(0.01)
+        assert pool.submit(abs, -1).result() == 1
+
+
 @pytest.mark.parametrize("size", [0, 2])
 def test_map_keeps_the_order_and_reads_little_ahead(size):
     values = iter(["1", "x", *map(str, range(100))])
