@@ -1,8 +1,8 @@
 """From markup to a page, within the limits."""
 
 from lxml import etree
-from w3lib.encoding import html_to_unicode
 
+from newsclip.extraction.decoding import decode
 from newsclip.extraction.dom.model import Element, Node, matching_elements
 from newsclip.extraction.dom.page import Page
 from newsclip.extraction.dom.walk import Walk
@@ -23,7 +23,7 @@ def parse(
     if len(markup) > options.max_page_bytes:
         raise LimitExceeded("max_page_bytes")
     if not isinstance(html, str):
-        markup = html_to_unicode(None, html)[1].encode()
+        markup = decode(html).encode()
     root, truncated = _build_tree(markup, options.max_elements)
 
     overrides = options.overrides_for(url)
