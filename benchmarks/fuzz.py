@@ -17,8 +17,8 @@ import atheris
 
 with atheris.instrument_imports(include=["newsclip"]):
     import newsclip
+    from newsclip.dates import as_datetime
     from newsclip.discovery.durations import parse_since
-    from newsclip.discovery.entries import as_datetime
     from newsclip.discovery.exceptions import FeedRefused
     from newsclip.discovery.feeds import parse_feed
     from newsclip.discovery.sites import SitesError, read_sites, split_urls, start_url

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
-from newsclip.discovery.entries import as_datetime, iso_date, numeric_readings
+from newsclip.dates import as_datetime, iso_date, possible_days
 from newsclip.discovery.exceptions import SitesError
 
 _UNITS = {
@@ -39,9 +39,11 @@ def parse_since(text: str, now: datetime | None = None) -> datetime:
         return midnight if words == "today" else midnight - timedelta(days=1)
     with suppress(SitesError, OverflowError):
         return now - parse_duration(words.removesuffix(" ago"))
-    if len(readings := numeric_readings(words)) > 1:
+    with suppress(ValueError):  # in any year, even one in which no story came out
+        return as_datetime(words.upper())
+    if len(readings := possible_days(words)) > 1:
         raise SitesError(f"{text!r} is ambiguous; write {' or '.join(readings)}")
-    if stamp := iso_date(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", words)):
+    if stamp := iso_date(words):
         return as_datetime(stamp)
     raise SitesError(
         f"{text!r} is neither an age such as 12h or 3d nor a date such as 2026-01-31"

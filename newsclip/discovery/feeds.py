@@ -10,8 +10,9 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
+from newsclip.dates import iso_date
 from newsclip.discovery import feedxml
-from newsclip.discovery.entries import Entry, Feed, RawEntry, iso_date
+from newsclip.discovery.entries import Entry, Feed, RawEntry
 from newsclip.discovery.exceptions import FeedRefused
 from newsclip.urls import absolute_url
 

@@ -7,7 +7,8 @@ from datetime import datetime
 from time import time
 
 from newsclip.config import Config
-from newsclip.discovery.entries import Entry, iso_date
+from newsclip.dates import iso_date
+from newsclip.discovery.entries import Entry
 from newsclip.discovery.hints import (
     day_in,
     is_front_page,

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.discovery.entries import Entry, iso_date
+from newsclip.discovery.entries import Entry
 from newsclip.discovery.exceptions import FeedRefused
 from newsclip.discovery.feeds import parse_feed
 
@@ -209,6 +209,11 @@ def test_refusals(body, options, reason):
         ("Wed, 04 Mar 2026 09:30:00 IST", "2026-03-04T09:30:00"),
         ("March 4, 2026 3:05 PM", "2026-03-04T15:05:00"),
         ("Wed, 04 Mar 2026", "2026-03-04"),
+        ("Tue, 14 Jul 2026 09:30:00 +02", "2026-07-14T09:30:00+02:00"),
+        ("Tue, 14 Jul 2026 09:30:00 GMT+7", "2026-07-14T09:30:00+07:00"),
+        ("Tue, 14 Jul 2026 09:30:00 CEST", "2026-07-14T09:30:00+02:00"),
+        ("mar, 14 lug 2026 09:30:00 +0200", "2026-07-14T09:30:00+02:00"),
+        ("mar, 14 lug 2026", "2026-07-14"),
         *(
             (written, None)
             for written in ["2026-02-30", "0001-01-01", "1970-01-01T00:00:00Z", "soon"]
@@ -216,7 +221,8 @@ def test_refusals(body, options, reason):
     ],
 )
 def test_dates(written, iso):
-    assert iso_date(written) == iso
+    feed = read(f"<rss><item><link>/a</link><pubDate>{written}</pubDate></item></rss>")
+    assert feed.entries[0].published == iso
 
 
 def test_only_entries_that_are_surely_old_are_before_a_moment():
