@@ -1,7 +1,9 @@
-"""Fit the weights that tell an article from a listing: `python -m training.page_kind CORPUS`.
+"""Fit the weights that tell an article from a listing.
 
-A logistic regression in which no weight may take the wrong sign. It draws no random numbers, and folds are
-fixed by a hash of the site, so every run gives the same weights.
+    python -m training.page_kind CORPUS
+
+It is a logistic regression in which no weight may take the wrong sign. It draws no
+random numbers, and folds are fixed by site, so every run gives the same weights.
 """
 
 import argparse
@@ -16,24 +18,23 @@ from newsclip.extraction import metadata
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.dom.columns import Floats
 from newsclip.extraction.metadata import evidence, kind
-from newsclip.extraction.metadata.layout import Layout, measure_layout
+from newsclip.extraction.metadata.layout import Layout
 from newsclip.options import Options
 from training.corpus import Row, fold_of, read_set
 
-# Listings are few, and `snippets` has some unlabelled ones among its articles. `daniel` is only measured.
+# Listings are few, and `snippets` has some unlabelled ones among its articles.
 SET_WEIGHTS = {
     "publishers": 2.0,
     "wcxb": 1.0,
     "snippets": 0.5,
     "not-articles": 5.0,
-    "daniel": 0.0,
 }
 VARIANT_WEIGHT = 0.4
 BRIEF_LENGTH = 600  # three short paragraphs
 FOLDS = 5
 PENALTY = 2.0
 STEPS, STEP_SIZE = 6000, 0.5
-AGAINST = """address_is_index declares_other declares_listing
+AGAINST = """url_of_index declares_other declares_listing
     class_of_listing teasers linked_headlines subheadings prices repeated_lines"""
 
 
@@ -42,9 +43,7 @@ class Example:
     source: str
     fold: int
     settled: str | None  # the kind that the rules give
-    evident: (
-        bool  # a story by its credits alone; it still teaches what stories look like
-    )
+    evident: bool  # a story by its credits alone; it still teaches the model
     facts: dict[str, float]
     variant: bool = False
 
@@ -60,37 +59,29 @@ def read_examples(corpus: Path) -> Iterator[Example]:
 
 
 def examples_of(source: str, row: Row) -> Iterator[Example]:
-    """The page itself, and variants for what the sets lack: news briefs, and pages that declare nothing."""
+    """Yield the page, and what the sets lack: it undeclared, and it as a brief."""
     analysis = analyse(row["html"], row["url"], "auto", Options())
     page, found = analysis.page, analysis.result.metadata
     if page is None or analysis.selection is None:
         return
-    headline, body, length = (
-        analysis.headline,
-        analysis.selection.blocks,
-        len(analysis.result.body.text),
-    )
-    declared, layout = (
+    findings = evidence.Findings(
+        page,
         metadata.read_declared(page),
-        measure_layout(page, headline, body, length),
+        analysis.headline,
+        dated=bool(found.published),
+        signed=bool(found.authors),
+        paywalled=found.paywalled,
+        body=analysis.selection.blocks,
+        body_length=len(analysis.result.body.text),
     )
-    credits = bool(found.published), bool(found.authors)
-    findings = kind.Findings(headline, *credits, found.paywalled, body, length)
-    facts = kind.gather_evidence(page, declared, findings, layout)
-    fold = fold_of(row["site"], FOLDS)
-    evident = kind.is_evident_story(page, declared, findings)
-    example = Example(
-        source,
-        fold,
-        kind.settled_kind(page, declared, findings, layout),
-        evident,
-        facts,
-    )
+    facts, fold = evidence.features(findings), fold_of(row["site"], FOLDS)
+    settled, evident = kind.settled_kind(findings), kind.is_evident_story(findings)
+    example = Example(source, fold, settled, evident, facts)
     yield example
 
-    undeclared = dict.fromkeys(evidence.in_declarations(page, declared), 0.0)
+    undeclared = dict.fromkeys(evidence.in_declarations(findings), 0.0)
     yield replace(example, facts=facts | undeclared, variant=True)
-    brief = evidence.in_text(page, shortened(layout), headline)
+    brief = evidence.in_text(findings, shortened(findings.layout))
     yield replace(example, facts=facts | undeclared | brief, variant=True)
 
 
@@ -162,11 +153,9 @@ def main() -> None:
     for source in SET_WEIGHTS:
         pages = [one for one in examples if one.source == source and not one.variant]
         right = np.mean([is_right(one, held_out[one.fold]) for one in pages])
-        print(
-            f"{source:13} {right:.3f} of {len(pages)} pages right, cross-validated by site"
-        )
-    target = Path(kind.__file__).with_name(kind.WEIGHTS_FILE)
-    target.write_text(json.dumps(fit(examples), indent=2) + "\n", encoding="utf-8")
+        print(f"{source:13} {right:.3f} of {len(pages)} right, cross-validated by site")
+    model = json.dumps(fit(examples), indent=2) + "\n"
+    Path(str(kind.MODEL_FILE)).write_text(model, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""All that is known of one page once its tree is gone: plain values that can cross processes."""
+"""What was found on one page, as plain values that can cross processes."""
 
 from dataclasses import dataclass
 
@@ -17,12 +17,8 @@ class Pager:
     single_page_url: str | None = None
     last_number: int | None = None  # the highest page number that it shows
     dead_end: str | None = None  # why a next link that it shows cannot be followed
-    captions: frozenset[str] = (
-        frozenset()
-    )  # the text of its pager, which is no part of the story
-    document_title: str | None = (
-        None  # names the story where the headline names only this page
-    )
+    anchor_texts: frozenset[str] = frozenset()  # of its pager; no part of the story
+    document_title: str | None = None  # may name the story where the headline does not
 
     @property
     def is_paged(self) -> bool:
@@ -38,6 +34,4 @@ class PageResult:
     pager: Pager
     method: str
     confidence: float
-    flaw: (
-        str | None
-    )  # why the page was not read to its end: `truncated`, or the name of a limit
+    flaw: str | None  # why it was not read to its end: `truncated`, or a limit's name

@@ -7,7 +7,12 @@ from time import time
 from urllib.parse import unquote, urljoin
 
 from newsclip.discovery.entries import Entry, Feed
-from newsclip.discovery.hints import (
+from newsclip.harvest import priorities
+from newsclip.harvest.outlet import Outlet, Visit
+from newsclip.harvest.schedule import DAY, timestamp
+from newsclip.storage import Address, Task
+from newsclip.urls import site_key, without_trackers
+from newsclip.urls.hints import (
     is_front_page,
     is_media,
     is_on_site,
@@ -16,11 +21,7 @@ from newsclip.discovery.hints import (
     period_end_in,
     section_of,
 )
-from newsclip.harvest import priorities
-from newsclip.harvest.outlet import Outlet, Visit
-from newsclip.harvest.schedule import DAY, timestamp
-from newsclip.storage import Address, Task
-from newsclip.urls.identity import address_key, digest, site_key, without_trackers
+from newsclip.urls.identity import address_key, digest
 
 _USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap_index.xml", "/news-sitemap.xml")
 _USUAL_FEEDS = ("/feed", "/rss", "/rss.xml", "/feed.xml", "/atom.xml")

@@ -12,11 +12,11 @@ from newsclip.harvest.revisions import (
     is_worse,
     remember_story,
     story_of,
-    twin_key,
 )
 from newsclip.output import to_line
 from newsclip.storage import Address, State, Story
-from newsclip.urls.identity import digest, is_amp, site_key, story_id
+from newsclip.urls import site_key
+from newsclip.urls.identity import digest, is_amp, story_id, twin_key
 
 Verdict = Literal["new", "updated", "unchanged", "duplicate", "worse"]
 

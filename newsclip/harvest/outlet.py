@@ -9,17 +9,17 @@ from time import time
 from newsclip.config import Config
 from newsclip.dates import iso_date
 from newsclip.discovery.entries import Entry
-from newsclip.discovery.hints import (
+from newsclip.discovery.sites import Site
+from newsclip.harvest import priorities
+from newsclip.options import Overrides
+from newsclip.storage import Address, Frontier, Kind, State, Task
+from newsclip.urls.hints import (
     day_in,
     is_front_page,
     is_in_section,
     looks_like_story,
     section_of,
 )
-from newsclip.discovery.sites import Site
-from newsclip.harvest import priorities
-from newsclip.options import Overrides
-from newsclip.storage import Address, Frontier, Kind, State, Task
 from newsclip.urls.identity import address_key
 
 # Feeds and sitemaps give too little if they hold less than a short feed does, or if the front page

@@ -1,9 +1,9 @@
 """The order of an outlet's queue. A dated story or sitemap ranks by its timestamp, so the newest come
 first, and an archive's old sitemaps are not reached before the limit is."""
 
-from newsclip.discovery.hints import day_in, looks_like_story
 from newsclip.harvest.schedule import timestamp
 from newsclip.storage import Address
+from newsclip.urls.hints import day_in, looks_like_story
 from newsclip.urls.identity import is_amp
 
 START = 10**12

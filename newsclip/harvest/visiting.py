@@ -15,12 +15,6 @@ from scrapy.http.request import NO_CALLBACK
 from newsclip.crawling.failures import Fault, describe_status
 from newsclip.crawling.reader import address_of, is_page
 from newsclip.discovery.feeds import feed_or_refusal
-from newsclip.discovery.hints import (
-    is_front_page,
-    is_on_site,
-    is_wall,
-    looks_like_story,
-)
 from newsclip.discovery.sites import default_name
 from newsclip.harvest import discovery, outcomes
 from newsclip.harvest.outcomes import Validators
@@ -33,7 +27,14 @@ from newsclip.output import to_record, utc_time
 from newsclip.safety import Limits
 from newsclip.scanning import Scan
 from newsclip.storage import PageKind
-from newsclip.urls.identity import address_key, site_key
+from newsclip.urls import site_key
+from newsclip.urls.hints import (
+    is_front_page,
+    is_on_site,
+    is_wall,
+    looks_like_story,
+)
+from newsclip.urls.identity import address_key
 
 Record = dict[str, Any]
 

@@ -1,39 +1,51 @@
-"""Addresses found in pages, which may be malformed or lead anywhere."""
+"""URLs found in pages, which may be malformed or lead anywhere."""
 
 import re
 from collections.abc import Collection
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import SplitResult, quote, urljoin, urlsplit
 
 from w3lib.url import safe_url_string
 
 WEB_SCHEMES = ("http", "https")
 
-# Most links are a plain path that needs no escaping; parsing them would cost a tenth of an extraction.
+# Most links are plain paths. Parsing them would cost a tenth of an extraction.
 _ORIGIN = re.compile(r"https?://(?P<host>[a-z0-9][a-z0-9.-]{0,60})(?=/)")
 _PLAIN_PATH = re.compile(
     r"/(?!/)[\w/.~%,+=&-]*(?:\?[\w/.~%,+=&:-]+)?(?:#[\w-]+)?", re.ASCII
 )
 _USERINFO = re.compile(r"^([^/?#]*//)[^/?#]*@")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+EDITION_PREFIX = re.compile(r"^(?:www\d?|m|mobile|amp)\.(?=[^.]+\.)")
+_TRACKER = re.compile(
+    r"(?i)(?:utm|mtm|pk|mc|at|ns|wt|itm|_ga|_hs|hsa|guce)[_.].*|.*clid|_ga|_gl|_hsenc"
+    r"|_hsmi|gbraid|wbraid|igshid|mkt_tok|cmp|cmpid|ocid|icid|intcmp|ito|ncid|smid"
+    r"|smtyp|xtor|mbid|ftag|traffic_source|guccounter|ref|ref_src|referrer|phpsessid"
+    r"|jsessionid|sessionid|session_id"
+)
+
+
+def split_url(url: str) -> SplitResult:
+    """Split a URL. One that is malformed counts as a path."""
+    try:
+        return urlsplit(url)
+    except ValueError:
+        return SplitResult("", "", url, "", "")
 
 
 def absolute_url(reference: str | None, base: str | None) -> str | None:
-    """The http(s) address that a reference leads to, without credentials; None for anything else."""
+    """Return the http(s) URL that a link leads to, without credentials, or None."""
     if not reference or not reference.strip():
         return None
     if base and reference[0] == "#":
         reference = base.partition("#")[0] + reference
     own = _ORIGIN.match(reference)
-    origin, path = (
-        own or _ORIGIN.match(base or ""),
-        reference[own.end() if own else 0 :],
-    )
+    origin = own or _ORIGIN.match(base or "")
+    path = reference[own.end() if own else 0 :]
     if origin and _PLAIN_PATH.fullmatch(path) and "/." not in path and "//" not in path:
         return origin[0] + path
     try:
-        parts = urlsplit(
-            safe_url_string(urljoin(base or "", reference.strip()), quote_path=False)
-        )
+        joined = urljoin(base or "", reference.strip())
+        parts = urlsplit(safe_url_string(joined, quote_path=False))
     except ValueError:
         return None
     if parts.scheme not in WEB_SCHEMES or not parts.hostname:
@@ -43,22 +55,42 @@ def absolute_url(reference: str | None, base: str | None) -> str | None:
 
 
 def without_userinfo(url: str) -> str:
-    """The address as it was written, less any `user:password@`."""
+    """Return a URL as written, less any `user:password@`."""
     return _USERINFO.sub(r"\1", url) if "@" in url else url
 
 
+def without_trackers(url: str) -> str:
+    """Return a URL as written, less its tracking parameters and fragment."""
+    path, _, query = url.partition("#")[0].partition("?")
+    kept = [p for p in query.split("&") if p and not is_tracker(*p.partition("=")[::2])]
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def is_tracker(name: str, value: str) -> bool:
+    # On some sites `ref=48213` is the story's number.
+    is_number = name.lower() == "ref" and re.search(r"\d{3}|^\d+$", value)
+    return bool(_TRACKER.fullmatch(name)) and not is_number
+
+
 def host_of(url: str | None) -> str:
-    """The host name in lower case, or an empty string."""
-    if plain := _ORIGIN.match(url or ""):
-        return plain["host"]
-    try:
-        return urlsplit(url or "").hostname or ""
-    except ValueError:
-        return ""
+    """Return the host name in lower case, or an empty string."""
+    plain = _ORIGIN.match(url or "")
+    return plain["host"] if plain else split_url(url or "").hostname or ""
+
+
+def netloc_of(parts: SplitResult) -> str:
+    """Return the host in lower case, with its port unless that is a default."""
+    netloc = parts.netloc.rpartition("@")[2].lower()
+    return re.sub(r"\.?(?::(?:80|443))?$", "", netloc, count=1)
+
+
+def site_key(url: str) -> str:
+    """Return the host and port, alike for a site's mobile and AMP editions."""
+    return EDITION_PREFIX.sub("", netloc_of(split_url(url)))
 
 
 def domains_of(host: str) -> list[str]:
-    """A host and each domain above it, the most specific first."""
+    """Return a host and each domain above it, the most specific first."""
     domains = [host]
     while "." in domains[-1]:
         domains.append(domains[-1].partition(".")[2])
@@ -66,5 +98,5 @@ def domains_of(host: str) -> list[str]:
 
 
 def is_hosted_on(url: str | None, domains: Collection[str]) -> bool:
-    """Compares whole labels, so that `youtube.com.example` and `notyoutube.com` do not pass."""
+    """Compare whole labels, so that `notyoutube.com` is not on `youtube.com`."""
     return any(map(domains.__contains__, domains_of(host_of(url))))

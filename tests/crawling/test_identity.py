@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.urls.identity import address_key, is_amp, story_id, without_trackers
+from newsclip.urls import without_trackers
+from newsclip.urls.identity import address_key, is_amp, story_id
 
 STORY = "https://tide.example/news/sea-wall-vote"
 

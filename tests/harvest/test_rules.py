@@ -5,7 +5,9 @@ from collections import Counter
 import pytest
 
 from newsclip.config import read_config
-from newsclip.discovery.hints import (
+from newsclip.harvest import health
+from newsclip.harvest.schedule import DAY, HOUR, next_recheck, next_retry
+from newsclip.urls.hints import (
     day_in,
     is_in_section,
     is_site_page,
@@ -14,8 +16,6 @@ from newsclip.discovery.hints import (
     period_end_in,
     section_of,
 )
-from newsclip.harvest import health
-from newsclip.harvest.schedule import DAY, HOUR, next_recheck, next_retry
 
 
 def test_rechecks_thin_out_and_end_after_a_week():

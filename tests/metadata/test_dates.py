@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.extraction.metadata.dates import date_in_path, find_dates, parse_date
+from newsclip.dates import find_dates, parse_date
+from newsclip.urls.hints import exact_day_in
 
 SPELLINGS = {
     "2024-03-05": [
@@ -119,7 +120,7 @@ def test_each_date_of_a_line_comes_with_the_words_before_it():
     ],
 )
 def test_a_day_in_an_address(path):
-    assert str(date_in_path(path)) == "2024-03-05"
+    assert exact_day_in(path) == datetime(2024, 3, 5)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_a_day_in_an_address(path):
     ["/2024/03/ferry", "/2024/03/10-best-ferries", "/story/20240305", "/2024/13/05/x"],
 )
 def test_no_day_in_an_address(path):
-    assert date_in_path(path) is None
+    assert exact_day_in(path) is None
 
 
 @settings(derandomize=True, deadline=None)

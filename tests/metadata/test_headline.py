@@ -7,8 +7,8 @@ from newsclip.extraction.dom import parse
 from newsclip.extraction.metadata import (
     find_headline,
     read_declared,
-    strip_page_counter,
 )
+from newsclip.extraction.metadata.titles import strip_page_counter
 
 URL = "https://www.harbourtimes.example/news/ferry"
 HEADLINE = "Ferry strike: crews return to work"

@@ -35,8 +35,8 @@ def text_of(*numbers):
     )
 
 
-def part(number, onward=None, caption="Next page", **details):
-    below = f'<p><a href="{onward}">{caption}</a></p>' if onward else ""
+def part(number, onward=None, text="Next page", **details):
+    below = f'<p><a href="{onward}">{text}</a></p>' if onward else ""
     return story(
         "wall",
         text=paragraphs(f"wall/{number}"),
@@ -102,9 +102,7 @@ def test_the_first_page_is_found_from_any_other(urls, style):
             {n + 1: n for n in range(3) if n != index} if style == "numbers" else links
         )
         pager = " ".join(
-            f'<a href="{urls[n]}">{caption}</a>'
-            for caption, n in links.items()
-            if 0 <= n < 3
+            f'<a href="{urls[n]}">{text}</a>' for text, n in links.items() if 0 <= n < 3
         )
         site[url] = part(index + 1, below=f"<div>{pager}</div>")
     # With no link back, only an address that has the look of a later page tells that there are earlier ones.

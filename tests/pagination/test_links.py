@@ -13,8 +13,8 @@ SITE = "https://tide.example"
 STORY = "/news/sea-wall-vote"
 
 
-def link(href, caption, attributes=""):
-    return f'<a href="{href}" {attributes}>{caption}</a>'
+def link(href, text, attributes=""):
+    return f'<a href="{href}" {attributes}>{text}</a>'
 
 
 def plain(below, head=""):
@@ -39,7 +39,7 @@ both_pages = pytest.mark.parametrize("page", [plain, full])
 
 
 @both_pages
-@pytest.mark.parametrize("caption", ["Next", "Next page »", "number"])
+@pytest.mark.parametrize("text", ["Next", "Next page »", "number"])
 @pytest.mark.parametrize(
     ("own", "href", "number"),
     [
@@ -83,12 +83,12 @@ both_pages = pytest.mark.parametrize("page", [plain, full])
         ),
     ],
 )
-def test_forms_of_address(page, caption, own, href, number):
-    below = f"<div>{link(href, number if caption == 'number' else caption)}</div>"
+def test_forms_of_address(page, text, own, href, number):
+    below = f"<div>{link(href, number if text == 'number' else text)}</div>"
     assert find_next_page(page(below), SITE + own) == urljoin(SITE + own, href)
 
 
-CAPTIONS = [
+ANCHOR_TEXTS = [
     "Nächste Seite", "weiter", "Page suivante", "Siguiente", "Próxima página",
     "Pagina successiva", "Volgende", "Nästa sida", "Neste", "Næste side", "Seuraava sivu",
     "Następna strona", "Další", "Következő oldal", "Pagina următoare", "Sonraki sayfa",
@@ -103,10 +103,10 @@ CAPTIONS = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize("caption", CAPTIONS)
-def test_captions(caption):
+@pytest.mark.parametrize("text", ANCHOR_TEXTS)
+def test_anchor_texts(text):
     assert (
-        find_next_page(full(link(f"{STORY}/2", caption)), SITE + STORY)
+        find_next_page(full(link(f"{STORY}/2", text)), SITE + STORY)
         == f"{SITE}{STORY}/2"
     )
 
@@ -533,7 +533,7 @@ def test_each_link_keeps_its_reason():
     assert [(one.role, one.reason) for one in weighed] == [
         ("refused", "its address is that of another story"),
         ("refused", "its address pages the comments"),
-        ("next", "numbered address +3, caption says next page +3"),
+        ("next", "numbered address +3, text says next page +3"),
     ]
 
 
@@ -549,6 +549,6 @@ addresses = st.lists(pieces, max_size=8).map("".join)
     addresses,
     st.sampled_from(["Next", "2", "1", "²", "Previous", "View all", "Page 2 of 2"]),
 )
-def test_any_address_gives_a_link_on_the_site_or_none(own, href, caption):
-    found = find_next_page(plain(link(href, caption)), f"{SITE}/{own}")
+def test_any_address_gives_a_link_on_the_site_or_none(own, href, text):
+    found = find_next_page(plain(link(href, text)), f"{SITE}/{own}")
     assert found is None or found.startswith((SITE, "http://tide.example"))

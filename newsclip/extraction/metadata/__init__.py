@@ -1,4 +1,4 @@
-"""What a page says about its article: headline, authors, times, and what kind of page it is."""
+"""What a page says about its article, and what kind of page it is."""
 
 from dataclasses import dataclass
 
@@ -6,22 +6,15 @@ from newsclip.extraction.dom import Headline, Page, Selection
 from newsclip.extraction.metadata.authors import find_authors
 from newsclip.extraction.metadata.byline import Byline
 from newsclip.extraction.metadata.declared import Declared, read_declared
+from newsclip.extraction.metadata.evidence import Findings
 from newsclip.extraction.metadata.headline import find_headline
-from newsclip.extraction.metadata.kind import Findings, find_kind
+from newsclip.extraction.metadata.kind import find_kind
 from newsclip.extraction.metadata.language import find_language
 from newsclip.extraction.metadata.notices import is_paywalled
 from newsclip.extraction.metadata.times import find_times
-from newsclip.extraction.metadata.titles import strip_page_counter
 from newsclip.extraction.metadata.topics import find_section, find_tags
 
-__all__ = [
-    "Declared",
-    "Metadata",
-    "describe",
-    "find_headline",
-    "read_declared",
-    "strip_page_counter",
-]
+__all__ = ["Declared", "Metadata", "describe", "find_headline", "read_declared"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +50,10 @@ def describe(
     published, modified = find_times(declared, byline, language)
     authors = find_authors(declared, byline)
     paywalled = is_paywalled(page, declared, selection, text)
-    findings = Findings(
-        headline, bool(published), bool(authors), paywalled, selection.blocks, len(text)
-    )
+    credits = bool(published), bool(authors), paywalled
+    found = Findings(page, declared, headline, *credits, selection.blocks, len(text))
     return Metadata(
-        page_kind=find_kind(page, declared, findings),
+        page_kind=find_kind(found),
         title=title,
         description=declared.description,
         canonical_url=declared.canonical_url,

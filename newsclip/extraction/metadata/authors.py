@@ -7,12 +7,13 @@ from itertools import islice
 from newsclip.extraction.dom import Block, Node, Page
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
+from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.byline import MAX_LINE_LENGTH, Byline
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.jsonld import plain
 from newsclip.extraction.metadata.names import OPENING, names_in
 from newsclip.extraction.metadata.titles import letters_of
-from newsclip.extraction.metadata.words import meta_tags
+from newsclip.languages import any_word
 
 MAX_AUTHORS = 30
 MAX_NODES_IN_BYLINE = 40
@@ -24,34 +25,32 @@ _NAME_LABEL = re.compile(r"(?<!first.)(?<!last.)(?<!given.)(?<!family.)name|\bfn
 _NOT_THE_NAME = re.compile(
     r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow"
 )
-_AUTHOR_PATH = re.compile(
-    r"/(?:authors?|autor(?:en|es|in|i|e)?|auteurs?|journalists?|writers?|by|staff)/."
-)
+_AUTHOR_PATH = re.compile(rf"/{any_word('urls.authors')}/.")
 # "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
 _LATER_OPENING = re.compile(
     r"(?:\d[\w:.,]{0,9}(?: Uhr| [ap]m)?,?|[|·•–—/-]) (?=[^\W\d])"
 )
 _HAN_NAME = r"[\u4e00-\u9fff]{2,3}"
 _CJK_SIGNATURE = re.compile(
-    rf"(?:作者[:：]|记者|記者)[ :：]?({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)(?![\u4e00-\u9fff:：])"
+    rf"(?:作者[:：]|记者|記者)[ :：]?({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)"
+    r"(?![\u4e00-\u9fff:：])"
     r"|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)"
 )
 _CJK_SIGN = re.compile("[者기특]")
 
+# Texts that may hold names, and whether the page shows them.
+Sources = Iterator[tuple[Iterable[str], bool]]
+
 
 def find_authors(declared: Declared, byline: Byline) -> tuple[str, ...]:
-    """A person's full name from any source comes before an account's name, and that before the outlet's."""
+    """Return the first full names found, or else an account's or the outlet's name."""
     accounts: tuple[str, ...] = ()
     outlet: tuple[str, ...] = ()
     for written, shown in _sources(declared, byline):
         texts = [*islice(written, MAX_AUTHORS)]
         own = [text for text in texts if declared.site.matches(text)]
-        names = _distinct(
-            name
-            for text in texts
-            if text not in own
-            for name in names_in(text, shown=shown)
-        )
+        others = (text for text in texts if text not in own)
+        names = _distinct(n for text in others for n in names_in(text, shown=shown))
         people = tuple(name for name in names if not declared.site.matches(name))
         if any(map(_is_full_name, people)):
             return people
@@ -64,22 +63,19 @@ def _is_full_name(name: str) -> bool:
     return " " in name or name == name.upper()
 
 
-def _sources(
-    declared: Declared, byline: Byline
-) -> Iterator[tuple[Iterable[str], bool]]:
-    """Each source of names, and whether it is text that the page shows."""
+def _sources(declared: Declared, byline: Byline) -> Sources:
     yield _linked_authors(declared), False
     for tag in meta_tags.AUTHOR.split():
         if tag in declared.meta and tag != "author":
             yield declared.all_of(tag), False
     yield _microdata(byline), False
     yield from _shown(byline, byline.opening)
-    # Templates fill this tag with the site's owner or designer as often as with the writer.
+    # Templates fill this tag with the site's owner as often as with the writer.
     yield declared.all_of("author"), False
     yield from _shown(byline, byline.closing)
 
 
-def _shown(byline: Byline, spans: list[range]) -> Iterator[tuple[Iterable[str], bool]]:
+def _shown(byline: Byline, spans: list[range]) -> Sources:
     for texts in _labelled(byline, spans):
         yield texts, True
     for block in byline.lines(spans):
@@ -98,38 +94,27 @@ def _linked_authors(declared: Declared) -> list[str]:
     if names := declared.linked("author") or declared.linked("creator"):
         return [name for name in names if not name.startswith(("#", "/"))]
     graph = declared.graph
-    people = [
-        one
+    return [
+        " ".join(graph.texts(one, "givenName") + graph.texts(one, "familyName"))
         for story in declared.stories
         for one in graph.values(story, "author")
         if isinstance(one, dict)
-    ]
-    return [
-        " ".join(graph.texts(one, "givenName") + graph.texts(one, "familyName"))
-        for one in people
     ]
 
 
 def _microdata(byline: Byline) -> Iterator[str]:
     for node in byline.properties("author"):
         if node.after - node.index <= MAX_NODES_IN_BYLINE:
-            name = next(
-                (one for one in node.element.iter() if one.get("itemprop") == "name"),
-                None,
-            )
-            if name is None:
+            named = (x for x in node.element.iter() if x.get("itemprop") == "name")
+            if (name := next(named, None)) is None:
                 yield _text_in_parts(byline.page, node)
             else:
                 yield plain(name.get("content") or "".join(map(str, name.itertext())))
 
 
 def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
-    """The texts of each element, and its like beside it, that a class or a link marks as a byline."""
-    marked = [
-        node
-        for node in byline.nodes(spans)
-        if _marks_author(node) and byline.belongs(node)
-    ]
+    """Yield the texts of each group of elements that a class or a link marks."""
+    marked = [*filter(byline.belongs, filter(_marks_author, byline.nodes(spans)))]
     del marked[MAX_AUTHORS:]
     page, covered = byline.page, 0
     for first in marked:
@@ -137,94 +122,65 @@ def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
             continue
         covered = first.after
         group = [
-            node
-            for node in marked
-            if node.parent is first.parent and node.label == first.label
+            n for n in marked if (n.parent, n.label) == (first.parent, first.label)
         ]
-        inner = [
-            one
-            for node in group
-            for one in page.nodes[node.index : node.after]
-            if one.end > one.start
-        ]
-        yield [
-            page.text_of(one)
-            for one in inner
-            if one.tag == "a" and _links_to_author(one)
-        ]
-        yield [
-            _text_in_parts(page, one) for one in inner if _NAME_LABEL.search(one.label)
-        ]
+        inner = [n for one in group for n in page.nodes[one.index : one.after]]
+        inner = [node for node in inner if node.end > node.start]
+        yield [page.text_of(node) for node in inner if _links_to_author(node)]
+        yield [_text_in_parts(page, n) for n in inner if _NAME_LABEL.search(n.label)]
         yield [_text_in_parts(page, node) for node in group]
 
 
 def _marks_author(node: Node) -> bool:
-    if (
-        node.end == node.start
-        or node.after - node.index > MAX_NODES_IN_BYLINE
-        or not node.attributes
-    ):
+    is_small = node.after - node.index <= MAX_NODES_IN_BYLINE
+    if not (node.attributes and is_small and node.end > node.start):
         return False
-    label = node.label
-    if _AUTHOR_LABEL.search(label):
+    if _AUTHOR_LABEL.search(label := node.label):
         return not _NOT_THE_NAME.search(label)
-    return node.tag == "a" and _links_to_author(node)
+    return _links_to_author(node)
 
 
-def _links_to_author(link: Node) -> bool:
-    return "author" in link.attributes.get("rel", "") or bool(
-        _AUTHOR_PATH.search(link.attributes.get("href", ""))
-    )
+def _links_to_author(node: Node) -> bool:
+    rel, href = node.attributes.get("rel", ""), node.attributes.get("href", "")
+    return node.tag == "a" and bool("author" in rel or _AUTHOR_PATH.search(href))
 
 
 def _text_in_parts(page: Page, node: Node) -> str:
-    """The first line that has a name, with a bar wherever one element ends and the next begins."""
+    """Return an element's first line that has a name."""
     for index in page.blocks_of(node)[:3]:
         block = page.blocks[index]
-        text = _parted(
-            page.runs[max(block.start, node.start) : min(block.end, node.end)]
-        )
-        text = _from_opening(text) or text
+        runs = page.runs[max(block.start, node.start) : min(block.end, node.end)]
+        text = _from_opening(_parted(runs)) or _parted(runs)
         if len(text) <= MAX_LINE_LENGTH and names_in(text, shown=True):
             return text
     return ""
 
 
 def _parted(runs: list[str]) -> str:
-    """Spans are often spaced by a style sheet alone, which would run a name into a job title."""
+    """Put a bar between spans that only a style sheet parts, as a name from a job."""
     text = ""
     for run in runs[:MAX_NODES_IN_BYLINE]:
-        touching = text[-1:].isalpha() and run[:1].isalnum() and len(text) > 1
-        text += (
-            (" " if OPENING.fullmatch(f"{text.strip()} ") else "|") + run
-            if touching
-            else run
-        )
+        if text[-1:].isalpha() and run[:1].isalnum() and len(text) > 1:
+            text += " " if OPENING.fullmatch(f"{text.strip()} ") else "|"
+        text += run
     return " ".join(text.split())
 
 
 def _signature(page: Page, block: Block) -> str | None:
-    """The part of a line that follows "By" or its like."""
+    """Return the part of a line from "By" or its like."""
     text = block.text
-    if block.node.hidden or (
-        block.node.tag in HEADINGS and text.count(" ") < 2
-    ):  # "By Train"
-        return None
+    if block.node.hidden or (block.node.tag in HEADINGS and text.count(" ") < 2):
+        return None  # "By Train"
     if _CJK_SIGN.search(text) and (match := _CJK_SIGNATURE.search(text)):
         return match[1] or match[2]
     if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 2:
         return None
     if OPENING.fullmatch(f"{text} ") and block.index + 1 < len(page.blocks):
         return page.blocks[block.index + 1].text
-    return _from_opening(
-        text
-        if block.end - block.start == 1
-        else _parted(page.runs[block.start : block.end])
-    )
+    runs = page.runs[block.start : block.end]
+    return _from_opening(_parted(runs) if len(runs) > 1 else text)
 
 
 def _from_opening(text: str) -> str | None:
-    for start in (0, *(match.end() for match in _LATER_OPENING.finditer(text))):
-        if OPENING.match(text, start):
-            return text[start:]
-    return None
+    starts = (0, *(match.end() for match in _LATER_OPENING.finditer(text)))
+    return next((text[at:] for at in starts if OPENING.match(text, at)), None)

@@ -1,4 +1,4 @@
-"""The places where a story is signed and dated: around its headline, and just after its text."""
+"""Where a story is signed and dated: around its headline, and just after its text."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ INTO_BODY = 3
 CREDIT_LINES = 8
 AFTER_BODY = 16
 MAX_LINE_LENGTH = 200  # anything longer is prose
-PARAGRAPH_LENGTH = 120
+PROSE_LENGTH = 120
 MAX_STORY_BLOCKS = 300
 MAX_NODES = 400
 MAX_DEPTH = 14
@@ -23,15 +23,16 @@ CARD_NODES = 16  # a teaser: a picture, a linked headline, a name and a date
 HEADLINE_WORDS = 4
 
 _ELSEWHERE = re.compile(
-    r"sidebar|side-bar|related|recommend|comment(?!ary)|kommentar|most-?(?:read|popular)|trending"
-    r"|popular|latest|recent|masthead|caption|newsletter|breadcrumb|promo|more-stories|read-?next"
+    r"side-?bar|related|recommend|comment(?!ary)|kommentar|most-?read|trending|popular"
+    r"|latest|recent|masthead|caption|newsletter|breadcrumb|promo|more-stories"
+    r"|read-?next"
 )
 _OWN_DETAILS = re.compile(r"byline|author|meta|date")
-_LANDMARKS = frozenset({"header", "footer"})
+_ELSEWHERE_TAGS = ("nav", "figcaption", "blockquote", "article")
 
 
 class Byline:
-    """Lines and elements that belong to the story itself, the nearest to its headline first."""
+    """The story's own lines and elements, the nearest to its headline first."""
 
     def __init__(
         self, page: Page, headline: Headline | None, selection: Selection
@@ -45,68 +46,46 @@ class Byline:
 
     @cached_property
     def opening(self) -> list[range]:
-        """Below the headline, then above it; and where the text starts, if that is far from both."""
-        blocks, spans = self.page.blocks, []
-        start = self.headline.stop
-        if (
-            self._body and self.headline.start > self._body[-1]
-        ):  # a heading below the text is not its top
-            return [_around_start(self._body[0])]
-        prose = (
-            i
-            for i in self._body
-            if i >= start and len(blocks[i].text) >= PARAGRAPH_LENGTH
-        )
-        paragraphs = list(islice(prose, 2))  # the first may be a standfirst
-        first = paragraphs[0] if paragraphs else self._body[0] if self._body else start
-        if self.headline:
-            last = paragraphs[-1] if paragraphs else first
-            spans.append(
-                range(start, min(start + AFTER_HEADLINE, max(last, start) + INTO_BODY))
-            )
-            spans.append(
-                range(self.headline.start - BEFORE_HEADLINE, self.headline.start)
-            )
-        if self._body and (not self.headline or first > start + AFTER_HEADLINE):
-            spans.append(_around_start(first))
-        elif self._body and self.headline.start > self._body[len(self._body) // 2]:
-            spans.append(
-                _around_start(self._body[0])
-            )  # most of the text comes before the headline
+        """Below the headline, above it, and where the text starts if that is far."""
+        blocks, body, headline = self.page.blocks, self._body, self.headline
+        if body and headline.start > body[-1]:  # a heading below the text
+            return [_around(body[0])]
+        start, spans = headline.stop, []
+        prose = (i for i in body if i >= start and len(blocks[i].text) >= PROSE_LENGTH)
+        # The first paragraph may be a standfirst.
+        paragraphs = [*islice(prose, 2)] or body[:1] or [start]
+        if headline:
+            end = min(start + AFTER_HEADLINE, max(paragraphs[-1], start) + INTO_BODY)
+            above = range(headline.start - BEFORE_HEADLINE, headline.start)
+            spans += [range(start, end), above]
+        if body and (not headline or paragraphs[0] > start + AFTER_HEADLINE):
+            spans.append(_around(paragraphs[0]))
+        elif body and headline.start > body[len(body) // 2]:
+            spans.append(_around(body[0]))  # most of the text is above the headline
         return spans
 
     @property
     def closing(self) -> list[range]:
-        return (
-            [range(self._body[-1] - 1, self._body[-1] + 1 + AFTER_BODY)]
-            if self._body
-            else []
-        )
+        return [range(last - 1, last + 1 + AFTER_BODY) for last in self._body[-1:]]
 
     @property
     def story(self) -> list[range]:
-        """All of the element that holds both headline and text, unless that is the whole page."""
+        """The element that holds headline and text, unless that is the whole page."""
         if self._anchor is None or not self._body:
             return []
         last = self.page.blocks[self._body[-1]].node
         holder = next(node for node in self._anchor.lineage() if node.contains(last))
-        return (
-            []
-            if holder.tag in ("body", "html")
-            else [self.page.blocks_of(holder)[:MAX_STORY_BLOCKS]]
-        )
+        if holder.tag in ("body", "html"):
+            return []
+        return [self.page.blocks_of(holder)[:MAX_STORY_BLOCKS]]
 
     def lines(self, spans: list[range]) -> Iterator[Block]:
-        """The short blocks. Ask `belongs` about those that matter: it is the slow part."""
+        """Yield the short blocks. `belongs` is slow, so it is left to the caller."""
         for span in spans:
             blocks = self.page.blocks[max(0, span.start) : span.stop]
-            for block in (
-                reversed(blocks)
-                if self.headline and span.stop == self.headline.start
-                else blocks
-            ):
-                if len(block.text) <= MAX_LINE_LENGTH:
-                    yield block
+            if self.headline and span.stop == self.headline.start:
+                blocks.reverse()
+            yield from (block for block in blocks if len(block.text) <= MAX_LINE_LENGTH)
 
     def nodes(self, spans: list[range]) -> Iterator[Node]:
         page = self.page
@@ -124,27 +103,21 @@ class Byline:
     def belongs(self, node: Node) -> bool:
         """False inside a sidebar, menu, comment, teaser or the site's own header."""
         if node not in self._belonging:
-            self._belonging[node] = self._anchor is not None and self._reaches(
-                node, self._anchor
-            )
+            self._belonging[node] = self._is_in_story(node)
         return self._belonging[node]
 
-    def _reaches(self, node: Node, anchor: Node) -> bool:
-        in_landmark = in_details = False
+    def _is_in_story(self, node: Node) -> bool:
+        if self._anchor is None:
+            return False
+        body, in_landmark, in_details = self._body, False, False
+        middle = self.page.blocks[body[len(body) // 2]].node if body else None
         for one in islice(node.lineage(), MAX_DEPTH):
-            if one.contains(anchor):
+            if one.contains(self._anchor):
                 return not (in_landmark and one.tag in ("body", "html"))
-            if self._body and one.contains(
-                self.page.blocks[self._body[len(self._body) // 2]].node
-            ):
+            if middle and one.contains(middle):
                 return True
             label = one.label[:MAX_LINE_LENGTH]
-            if one.tag in (
-                "nav",
-                "figcaption",
-                "blockquote",
-                "article",
-            ) or _ELSEWHERE.search(label):
+            if one.tag in _ELSEWHERE_TAGS or _ELSEWHERE.search(label):
                 return False
             in_details = in_details or "meta" in label or "byline" in label
             is_aside = one.tag == "aside" and not _OWN_DETAILS.search(label)
@@ -152,41 +125,31 @@ class Byline:
             is_teaser = "teaser" in label and (
                 one.linked or one.element.find(".//a") is not None
             )
-            if (is_aside or is_teaser) and not (
-                in_details and self._adjoins_headline(one)
+            if (is_aside or is_teaser) and not (in_details and self._is_credits(one)):
+                return False
+            if one.after - one.index <= CARD_NODES and any(
+                above.tag in HEADINGS
+                for link in self._long_links(one)
+                for above in islice(link.lineage(), 3)
             ):
                 return False
-            if one.after - one.index <= CARD_NODES and self._leads_elsewhere(
-                one, is_suspect=False
-            ):
-                return False
-            in_landmark = in_landmark or one.tag in _LANDMARKS
+            in_landmark = in_landmark or one.tag in ("header", "footer")
         return True
 
-    def _leads_elsewhere(self, node: Node, is_suspect: bool) -> bool:
-        """Whether an element holds a linked headline. Where a teaser is expected, any long link will do."""
-        page = self.page
-        runs = zip(
-            page.runs[node.start : node.end],
-            page.run_nodes[node.start : node.end],
-            strict=True,
-        )
-        return any(
-            is_suspect or any(one.tag in HEADINGS for one in islice(owner.lineage(), 3))
-            for run, owner in runs
-            if owner.linked and len(run.split(maxsplit=HEADLINE_WORDS)) > HEADLINE_WORDS
-        )
+    def _long_links(self, node: Node) -> Iterator[Node]:
+        """Yield the linked elements whose text is as long as a headline."""
+        for at in range(node.start, node.end):
+            owner = self.page.run_nodes[at]
+            if owner.linked and len(self.page.runs[at].split()) > HEADLINE_WORDS:
+                yield owner
 
-    def _adjoins_headline(self, node: Node) -> bool:
-        """A few short lines that touch the headline are its credits, whatever element holds them."""
+    def _is_credits(self, node: Node) -> bool:
+        """A few short lines that touch the headline are credits, in any element."""
         held, headline = self.page.blocks_of(node), self.headline
         return (
             0 < len(held) <= CREDIT_LINES
-            and (
-                held.start == headline.stop
-                or headline.start - 1 <= held.stop <= headline.start
-            )
-            and not (node.linked or self._leads_elsewhere(node, is_suspect=True))
+            and (held.start == headline.stop or headline.start - held.stop in (0, 1))
+            and not (node.linked or any(self._long_links(node)))
             and all(self.page.blocks[index].node.tag not in HEADINGS for index in held)
         )
 
@@ -195,15 +158,12 @@ class Byline:
         return [node for node in self.page.nodes if "itemprop" in node.attributes]
 
     def properties(self, name: str) -> Iterator[Node]:
-        """The story's microdata properties with a name in lower case."""
-        named = (
-            node
-            for node in self._microdata
-            if name in node.attributes["itemprop"].lower().split()
-        )
-        return filter(self.belongs, named)
+        """Yield the story's microdata properties that have a name, in lower case."""
+        for node in self._microdata:
+            names = node.attributes["itemprop"].lower().split()
+            if name in names and self.belongs(node):
+                yield node
 
 
-def _around_start(block: int) -> range:
-    """Where the credits stand when the text starts at this block, with no headline close above it."""
+def _around(block: int) -> range:
     return range(block - BEFORE_HEADLINE, block + INTO_BODY)

@@ -1,38 +1,27 @@
-"""The named evidence that tells an article from a listing. `kind_weights.json` has a weight for each name.
+"""The features that tell an article from a listing.
 
 Counts and lengths are capped and compressed, so that no single one decides.
 """
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from math import log1p
-from urllib.parse import SplitResult
 
 from newsclip.extraction.dom import Headline, Page
 from newsclip.extraction.metadata.declared import Declared
-from newsclip.extraction.metadata.layout import Layout
+from newsclip.extraction.metadata.layout import Layout, measure_layout
+from newsclip.languages import any_word
+from newsclip.urls import split_url
+from newsclip.urls.hints import is_front_page, looks_like_story
 
-SLUG_HYPHENS = 6  # a slug of this many is made from a headline
 BLOCKS_SAMPLED = 100  # from the headline on
 
-_LISTING_TYPES = frozenset(
-    {"collectionpage", "itemlist", "profilepage", "offercatalog"}
-)
-_INDEX_WORDS = (
-    "tags?|topics?|them(?:a|en)|temas?|categor(?:y|ies|ia|ie)|kategorie?|sections?|rubri(?:k|que)|ressort"
-    "|authors?|autor(?:en)?|auteur|collections?|archives?|shop|browse"
-)
+_LISTING_TYPES = {"collectionpage", "itemlist", "profilepage", "offercatalog"}
 _INDEX_PATH = re.compile(
-    rf"/(?:{_INDEX_WORDS})(?:/[^/\d]+)?(?:/page/\d+)?$|^/page/\d+$"
+    rf"/{any_word('urls.indexes')}(?:/[^/\d]+)?(?:/page/\d+)?$|^/page/\d+$"
     r"|/(?:news|blogs?|latest|articles|stories|reviews|all|20\d\d(?:/\d\d){0,2})$"
-)
-_HOME_PATH = re.compile(
-    r"(?:/[a-z]{2}(?:-[a-z]{2})?)?(?:/(?:index|default|home)(?:\.\w+)?)?"
-)
-_SEARCH_ADDRESS = re.compile(
-    r"/(?:search|suche|recherche|buscar|busca|szukaj)(?:\.\w+)?/?\?|^/?\?[sq]="
-)
-_STORY_NUMBER = re.compile(
-    r"\d{5}|\d[a-f]+\d+[a-f]+\d|/20\d\d/\d\d?/.*[a-z]|\d\.s?html?|[?&](?:p|\w*id)=\d"
 )
 _LISTING_CLASS = re.compile(
     r"(?<![\w-])(?:archive|home|category|tag|author)(?![\w-])|collection|listing"
@@ -41,73 +30,76 @@ _STORY_CLASS = re.compile(r"single|article|postid|story")
 _PRICE = re.compile(r"[$€£] ?\d|€$", re.MULTILINE)
 
 
-def is_home(address: SplitResult) -> bool:
-    return bool(
-        address.netloc
-        and not address.query
-        and _HOME_PATH.fullmatch(address.path.rstrip("/"))
-    )
+@dataclass
+class Findings:
+    """What has been found on a page by the time its kind is asked."""
+
+    page: Page
+    declared: Declared
+    headline: Headline | None
+    dated: bool
+    signed: bool
+    paywalled: bool
+    body: Sequence[int]  # its blocks
+    body_length: int
+
+    @cached_property
+    def layout(self) -> Layout:
+        return measure_layout(self.page, self.headline, self.body, self.body_length)
 
 
-def is_index(address: SplitResult) -> bool:
-    return is_home(address) or _INDEX_PATH.search(address.path.rstrip("/")) is not None
+def is_home(url: str) -> bool:
+    return bool(url) and is_front_page(url, any_language=True)
 
 
-def is_search(address: SplitResult) -> bool:
-    return _SEARCH_ADDRESS.search(f"{address.path}?{address.query}") is not None
+def is_index(url: str) -> bool:
+    return is_home(url) or bool(_INDEX_PATH.search(split_url(url).path.rstrip("/")))
 
 
-def names_story(address: SplitResult) -> float:
-    """From 0 to 1, for an address with a story's number or a slug as long as a headline."""
-    path = address.path.rstrip("/")
-    if _STORY_NUMBER.search(f"{path}?{address.query}"):
-        return 1
-    return (
-        min(
-            max(step.count("-") + step.count("_") for step in path.split("/")),
-            SLUG_HYPHENS,
-        )
-        / SLUG_HYPHENS
-    )
-
-
-def in_address(address: SplitResult) -> dict[str, float]:
+def features(found: Findings) -> dict[str, float]:
+    url = found.declared.url
+    steps = split_url(url).path.split("/")
+    hyphens = max(step.count("-") + step.count("_") for step in steps)
     return {
-        "address_is_index": is_index(address),
-        "address_names_story": names_story(address),
+        "prior": 1,
+        "dated": found.dated,
+        "signed": found.signed,
+        "url_of_index": is_index(url),
+        "url_of_story": looks_like_story(url),
+        "url_hyphens": min(hyphens, 6) / 6,
+        **in_declarations(found),
+        **in_text(found, found.layout),
     }
 
 
-def in_declarations(page: Page, declared: Declared) -> dict[str, float]:
-    og_type = (declared.first_of("og:type") or "").lower()
-    body = page.root.find("body")
+def in_declarations(found: Findings) -> dict[str, float]:
+    declared, body = found.declared, found.page.root.find("body")
     classes = "" if body is None else body.get("class", "").lower()
+    other_types = frozenset() if declared.stories else declared.graph.types
     return {
         "declares_article": bool(declared.stories),
-        "declares_other": bool(declared.graph.types) and not declared.stories,
-        "declares_listing": not _LISTING_TYPES.isdisjoint(declared.graph.types)
-        and not declared.stories,
-        "og_article": og_type == "article",
-        "class_of_listing": _LISTING_CLASS.search(classes) is not None,
-        "class_of_story": _STORY_CLASS.search(classes) is not None,
+        "declares_other": bool(other_types),
+        "declares_listing": bool(other_types & _LISTING_TYPES),
+        "og_article": (declared.first_of("og:type") or "").lower() == "article",
+        "class_of_listing": bool(_LISTING_CLASS.search(classes)),
+        "class_of_story": bool(_STORY_CLASS.search(classes)),
     }
 
 
-def in_text(page: Page, layout: Layout, headline: Headline | None) -> dict[str, float]:
-    start = headline.blocks.stop if headline else 0
-    texts = [block.text for block in page.blocks[start : start + BLOCKS_SAMPLED]]
+def in_text(found: Findings, layout: Layout) -> dict[str, float]:
+    headline = found.headline or Headline("", range(0))
+    blocks = found.page.blocks[headline.blocks.stop :][:BLOCKS_SAMPLED]
+    texts = [block.text for block in blocks]
+    short_lines = "\n".join(text for text in texts if len(text) < 40)
+    headline_length = len(headline.text.encode()) if headline.blocks else 0
     return {
-        "headline_length": min(len(headline.text.encode()), 60) / 60
-        if headline and headline.blocks
-        else 0,
+        "headline_length": min(headline_length, 60) / 60,
         "longest_stretch": log1p(min(layout.longest_stretch, 6000) / 200),
         "opening_prose": log1p(min(layout.opening_prose, 3000) / 200),
         "opening_stretch": log1p(min(layout.opening_stretch, 1000) / 200),
         "teasers": log1p(layout.teasers),
         "linked_headlines": log1p(min(layout.linked_headlines, 30)),
         "subheadings": min(layout.subheadings / (layout.body_paragraphs + 3), 3),
-        "prices": log1p(
-            len(_PRICE.findall("\n".join([text for text in texts if len(text) < 40])))
-        ),
+        "prices": log1p(len(_PRICE.findall(short_lines))),
         "repeated_lines": 1 - len(set(texts)) / len(texts) if texts else 0,
     }

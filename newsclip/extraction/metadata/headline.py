@@ -1,4 +1,4 @@
-"""The headline, and where the page shows it: the shown text that best agrees with the declared titles."""
+"""The headline: the shown text that best agrees with the declared titles."""
 
 import re
 from dataclasses import dataclass
@@ -6,31 +6,28 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
+from newsclip.dates import is_date
 from newsclip.extraction.dom import Block, Headline, Node, Page, clean_text
 from newsclip.extraction.dom.tags import HEADINGS
-from newsclip.extraction.metadata.dates import is_date
-from newsclip.extraction.metadata.declared import Declared, split_address
+from newsclip.extraction.metadata import meta_tags
+from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.titles import (
     MAX_TITLE_LENGTH,
     letters_of,
     pieces_of,
     strip_page_counter,
 )
-from newsclip.extraction.metadata.words import meta_tags
+from newsclip.urls import split_url
 
 MAX_CANDIDATES = 30
 MAX_SUBHEADINGS = 6
-PROBE_LENGTH = (
-    10  # a block is compared with the titles if they hold this much of its start or end
-)
+PROBE_LENGTH = 10  # a title must hold this much of a candidate's start or end
 ANCESTORS_READ = 6
 PROSE_LENGTH = 80  # about one sentence
-BLOCKS_TO_PROSE = (
-    25  # bylines, share buttons and captions come between a headline and its text
-)
+BLOCKS_TO_PROSE = 25  # bylines, buttons and captions come before the text
 SAME_TITLE = 0.9
 
-# Weights of evidence, tuned on the development pages. Full agreement with a title scores AGREEMENT.
+# Weights of evidence, tuned on the development pages.
 AGREEMENT = 6.0
 RANKS = {"h1": 3.5, "h2": 1.2, "h3": 0.7, "h4": 0.4}
 NAMED_HEADLINE = 1.0
@@ -46,7 +43,7 @@ BEYOND_DOUBT = 8.5  # for an h1: no other element need be looked at
 
 _HEADLINE_LABEL = re.compile(r"headline|title|titel|titre|titulo|tytul|heading")
 _FURNITURE_LABEL = re.compile(
-    r"logo|breadcrumb|site-?(?:title|name)|blog-?(?:title|name)|cookie|consent|modal|sticky"
+    r"logo|breadcrumb|(?:site|blog)-?(?:title|name)|cookie|consent|modal|sticky"
 )
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "li", "figcaption", "dialog"})
 
@@ -63,103 +60,63 @@ class _Candidate:
 def find_headline(page: Page, declared: Declared) -> Headline | None:
     titles = _declared_titles(declared)
     forms = {letters_of(title) for title in titles}
-    best = _best_of(
-        page,
-        [block for block in page.blocks if block.node.tag == "h1"],
-        forms,
-        declared,
-    )
+    h1s = [block for block in page.blocks if block.node.tag == "h1"]
+    best = _best_of(page, h1s, forms, declared)
     if best is None or best.score < BEYOND_DOUBT:
         forms |= {letters_of(max(pieces_of(title), key=len)) for title in titles}
         best = _best_of(page, _candidates(page, titles), forms, declared)
     if best and best.score >= ENOUGH:
         return Headline(_wording(page, best, titles, declared), best.blocks)
-    if best and not titles and best.score > 0 and _is_plain_heading(page, best):
-        return Headline(best.text, best.blocks)
-    if titles:
-        return Headline(titles[0], range(0))
-    return (
-        Headline(strip_page_counter(declared.title), range(0))
-        if declared.title
-        else None
-    )
-
-
-def _is_plain_heading(page: Page, shown: _Candidate) -> bool:
-    return (
-        shown.node.tag in HEADINGS
-        and not page.run_nodes[page.blocks[shown.blocks[0]].start].linked
-    )
+    if best and not titles and best.score > 0 and best.node.tag in HEADINGS:
+        is_linked = page.run_nodes[page.blocks[best.blocks[0]].start].linked
+        if not is_linked:
+            return Headline(best.text, best.blocks)
+    text = titles[0] if titles else strip_page_counter(declared.title or "")
+    return Headline(text, range(0)) if text else None
 
 
 def _declared_titles(declared: Declared) -> list[str]:
     site = declared.site
-    written = [
-        *declared.linked("headline")[:1],
-        *declared.all_of(meta_tags.TITLE)[:4],
-        declared.title,
-    ]
-    distinct = dict.fromkeys(title[:MAX_TITLE_LENGTH] for title in written if title)
-    titles = dict.fromkeys(
-        site.strip_from(strip_page_counter(title)) for title in distinct
-    )
+    written = declared.linked("headline")[:1] + declared.all_of(meta_tags.TITLE)[:4]
+    written += filter(None, [declared.title])
+    distinct = dict.fromkeys(title[:MAX_TITLE_LENGTH] for title in written)
+    titles = dict.fromkeys(site.strip_from(strip_page_counter(t)) for t in distinct)
     return [title for title in titles if not site.matches(title)]
 
 
 def _candidates(page: Page, titles: list[str]) -> list[Block]:
-    """Top headings, and whatever else begins or ends like a part of a title."""
+    """Return the top headings, and whatever begins or ends like a part of a title."""
     probed = "\n".join(titles).lower()
     echoes, headings = [], []
     for block in page.blocks:
-        text, tag = block.text, block.node.tag
-        if (
-            tag == "h1"
-            or text[:PROBE_LENGTH].lower() in probed
-            or text[-PROBE_LENGTH:].lower() in probed
-        ):
+        text, tag, parent = block.text, block.node.tag, block.node.parent
+        start, end = text[:PROBE_LENGTH].lower(), text[-PROBE_LENGTH:].lower()
+        if tag == "h1" or start in probed or end in probed:
             if tag in HEADINGS or len(text) >= PROBE_LENGTH or text in titles:
                 echoes.append(block)
-        elif tag == "h2" or _in_h1(block.node):
+        elif tag == "h2" or (parent and parent.tag == "h1"):
             headings.append(block)
-    return sorted(
-        echoes[:MAX_CANDIDATES] + headings[:MAX_SUBHEADINGS],
-        key=lambda block: block.index,
-    )
+    blocks = echoes[:MAX_CANDIDATES] + headings[:MAX_SUBHEADINGS]
+    return sorted(blocks, key=lambda block: block.index)
 
 
 def _best_of(
     page: Page, blocks: list[Block], forms: set[str], declared: Declared
 ) -> _Candidate | None:
-    fitting = [
-        block
-        for block in blocks[: 2 * MAX_CANDIDATES]
-        if 1 < len(block.text) <= MAX_TITLE_LENGTH
-    ]
+    blocks = blocks[: 2 * MAX_CANDIDATES]
+    fitting = (block for block in blocks if 1 < len(block.text) <= MAX_TITLE_LENGTH)
     shown = dict(_whole_heading(page, block) for block in fitting)
-    candidates = (
-        _weigh(page, span, node, forms, declared) for span, node in shown.items()
-    )
+    candidates = (_weigh(page, *heading, forms, declared) for heading in shown.items())
     return max(candidates, key=lambda candidate: candidate.score, default=None)
-
-
-def _in_h1(node: Node) -> bool:
-    return node.parent is not None and node.parent.tag == "h1"
 
 
 def _whole_heading(page: Page, block: Block) -> tuple[range, Node]:
     """A heading may be broken into several lines."""
-    node = (
-        block.node.parent
-        if block.node.parent and block.node.parent.tag in HEADINGS
-        else block.node
-    )
-    if node.tag in HEADINGS and (node.start, node.end) != (block.start, block.end):
-        blocks = page.blocks_of(node)
-        if (
-            len(blocks) <= 4
-            and sum(len(page.blocks[index].text) for index in blocks)
-            <= MAX_TITLE_LENGTH
-        ):
+    parent = block.node.parent
+    node = parent if parent and parent.tag in HEADINGS else block.node
+    if node.tag in HEADINGS and len(blocks := page.blocks_of(node)) <= 4:
+        length = sum(len(page.blocks[index].text) for index in blocks)
+        if length <= MAX_TITLE_LENGTH:
             return blocks, node
     return range(block.index, block.index + 1), node
 
@@ -171,19 +128,13 @@ def _weigh(
     letters = letters_of(text)
     agreement = max((_agreement(letters, form) for form in forms), default=0.0)
     score = AGREEMENT * agreement + RANKS.get(node.tag, 0.0)
-    if score > 0:  # the rest is dearer, and cannot make a headline of nothing
-        following = page.blocks[blocks.stop : blocks.stop + BLOCKS_TO_PROSE]
-        score += PROSE_FOLLOWS * any(
-            len(block.text) >= PROSE_LENGTH for block in following
-        )
-        score += (
-            SITE_NAME * declared.site.matches(text)
-            + VERY_SHORT * (len(text.encode()) < 12)
-            + HIDDEN * node.hidden
-        )
-        score += _setting(
-            page, page.run_nodes[page.blocks[blocks[-1]].start], node, declared
-        )
+    if score > 0:  # the rest is slower, and cannot make a headline of nothing
+        below = page.blocks[blocks.stop : blocks.stop + BLOCKS_TO_PROSE]
+        score += PROSE_FOLLOWS * any(len(one.text) >= PROSE_LENGTH for one in below)
+        score += SITE_NAME * declared.site.matches(text) + HIDDEN * node.hidden
+        score += VERY_SHORT * (len(text.encode()) < 12)
+        inner = page.run_nodes[page.blocks[blocks[-1]].start]
+        score += _score_ancestors(inner, node, declared.url)
     return _Candidate(text, blocks, node, agreement, score if letters else 0.0)
 
 
@@ -191,36 +142,28 @@ def _agreement(shown: str, title: str) -> float:
     """From 0, for texts as alike as any two in one language, to 1."""
     likeness = max(0.0, fuzz.ratio(shown, title) / 50 - 1)
     shorter, longer = sorted((shown, title), key=len)
-    if shorter and shorter in longer:
-        share = len(shorter) / len(longer)
-        return max(likeness, min(1.0, share + 0.2) if share > 0.4 else 0.0)
-    return likeness
+    share = len(shorter) / len(longer) if shorter and shorter in longer else 0
+    return max(likeness, min(1.0, share + 0.2)) if share > 0.4 else likeness
 
 
-def _setting(page: Page, inner: Node, node: Node, declared: Declared) -> float:
-    """What the elements around a text say about it."""
+def _score_ancestors(inner: Node, node: Node, url: str) -> float:
     around = list(islice(inner.lineage(), ANCESTORS_READ))
-    named = _HEADLINE_LABEL.search(
-        f"{inner.label} {node.label} {node.attributes.get('itemprop', '')}"
+    names = f"{inner.label} {node.label} {node.attributes.get('itemprop', '')}"
+    score = NAMED_HEADLINE * bool(_HEADLINE_LABEL.search(names))
+    near = (
+        one.label for one in around[:3] if one.tag not in ("body", "html", "article")
     )
-    furniture = any(
-        one.tag in _FURNITURE_TAGS for one in around
-    ) or _FURNITURE_LABEL.search(
-        " ".join(
-            one.label
-            for one in around[:3]
-            if one.tag not in ("body", "html", "article")
-        )
-    )
-    score = NAMED_HEADLINE * bool(named) + IN_FURNITURE * bool(furniture)
-    link = next((one for one in around if one.tag == "a" and one.linked), None)
-    if link is None or link.attributes.get("href", "#").startswith("#"):
+    in_furniture = any(one.tag in _FURNITURE_TAGS for one in around)
+    if in_furniture or _FURNITURE_LABEL.search(" ".join(near)):
+        score += IN_FURNITURE
+    hrefs = (one.attributes.get("href", "#") for one in around if one.tag == "a")
+    if (href := next(hrefs, "#")).startswith("#"):
         return score
-    target = split_address(link.attributes["href"])
+    target = split_url(href.lower())
     path = target.path.strip("./")
     if not path and not target.query:
         return score + LINKS_HOME
-    return score + LINKS_ELSEWHERE * (path not in declared.address.path)
+    return score + LINKS_ELSEWHERE * (path not in url)
 
 
 def _wording(
@@ -231,7 +174,7 @@ def _wording(
     start, end = page.blocks[shown.blocks[0]].start, page.blocks[shown.blocks[-1]].end
     parts = [part for run in page.runs[start:end] if (part := clean_text(run))]
     if len(parts) > 1:
-        # A heading may hold a kicker or a date too, and lack the marks that a style sheet puts between them.
+        # A heading may also hold a kicker or a date, parted only by a style sheet.
         own = {letters_of(shown.text), letters_of(max(parts, key=len))}
         if title := next((title for title in titles if letters_of(title) in own), None):
             return title
@@ -241,15 +184,13 @@ def _wording(
             return " ".join(parts[:-1])
     if shown.node.tag not in HEADINGS and shown.agreement < SAME_TITLE and titles:
         return titles[0]
-    return (
-        declared.site.strip_from(shown.text)
-        if shown.text == declared.title and shown.node.tag != "h1"
-        else shown.text
-    )
+    if shown.text == declared.title and shown.node.tag != "h1":
+        return declared.site.strip_from(shown.text)
+    return shown.text
 
 
 def _headline_of_record(shown: str, declared: Declared) -> str | None:
-    """Newsrooms try out several wordings on readers, and declare the one they file the story under."""
+    """Newsrooms try several wordings on readers, and declare the one they file."""
     is_news = any(kind.endswith("newsarticle") for kind in declared.graph.types)
     written = next(iter(declared.linked("headline")), shown)
     if not is_news or written == shown:

@@ -1,4 +1,4 @@
-"""JSON-LD as publishers write it: graphs, lists, references by `@id`, and JSON that is slightly broken."""
+"""JSON-LD as publishers write it: with graphs, references and small JSON errors."""
 
 import json
 import re
@@ -11,18 +11,16 @@ from newsclip.extraction.dom import clean_text
 
 Thing = dict[str, Any]
 
-# Far past any real page. References could otherwise multiply a small script into endless work.
+# Far past any real page. References could multiply a small script into endless work.
 MAX_VALUES = 100
 MAX_PAGES = 5
-MAX_TEXT_LENGTH = (
-    4000  # also under the 4,300 digits at which a numeric entity makes `unescape` raise
-)
+MAX_TEXT_LENGTH = 4000  # `unescape` raises on a numeric entity of 4,300 digits
 MAX_REPAIRED_LENGTH = 100_000
 
 _ARTICLE_TYPE = re.compile(
     r"(?:article|blogposting|socialmediaposting|report|^review|^news|^recipe)$"
 )
-# The properties under which a page's own things are nested. Lists of other stories are not among them.
+# Where a page's own things are nested, as against lists of other stories.
 _NESTING = ("@graph", "mainEntity", "mainEntityOfPage")
 _PEOPLE = ("author", "publisher")
 
@@ -47,57 +45,36 @@ class Graph:
     """All that a page's scripts describe."""
 
     def __init__(self, scripts: Iterable[str]) -> None:
-        self.things = [
-            thing for script in scripts for thing in _flatten(_decode(script))
-        ]
+        things = [thing for script in scripts for thing in _flatten(_decode(script))]
         self._by_id: dict[str, Thing] = {}
-        for thing in self.things:
-            for one in (
-                thing,
-                *(person for key in _PEOPLE for person in as_list(thing.get(key))),
-            ):
-                if isinstance(one, dict) and isinstance(name := one.get("@id"), str):
-                    self._by_id[name] = max(self._by_id.get(name, one), one, key=len)
-        self._typed = [
-            (kind, thing) for thing in self.things for kind in types_of(thing)
-        ]
-        self.types = frozenset(kind for kind, _ in self._typed)
-        self.articles = [
-            thing
-            for thing in self.things
-            if any(map(_ARTICLE_TYPE.search, types_of(thing)))
-        ]
-        self.pages = [thing for kind, thing in self._typed if kind.endswith("page")][
-            :MAX_PAGES
-        ]
+        people = [x for one in things for key in _PEOPLE for x in as_list(one.get(key))]
+        for one in (*things, *people):
+            if isinstance(one, dict) and isinstance(name := one.get("@id"), str):
+                self._by_id[name] = max(self._by_id.get(name, one), one, key=len)
+        self._typed = typed = [(kind, one) for one in things for kind in _types_of(one)]
+        self.types = frozenset(kind for kind, _ in typed)
+        self.articles = [one for kind, one in typed if _ARTICLE_TYPE.search(kind)]
+        self.pages = [one for kind, one in typed if kind.endswith("page")][:MAX_PAGES]
 
     def of_type(self, *kinds: str) -> list[Thing]:
         return [thing for kind, thing in self._typed if kind in kinds]
 
     def values(self, thing: Thing, key: str) -> list[Any]:
-        """A property's values, with each reference replaced by the thing that it names."""
+        """Return a property's values, following each reference by `@id`."""
         return [self._follow(value) for value in as_list(thing.get(key))[:MAX_VALUES]]
 
     def texts(self, thing: Thing, key: str, inner: str = "name") -> list[str]:
-        """A property's values as text. Where a value is a thing, its `inner` property stands for it."""
+        """Return a property's values as text. A thing is named by its `inner`."""
         found: list[Any] = []
         for value in self.values(thing, key):
-            written = (
-                value.get(inner) or value.get("@value")
-                if isinstance(value, dict)
-                else value
-            )
-            found += as_list(written)[: MAX_VALUES - len(found)]
-        return [
-            text for value in found if isinstance(value, str) and (text := plain(value))
-        ]
+            if isinstance(value, dict):
+                value = value.get(inner) or value.get("@value")
+            found += as_list(value)[: MAX_VALUES - len(found)]
+        return [text for one in found if isinstance(one, str) and (text := plain(one))]
 
     def _follow(self, value: Any) -> Any:
-        name = (
-            value.get("@id")
-            if isinstance(value, dict) and "name" not in value
-            else value
-        )
+        is_reference = isinstance(value, dict) and "name" not in value
+        name = value.get("@id") if is_reference else value
         return self._by_id.get(name, value) if isinstance(name, str) else value
 
 
@@ -113,8 +90,8 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def types_of(thing: Thing) -> list[str]:
-    """In lower case, without the vocabulary's address."""
+def _types_of(thing: Thing) -> list[str]:
+    """Return the types in lower case, without the vocabulary's URL."""
     names = (name for name in as_list(thing.get("@type")) if isinstance(name, str))
     return [name.rpartition("/")[2].rpartition(":")[2].lower() for name in names]
 
@@ -160,11 +137,10 @@ def _loads(script: str) -> list[Any] | None:
 
 
 def _salvage(script: str) -> Thing:
-    """An unescaped quotation mark spoils a whole script, yet its simple properties can still be read."""
+    """Read the simple properties of a script that a stray quotation mark spoils."""
     thing: Thing = {"@type": []}
-    for key, position in {
-        at[1]: at.end() for at in reversed([*_COMPOUND_PROPERTY.finditer(script)])
-    }.items():
+    matches = reversed([*_COMPOUND_PROPERTY.finditer(script)])
+    for key, position in {match[1]: match.end() for match in matches}.items():
         with suppress(ValueError, RecursionError):
             thing[key] = _DECODER.raw_decode(script, position)[0]
     if isinstance(thing.get("author"), str):  # it may have been cut at a quotation mark

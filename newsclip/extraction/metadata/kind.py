@@ -1,255 +1,174 @@
-"""What kind of page this is. Clear cases are settled by rule, and the rest by weighing the evidence."""
+"""What kind of page this is. Rules settle clear cases, and a linear model the rest."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
 from functools import cache
 from importlib.resources import files
 
-from newsclip.extraction.dom import Headline, Page
-from newsclip.extraction.metadata import evidence
-from newsclip.extraction.metadata.declared import Declared, split_address
-from newsclip.extraction.metadata.layout import (
-    STORY_LENGTH,
-    Layout,
-    is_larger_than,
-    measure_layout,
-)
-from newsclip.extraction.metadata.notices import (
-    asks_for_scripts,
-    invites_login,
-    kind_announced,
-    says_missing,
-)
-from newsclip.extraction.metadata.words import meta_tags
+from newsclip.extraction.metadata import evidence, meta_tags, notices
+from newsclip.extraction.metadata.evidence import Findings
+from newsclip.extraction.metadata.layout import STORY_LENGTH, is_larger_than
+from newsclip.languages import any_word
+from newsclip.urls.hints import looks_like_story
 
-WEIGHTS_FILE = "kind_weights.json"
+MODEL_FILE = files("newsclip") / "data" / "page_kind_model.json"
 
-# Lengths are in the letters of `Layout`, and were tuned on the development pages.
+# Lengths are in the letters of `Layout`. All were tuned on the development pages.
 NOTICE_LENGTH = 500  # an error page explains itself in a few sentences
 FORM_LENGTH = 200  # and a login form in one or two
 SHELL_LENGTH = 40  # "Loading, please wait"
 BODY_LENGTH = 600  # in characters of the extracted text
 PLAIN_PAGE_BLOCKS = 10
 PLAIN_PAGE_ELEMENTS = 250  # a content system's template alone has more
-LISTING_LEADS = 10
+LISTING_LINKS = 10
 EVIDENT_SIGNS = 3  # of five
-# On a plain page, each lead outweighs this much prose, and each sign of a story multiplies the prose.
-LEAD_WEIGHT = 40
-LEADS_COUNTED = 10
-SIGN_OF_STORY = 1.6
+LINK_WEIGHT = 40  # the prose that one link to a story outweighs, on a plain page
+SIGN_OF_STORY = 1.6  # each multiplies the prose
 SENTENCE_HEADLINE = 22  # in bytes; a section's name is shorter
 
-
-@dataclass(frozen=True, slots=True)
-class Findings:
-    """What has been found on a page by the time its kind is asked."""
-
-    headline: Headline | None
-    dated: bool
-    signed: bool
-    paywalled: bool
-    body: Sequence[int]  # its blocks
-    body_length: int
+_SEARCH_URL = re.compile(
+    rf"/{any_word('urls.search')}(?:\.\w+)?/?(?:\?|$)|//[^/]*/?\?[sq]="
+)
 
 
-def find_kind(page: Page, declared: Declared, findings: Findings) -> str:
-    if is_evident_story(page, declared, findings):
+def find_kind(found: Findings) -> str:
+    if is_evident_story(found):
         return "article"
-    layout = measure_layout(
-        page, findings.headline, findings.body, findings.body_length
-    )
-    if kind := settled_kind(page, declared, findings, layout):
+    if kind := settled_kind(found):
         return kind
-    weights = _weights()
-    facts = gather_evidence(page, declared, findings, layout)
-    return (
-        "article"
-        if sum(weights[name] * value for name, value in facts.items()) > 0
-        else "listing"
-    )
+    weights, features = _weights(), evidence.features(found)
+    score = sum(weights[name] * value for name, value in features.items())
+    return "article" if score > 0 else "listing"
 
 
-def is_evident_story(page: Page, declared: Declared, findings: Findings) -> bool:
-    """Most news pages are: dated, long and marked as stories. They are spared the cost of measuring."""
-    if not (
-        findings.dated
-        and findings.body_length >= BODY_LENGTH
-        and _is_sentence(findings.headline)
-    ):
+def is_evident_story(found: Findings) -> bool:
+    """Most news pages are dated, long and marked as stories, and need no measuring."""
+    declared = found.declared
+    if not (found.dated and found.body_length >= BODY_LENGTH and _has_sentence(found)):
         return False
-    if evidence.is_index(declared.address) or not is_larger_than(
-        page, PLAIN_PAGE_ELEMENTS
-    ):
+    if evidence.is_index(declared.url) or _is_plain(found):
         return False
-    if declared.stories and findings.signed:
+    if declared.stories and found.signed:
         return True
     if not (declared.stories or declared.first_of(meta_tags.PUBLISHED)):
         return False  # the date and the name may be those of a listing's first teaser
-    said = evidence.in_declarations(page, declared)
-    signs = (
-        findings.signed,
-        said["declares_article"],
-        said["og_article"],
-        said["class_of_story"],
-        evidence.names_story(declared.address) > 0.5,
-    )
-    return sum(signs) >= EVIDENT_SIGNS and not (
-        said["declares_listing"] or said["class_of_listing"]
-    )
+    said = evidence.in_declarations(found)
+    signs = said["declares_article"] + said["og_article"] + said["class_of_story"]
+    signs += found.signed + looks_like_story(declared.url)
+    says_listing = said["declares_listing"] or said["class_of_listing"]
+    return signs >= EVIDENT_SIGNS and not says_listing
 
 
-def _is_sentence(headline: Headline | None) -> bool:
-    return headline is not None and len(headline.text.encode()) >= SENTENCE_HEADLINE
-
-
-def gather_evidence(
-    page: Page, declared: Declared, findings: Findings, layout: Layout
-) -> dict[str, float]:
-    return {
-        "prior": 1,
-        "dated": findings.dated,
-        "signed": findings.signed,
-        **evidence.in_address(declared.address),
-        **evidence.in_declarations(page, declared),
-        **evidence.in_text(page, layout, findings.headline),
-    }
-
-
-def settled_kind(
-    page: Page, declared: Declared, findings: Findings, layout: Layout
-) -> str | None:
-    if kind := _announced_kind(page, declared, findings, layout):
+def settled_kind(found: Findings) -> str | None:
+    """Return the kind that a rule gives, or None if the model must decide."""
+    declared, layout = found.declared, found.layout
+    if kind := _announced_kind(found):
         return kind
-    if (
-        findings.body_length and not findings.body
-    ):  # the text is declared, and none of it shown
+    if found.body_length and not found.body:  # the text is declared, and not shown
         return "article"
-    declares_story = bool(declared.stories) and findings.dated
-    if _has_password_field(page, findings.headline, layout) and not (
-        declares_story or findings.paywalled
-    ):
+    says_story = (declared.stories and found.dated) or found.paywalled
+    if not says_story and _has_password_field(found):
         return "login"
-    if kind := _blank_kind(page, declared, findings, layout):
+    if kind := _blank_kind(found):
         return kind
-    if not is_larger_than(page, PLAIN_PAGE_ELEMENTS) or _is_brief(
-        page, declared, findings, layout
-    ):
-        return _plain_kind(declared, findings, layout)
-    if layout.leads >= LISTING_LEADS and not declares_story and not findings.paywalled:
-        is_home = evidence.is_home(declared.address) and (
-            not declared.canonical_url
-            or evidence.is_home(split_address(declared.canonical_url))
+    if _is_plain(found) or _is_brief(found):
+        return _plain_kind(found)
+    if layout.links >= LISTING_LINKS and not says_story:
+        urls = (declared.url, declared.canonical_url or declared.url)
+        has_prose = (
+            layout.own_prose >= FORM_LENGTH or layout.longest_stretch >= NOTICE_LENGTH
         )
-        lacks_prose = (
-            layout.own_prose < FORM_LENGTH and layout.longest_stretch < NOTICE_LENGTH
-        )
-        if is_home or (lacks_prose and not (findings.dated and findings.signed)):
+        has_credits = found.dated and found.signed
+        if all(map(evidence.is_home, urls)) or not (has_prose or has_credits):
             return "listing"
     return None
 
 
-def _is_brief(
-    page: Page, declared: Declared, findings: Findings, layout: Layout
-) -> bool:
-    """A few lines of prose in a large template. A catalogue that scripts fill in may look the same."""
-    if layout.blocks > PLAIN_PAGE_BLOCKS or not layout.own_prose:
+def _has_sentence(found: Findings) -> bool:
+    text = found.headline.text if found.headline else ""
+    return len(text.encode()) >= SENTENCE_HEADLINE
+
+
+def _is_plain(found: Findings) -> bool:
+    return not is_larger_than(found.page, PLAIN_PAGE_ELEMENTS)
+
+
+def _is_brief(found: Findings) -> bool:
+    """A few lines in a large template. A catalogue that scripts fill looks the same."""
+    if found.layout.blocks > PLAIN_PAGE_BLOCKS or not found.layout.own_prose:
         return False
-    said = evidence.in_declarations(page, declared)
-    return findings.dated or not (said["declares_other"] or said["class_of_listing"])
+    said = evidence.in_declarations(found)
+    return found.dated or not (said["declares_other"] or said["class_of_listing"])
 
 
-def _announced_kind(
-    page: Page, declared: Declared, findings: Findings, layout: Layout
-) -> str | None:
-    if layout.longest_stretch > STORY_LENGTH and (
-        findings.dated or layout.opening_prose > STORY_LENGTH
-    ):
+def _announced_kind(found: Findings) -> str | None:
+    declared, layout, dated = found.declared, found.layout, found.dated
+    opens_as_story = dated or layout.opening_prose > STORY_LENGTH
+    if layout.longest_stretch > STORY_LENGTH and opens_as_story:
         return None
-    headline = findings.headline.text if findings.headline else ""
-    kind = kind_announced(headline)
-    if kind is None and not (findings.dated and findings.signed):
-        title = declared.site.strip_from(declared.title or "")
-        kind = kind_announced(title) if title != headline else None
+    kind = notices.kind_announced(found.headline.text if found.headline else "")
+    if kind is None and not (dated and found.signed):
+        kind = notices.kind_announced(declared.site.strip_from(declared.title or ""))
     if kind:
-        return kind if layout.own_prose < NOTICE_LENGTH or not findings.dated else None
-    if "searchresultspage" in declared.graph.types or (
-        evidence.is_search(declared.address) and not findings.dated
-    ):
+        return kind if layout.own_prose < NOTICE_LENGTH or not dated else None
+    is_search = not dated and _SEARCH_URL.search(declared.url)
+    if is_search or "searchresultspage" in declared.graph.types:
         return "search"
-    if (
-        layout.opening_prose < FORM_LENGTH
-        and not findings.dated
-        and says_missing(page, findings.headline)
-    ):
-        return "error"
-    return None
+    is_bare = layout.opening_prose < FORM_LENGTH and not dated
+    is_missing = is_bare and notices.says_missing(found.page, found.headline)
+    return "error" if is_missing else None
 
 
-def _blank_kind(
-    page: Page, declared: Declared, findings: Findings, layout: Layout
-) -> str | None:
-    if layout.leads > 1 or layout.length > FORM_LENGTH:
+def _blank_kind(found: Findings) -> str | None:
+    length = found.layout.length
+    if found.layout.links > 1 or length > FORM_LENGTH:
         return None
-    if findings.dated and findings.body_length >= BODY_LENGTH:
+    if found.dated and found.body_length >= BODY_LENGTH:
         return "article"  # hidden until a script runs, or set in an aside
-    has_headline = bool(findings.headline and findings.headline.blocks)
-    if has_headline and (findings.paywalled or findings.dated) and layout.length:
+    has_headline = found.headline and found.headline.blocks
+    if has_headline and (found.paywalled or found.dated) and length:
         return None
-    if declared.has_scripts and (
-        asks_for_scripts(page) or layout.length < SHELL_LENGTH * (not has_headline)
+    is_blank = not length or (length < SHELL_LENGTH and not has_headline)
+    if found.declared.has_scripts and (
+        is_blank or notices.asks_for_scripts(found.page)
     ):
         return "script_shell"
-    if not layout.length:
-        return (
-            "script_shell"
-            if declared.has_scripts
-            else "listing"
-            if page.links
-            else "empty"
-        )
-    return None
+    if length:
+        return None
+    return "listing" if found.page.links else "empty"
 
 
-def _has_password_field(page: Page, headline: Headline | None, layout: Layout) -> bool:
-    """Many sites have a login form on every page, so it counts only where there is little else."""
-    invites = headline is not None and invites_login(headline.text)
+def _has_password_field(found: Findings) -> bool:
+    """Many sites have a login form on every page, so there must be little else."""
+    layout = found.layout
+    invites = found.headline and notices.invites_login(found.headline.text)
     is_bare = layout.own_prose <= FORM_LENGTH and layout.own_paragraphs <= 1
-    if layout.linked_headlines > 3 or not (
-        is_bare or (invites and layout.own_prose < NOTICE_LENGTH)
-    ):
+    is_form = is_bare or (invites and layout.own_prose < NOTICE_LENGTH)
+    if layout.linked_headlines > 3 or not is_form:
         return False
-    fields = [node for node in page.nodes if node.tag == "input" and not node.hidden]
+    fields = [n for n in found.page.nodes if n.tag == "input" and not n.hidden]
     return any(
         field.attributes.get("type", "").lower() == "password"
-        and not any(
-            node.tag in ("header", "nav", "aside", "footer") for node in field.lineage()
+        and all(
+            n.tag not in ("header", "nav", "aside", "footer") for n in field.lineage()
         )
-        for field in fields[:LEADS_COUNTED]
+        for field in fields[:LISTING_LINKS]
     )
 
 
-def _plain_kind(declared: Declared, findings: Findings, layout: Layout) -> str:
-    """A small page says too little for the weights: its own prose is set against its leads."""
-    address = evidence.in_address(declared.address)
-    signs = (
-        (findings.dated or findings.signed or findings.paywalled)
-        + (layout.own_paragraphs > 1)
-        + _is_sentence(findings.headline)
-        + (address["address_names_story"] >= 0.5)
-        - (address["address_is_index"] and layout.own_paragraphs < 2)
-    )
-    rivals = LEAD_WEIGHT * min(layout.leads + layout.teasers, LEADS_COUNTED)
-    if layout.leads <= 1 and not layout.teasers and layout.own_prose:
-        return (
-            "listing" if layout.leads and signs < 0 else "article"
-        )  # a section that has one story so far
+def _plain_kind(found: Findings) -> str:
+    """A small page says too little for the model: set its prose against its links."""
+    layout, url = found.layout, found.declared.url
+    signs = (found.dated or found.signed or found.paywalled) + _has_sentence(found)
+    signs += looks_like_story(url)
+    signs += 1 if layout.own_paragraphs > 1 else -evidence.is_index(url)
+    if layout.links <= 1 and not layout.teasers and layout.own_prose:
+        # A section may have only one story so far.
+        return "listing" if layout.links and signs < 0 else "article"
+    rivals = LINK_WEIGHT * min(layout.links + layout.teasers, LISTING_LINKS)
     return "article" if layout.own_prose * SIGN_OF_STORY**signs >= rivals else "listing"
 
 
 @cache
 def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(
-        files(__package__).joinpath(WEIGHTS_FILE).read_text("utf-8")
-    )
-    return weights
+    return dict(json.loads(MODEL_FILE.read_text("utf-8")))

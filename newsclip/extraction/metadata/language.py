@@ -1,78 +1,65 @@
-"""The language as a BCP 47 tag: the one declared, unless the text plainly contradicts it."""
+"""The language as a BCP 47 tag: the declared one, unless the text contradicts it."""
 
 import re
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from newsclip.extraction.dom import Page
+from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.declared import Declared
-from newsclip.extraction.metadata.words import meta_tags
-from newsclip.extraction.metadata.words.languages import (
-    COMMON_WORDS,
-    MISNOMERS,
-    SCRIPTS,
-)
 
 SAMPLE_LENGTH = 600  # about a hundred words
-MIN_SCRIPT_SHARE = 0.15  # kana are the smaller part of Japanese
-MIN_COMMON_WORDS = 3
-PLAINLY_ENGLISH = 6  # different common words
+MIN_SAMPLE_BYTES = 50  # about a sentence
+MIN_PROBABILITY = 0.5
+PLAINLY_ENGLISH = 5  # different common words; such a text needs no model
 
+_ENGLISH = frozenset("the and of to that with was for have from this are is".split())
 _TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
-_WORDS = {
-    language: frozenset(words.split()) for language, words in COMMON_WORDS.items()
-}
-_SCRIPTS = [
-    (re.compile(f"[{letters}]+"), alone, usual.split())
-    for letters, alone, usual in SCRIPTS
-]
+# What pages write for a language, and the model's names for written Chinese.
+_ALIASES = dict(
+    pair.split("=")
+    for pair in """jp=ja cn=zh gr=el ua=uk cz=cs dk=da iw=he in=id eng=en ger=de deu=de
+    fra=fr fre=fr spa=es rus=ru english=en german=de deutsch=de french=fr spanish=es
+    wuu=zh""".split()
+)
 
 
 def find_language(page: Page, declared: Declared, text: str) -> str | None:
-    root = page.root
-    written = [
-        root.get("lang"),
-        root.get("xml:lang"),
-        *declared.all_of(meta_tags.LANGUAGE),
-    ]
-    tags = [
-        tag
-        for value in (*written, *declared.linked("inLanguage"))
-        if value and (tag := _as_tag(value))
-    ]
+    written = [page.root.get("lang"), page.root.get("xml:lang")]
+    written += declared.all_of(meta_tags.LANGUAGE) + declared.linked("inLanguage")
+    tags = [tag for value in written if value and (tag := _as_tag(value))]
     # Templates leave English in place far more often than any other language.
     if tags and not tags[0].startswith("en"):
         return tags[0]
-    sample = text[:SAMPLE_LENGTH]
-    if tags and len(_WORDS["en"].intersection(sample.split())) >= PLAINLY_ENGLISH:
-        return tags[0]
-    fitting = _languages_of(sample)
-    if not fitting:
-        return tags[0] if tags else None
-    return next((tag for tag in tags if tag.partition("-")[0] in fitting), fitting[0])
+    if detected := _detect(text[:SAMPLE_LENGTH]):
+        return next((tag for tag in tags if tag.split("-")[0] == detected), detected)
+    return tags[0] if tags else None
 
 
 def _as_tag(value: str) -> str | None:
     match = _TAG.match(value.strip().lower().replace("_", "-"))
-    if match is None:
-        return None
-    language, script, region = match.groups("")
-    language = MISNOMERS.get(language, language)
+    language, script, region = match.groups("") if match else ("und", "", "")
+    language = _ALIASES.get(language, language)
     if len(language) > 3 or language in ("und", "zxx", "utf"):
         return None
     return "-".join(filter(None, (language, script.title(), region.upper())))
 
 
-def _languages_of(sample: str) -> list[str]:
-    """The languages that a text may be in, the likeliest first; none if it is too short to tell."""
-    if len(sample.encode()) > len(sample) * (1 + MIN_SCRIPT_SHARE):
-        for letters, alone, usual in _SCRIPTS:
-            if sum(map(len, letters.findall(sample))) > MIN_SCRIPT_SHARE * len(sample):
-                return [alone, *usual]
-    words = set(sample.lower().split())
-    votes = {language: len(common & words) for language, common in _WORDS.items()}
-    most = max(votes.values())
-    if most < MIN_COMMON_WORDS:
-        return []
-    return sorted(
-        (language for language in votes if votes[language] * 2 > most),
-        key=lambda one: -votes[one],
+def _detect(sample: str) -> str | None:
+    if len(_ENGLISH.intersection(sample.lower().split())) >= PLAINLY_ENGLISH:
+        return "en"
+    if len(sample.encode()) < MIN_SAMPLE_BYTES:
+        return None
+    language, probability = _model().classify(sample)
+    return (
+        _as_tag(language.replace("yue", "zh"))
+        if probability > MIN_PROBABILITY
+        else None
     )
+
+
+@cache
+def _model() -> LanguageIdentifier:
+    """Loading takes 0.7 s and 100 MB, so it waits until a page needs it."""
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

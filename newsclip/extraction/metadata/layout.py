@@ -1,4 +1,4 @@
-"""How a page's text is laid out: as one story, or as leads to others."""
+"""How a page's text is laid out: as one story, or as links to others."""
 
 import re
 from collections import Counter
@@ -11,13 +11,11 @@ import numpy as np
 from newsclip.extraction.dom import Block, Headline, Node, Page
 from newsclip.extraction.dom.columns import Flags, Floats
 from newsclip.extraction.dom.tags import HEADINGS
-from newsclip.extraction.metadata.words.notices import WAYFINDING
+from newsclip.languages import any_word
 from newsclip.urls import host_of
 
 # Lengths are in letters, without spaces, and were set on the development pages.
-UNSPACED_WEIGHT = (
-    2.5  # a Chinese or Japanese character says as much as this many letters
-)
+UNSPACED_WEIGHT = 2.5  # the letters that a Chinese or Japanese character is worth
 SENTENCE_LENGTH = 12  # with a full stop
 PARAGRAPH_LENGTH = 70  # with or without
 LINKED_HEADLINE_LENGTH = 18
@@ -27,11 +25,9 @@ TEASER_LENGTH = 500  # about a hundred words
 STORY_LENGTH = 1500  # in one stretch; no teaser is this long
 MIN_TEASERS = 2
 OPENING_BLOCKS = 20
-SMALL_PAGE_ELEMENTS = (
-    400  # reading every class of a larger page costs more than it tells
-)
+SMALL_PAGE_ELEMENTS = 400  # reading every class of a larger page costs too much
 
-_WAYFINDING = re.compile(rf"[\W\d]+$|\W*(?:{'|'.join(WAYFINDING.split())})\b")
+_NAVIGATION = re.compile(rf"[\W\d]+$|\W*{any_word('pager.navigation')}\b")
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
 _FURNITURE_LABEL = re.compile(
     r"related|sidebar|menu|\bnav|footer|pagina|pager|share|cookie|comment|most-?read"
@@ -40,35 +36,32 @@ _FURNITURE_LABEL = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """Menus, sidebars and footers are left out. A lead is a block that links to another page of the site."""
+    """Measures of a page without its menus, sidebars and footer."""
 
-    blocks: int
-    length: float
-    leads: int  # below the headline
-    linked_headlines: int
-    teasers: int  # short stretches of prose between leads
-    own_prose: float  # what is left without them
-    own_paragraphs: int
-    subheadings: int  # among the paragraphs of the extracted body; a portal has many more around it
-    body_paragraphs: int
-    longest_stretch: float  # of prose with no lead in it
-    opening_prose: float  # in the blocks that follow the headline
-    opening_stretch: float  # the longest stretch that starts among those blocks
+    blocks: int = 0
+    length: float = 0
+    links: int = 0  # blocks below the headline that link to another page of the site
+    linked_headlines: int = 0
+    teasers: int = 0  # short stretches of prose between such links
+    own_prose: float = 0  # what is left without them
+    own_paragraphs: int = 0
+    subheadings: int = 0  # within the extracted body
+    body_paragraphs: int = 0
+    longest_stretch: float = 0  # of prose between such links
+    opening_prose: float = 0  # in the blocks that follow the headline
+    opening_stretch: float = 0  # the longest stretch that starts among those blocks
 
 
 def is_larger_than(page: Page, elements: int) -> bool:
-    """By all of its markup: `page.nodes` may leave out menus and scripts."""
-    return (
-        len(page.nodes) > elements
-        or next(islice(page.root.iter(), elements, None), None) is not None
-    )
+    """Count all of the markup, since `page.nodes` may leave out menus and scripts."""
+    return next(islice(page.root.iter(), elements, None), None) is not None
 
 
 def measure_layout(
     page: Page, headline: Headline | None, body: Sequence[int], body_length: int
 ) -> Layout:
     if not page.blocks:
-        return Layout(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        return Layout()
     core = _core_of(page, body) if body_length >= STORY_LENGTH else None
     columns, counts = page.columns, page.counts
     run_length = counts.length + (UNSPACED_WEIGHT - 1) * counts.unspaced
@@ -82,27 +75,21 @@ def measure_layout(
         main &= ~columns.block_hidden
     main[shown.start : shown.stop] = False
 
-    opens_with_link = columns.run_linked[columns.block_start] & (
-        linked >= LINKED_HEADLINE_LENGTH
+    is_link, is_long_link = (
+        linked >= LINK_SHARE * length,
+        linked >= LINKED_HEADLINE_LENGTH,
     )
-    lead = _within_site(
-        page, main & ((linked >= LINK_SHARE * length) | opens_with_link), is_small
-    )
+    opens_with_link = columns.run_linked[columns.block_start] & is_long_link
+    link = _within_site(page, main & (is_link | opens_with_link), is_small)
     unlinked = length - linked
     is_sentence = (columns.per_block(counts.stops) > 0) & (unlinked >= SENTENCE_LENGTH)
-    prose = unlinked * (
-        main
-        & (linked < LINK_SHARE * length)
-        & (is_sentence | (unlinked >= PARAGRAPH_LENGTH))
-    )
+    is_prose = main & ~is_link & (is_sentence | (unlinked >= PARAGRAPH_LENGTH))
+    prose = unlinked * is_prose
 
-    stretch = np.cumsum(lead)
-    lengths, paragraphs = np.bincount(stretch, prose), np.bincount(stretch, prose > 0)
-    teaser = (
-        (paragraphs > 0)
-        & (paragraphs <= TEASER_PARAGRAPHS)
-        & (lengths <= TEASER_LENGTH)
-    )
+    stretch = np.cumsum(link)
+    lengths, paragraphs = np.bincount(stretch, prose), np.bincount(stretch, is_prose)
+    is_short = (paragraphs <= TEASER_PARAGRAPHS) & (lengths <= TEASER_LENGTH)
+    teaser = is_short & (paragraphs > 0)
     if shown and _prose_follows(page, shown, prose):
         teaser[stretch[shown.start]] = False
     if teaser[stretch[shown.start] :].sum() < MIN_TEASERS:
@@ -113,8 +100,8 @@ def measure_layout(
     return Layout(
         blocks=int(main.sum()),
         length=float(length[main].sum()),
-        leads=int(lead[shown.stop :].sum()),
-        linked_headlines=int((lead & (linked >= LINKED_HEADLINE_LENGTH)).sum()),
+        links=int(link[shown.stop :].sum()),
+        linked_headlines=int((link & is_long_link).sum()),
         teasers=int(teaser.sum()),
         own_prose=float(own.sum()),
         own_paragraphs=int(np.count_nonzero(own)),
@@ -127,7 +114,7 @@ def measure_layout(
 
 
 def _core_of(page: Page, body: Sequence[int]) -> Block | None:
-    """A paragraph from the middle of a long body. Whatever holds it is no sidebar, and not hidden."""
+    """Return a paragraph from the middle of a body. What holds it is no sidebar."""
     later = (page.blocks[at] for at in body[len(body) // 2 :])
     return next((block for block in later if len(block.text) >= PARAGRAPH_LENGTH), None)
 
@@ -136,65 +123,46 @@ def _furniture(page: Page, kept: list[Block], is_small: bool) -> Flags:
     columns = page.columns
     marked = columns.has_tag(_FURNITURE_TAGS)
     if is_small:
-        labelled = (
-            node for node in page.nodes[2:] if node.end > node.start and node.attributes
-        )
-        marked[
-            [node.index for node in labelled if _FURNITURE_LABEL.search(node.label)]
-        ] = True
+        for node in page.nodes[2:]:
+            if node.end > node.start and _FURNITURE_LABEL.search(node.label):
+                marked[node.index] = True
     for block in kept:
         marked &= (columns.node_start > block.start) | (columns.node_end <= block.start)
     return columns.around(marked.astype(float))[columns.block_node] > 0
 
 
 def _within_site(page: Page, blocks: Flags, is_small: bool) -> Flags:
-    """A list article's linked subheadings lead off the site, and a live blog's times stay on the page."""
-    columns, domain = page.columns, _own_domain(page)
-    starts, ends = (
-        columns.node_start[columns.link_node],
-        columns.node_end[columns.link_node],
-    )
-    at = np.searchsorted(columns.block_start, starts, side="right") - 1
-    asked = np.flatnonzero(blocks[at] & (ends > starts))
-    targets = (
-        (index, page.links[index].attributes["href"]) for index in asked.tolist()
-    )
-    inward = [
-        index
-        for index, to in targets
-        if to[:1] != "#" and (":" not in to[:11] or domain in to)
-    ]
-    if is_small:
-        inward = [
-            index for index in inward if not _shows_the_way(page, page.links[index])
-        ]
-    result = np.zeros(len(blocks), bool)
-    result[at[inward]] = True
-    return result & blocks
+    """Return those of the blocks that link to another page of the same site."""
+    result, domain = np.zeros_like(blocks), _own_domain(page)
+    for link in page.links:
+        if link.end > link.start and blocks[at := page.position_of(link)]:
+            href = link.attributes["href"]
+            is_inward = href[:1] != "#" and (":" not in href[:11] or domain in href)
+            if is_inward and not (is_small and _is_navigation(page, link)):
+                result[at] = True
+    return result
 
 
 def _own_domain(page: Page) -> str:
     """A saved page with no address belongs to the host that it links to most."""
     host = host_of(page.base_url)
     if not host:
-        hosts = Counter(
-            host_of(link.attributes["href"])
-            for link in page.links[:SMALL_PAGE_ELEMENTS]
-        )
+        links = page.links[:SMALL_PAGE_ELEMENTS]
+        hosts = Counter(host_of(link.attributes["href"]) for link in links)
         host = next((name for name, _ in hosts.most_common(2) if name), "")
     return ".".join(host.split(".")[-2:])
 
 
-def _shows_the_way(page: Page, link: Node) -> bool:
-    """Whether a link is part of a pager, or leads home."""
+def _is_navigation(page: Page, link: Node) -> bool:
+    """Return whether a link is part of a pager, or leads home."""
     text = page.runs[link.start].strip().lower()
     if link.attributes["href"] == "/" or link.attributes.get("rel") in ("next", "prev"):
         return True
-    return len(text) < LINKED_HEADLINE_LENGTH and _WAYFINDING.match(text) is not None
+    return len(text) < LINKED_HEADLINE_LENGTH and _NAVIGATION.match(text) is not None
 
 
 def _prose_follows(page: Page, shown: range, prose: Floats) -> bool:
-    """Whether prose comes straight after the headline, and not under a subheading of its own."""
+    """Return whether prose follows the headline before any subheading does."""
     for block in page.blocks[shown.stop : shown.stop + 5]:
         if prose[block.index]:
             return True

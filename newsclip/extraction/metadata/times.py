@@ -1,284 +1,219 @@
-"""When a story was published and last changed: declared first, then shown, then in the address."""
+"""When a story was published and changed: as declared, as shown, or as in its URL."""
 
 import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta, timezone
-from itertools import chain, islice
+from itertools import islice
 
+from newsclip.dates import MAX_TEXT_LENGTH, Moment, find_dates, is_date, parse_date
 from newsclip.extraction.dom import Block, Node
 from newsclip.extraction.dom.counts import STOPS
+from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.byline import Byline
-from newsclip.extraction.metadata.dates import (
-    MAX_TEXT_LENGTH,
-    Moment,
-    date_in_path,
-    find_dates,
-    is_date,
-    parse_date,
-)
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.titles import pieces_of
-from newsclip.extraction.metadata.words import meta_tags
-from newsclip.extraction.metadata.words.calendar import PUBLISHED, UPDATED
+from newsclip.languages import any_word
+from newsclip.urls.hints import exact_day_in
 
-MAX_VALUES = (
-    6  # a page that declares more dates than this declares those of other stories
-)
+MAX_VALUES = 6  # any more dates than this are those of other stories
 MAX_RUNS = 12  # pieces of text that a date, or a teaser, may be made of
 CUE_REACH = 40  # characters between "Updated" and its date
-BARE_DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
+DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
 
-_PUBLISHED_CUE = re.compile("|".join(PUBLISHED.split()))
-_UPDATED_CUE = re.compile("|".join(UPDATED.split()))
-# "Lyon, 3 May 2024 - The river…": a place or nothing, a date, and a mark that ends it.
+_PUBLISHED = re.compile(any_word("dates.published"))
+_UPDATED = re.compile(any_word("dates.updated"))
+# "Lyon, 3 May 2024 - The river…": a place or nothing, a date, and a closing mark.
 _DATELINE = re.compile(
-    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom )|\()?((?=\w{0,9}\.? ?\d).{4,16}?\d{4})(?:\)|\s?[–—|:]| -|\. )"
+    r"(?:[^\d.]{2,30}(?:, \(?| \(| vom )|\()?((?=\w{0,9}\.? ?\d).{4,16}?\d{4})"
+    r"(?:\)|\s?[–—|:]| -|\. )"
 )
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
-_OFFSETS = frozenset(
-    timedelta(hours=hours) for hours in (*range(-10, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
-)
-_SAME_DAY_HOURS = range(8, 13)  # in UTC; nearly everywhere has the same date then
 _HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)|年")
+_ZONE_HOURS = (*range(-10, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
+_SAME_DAY_HOURS = range(8, 13)  # in UTC; nearly everywhere has the same date then
+
+# A date, after its cue: the words and labels that say what it marks.
+Cued = Iterator[tuple[str, Moment]]
 
 
 def find_times(
     declared: Declared, byline: Byline, language: str | None
 ) -> tuple[Moment | None, Moment | None]:
-    def read(*values: str) -> Moment | None:
-        return _fullest(
-            parse_date(value, language) for value in dict.fromkeys(values[:MAX_VALUES])
-        )
+    """Return the times of publication and of the last change."""
 
-    published = read(
-        *declared.linked("datePublished"), *declared.all_of(meta_tags.PUBLISHED)
-    )
-    modified = read(
-        *declared.linked("dateModified"), *declared.all_of(meta_tags.MODIFIED)
-    )
+    def read(key: str, tags: str) -> Moment | None:
+        values = (declared.linked(key) + declared.all_of(tags))[:MAX_VALUES]
+        return _fullest(parse_date(value, language) for value in dict.fromkeys(values))
+
+    published = read("datePublished", meta_tags.PUBLISHED)
+    modified = read("dateModified", meta_tags.MODIFIED)
+    shown = _ShownDates(byline, language)
     if published is None or published.detail < 2:
-        shown, changed = _shown_times(byline, language)
-        vague = read(
-            *declared.linked("dateCreated"), *declared.all_of(meta_tags.VAGUE_DATE)
-        )
-        published = _fullest([published, *shown[:MAX_VALUES], vague])
+        first, changed = shown.find()
+        vague = read("dateCreated", meta_tags.VAGUE_DATE)
+        published = _fullest([published, *first[:MAX_VALUES], vague])
         modified = _fullest([modified, *changed[:MAX_VALUES]])
-    elif not published.time.utcoffset():
-        published = _on_local_day(published, byline, language)
-    return published or date_in_path(declared.address.path), modified
-
-
-def _on_local_day(utc: Moment, byline: Byline, language: str | None) -> Moment:
-    """A story filed near midnight is shown under another day than UTC's. The two clocks give the offset."""
-    if utc.time.hour in _SAME_DAY_HOURS:
-        return utc
-    clock = utc.time.replace(tzinfo=None, second=0, microsecond=0)
-    other_day = str((clock + timedelta(days=1 if clock.hour > 12 else -1)).day)
-    lines = (line for line in byline.lines(byline.opening) if other_day in line.text)
-    for cue, shown in _written(byline, lines, language, needs_cue=False):
-        offset = shown.time.replace(tzinfo=None, second=0, microsecond=0) - clock
-        if (
-            shown.time.date() == clock.date()
-            or offset not in _OFFSETS
-            or _UPDATED_CUE.search(cue)
-        ):
-            continue
-        if shown.precision != "day":
-            return Moment(utc.time.astimezone(timezone(offset)), utc.precision)
-        if not utc.time.second:  # a day with no time, stored as its local midnight
-            return shown
-    return utc
+    elif not published.time.utcoffset() and published.time.hour not in _SAME_DAY_HOURS:
+        published = shown.on_local_day(published)
+    if published is None and (day := exact_day_in(declared.url)):
+        published = Moment(day, "day")
+    return published, modified
 
 
 def _fullest(moments: Iterable[Moment | None]) -> Moment | None:
-    """The first moment, in the most telling of its spellings."""
+    """Return the first moment, in the most precise of its spellings."""
     best = None
-    for moment in moments:
-        if moment and (best is None or _refines(moment, best)):
+    for moment in filter(None, moments):
+        if best is None or _refines(moment, best):
             best = moment
     return best
 
 
 def _refines(other: Moment, known: Moment) -> bool:
-    if (
-        other.detail == known.detail == 2
-    ):  # the publisher's own offset says more than UTC
-        same_instant = abs(other.time - known.time) < timedelta(minutes=1)
-        return (
-            same_instant and bool(other.time.utcoffset()) and not known.time.utcoffset()
-        )
+    if other.detail <= known.detail:
+        # The publisher's own offset says more than UTC.
+        has_own = other.time.utcoffset() and known.time.utcoffset() == timedelta()
+        return bool(has_own) and abs(other.time - known.time) < timedelta(minutes=1)
     if known.detail == 1:  # zones differ by whole quarters of an hour
         gap = abs(other.time.replace(tzinfo=None) - known.time)
-        return (
-            other.detail == 2
-            and gap < timedelta(hours=14)
-            and gap.seconds // 60 % 15 == 0
+        return gap < timedelta(hours=14) and gap.seconds // 60 % 15 == 0
+    return other.time.date() == known.time.date()
+
+
+class _ShownDates:
+    def __init__(self, byline: Byline, language: str | None) -> None:
+        self.byline, self.page, self.language = byline, byline.page, language
+
+    def find(self) -> tuple[list[Moment], list[Moment]]:
+        """Return the times of publication and of change, the most credible first."""
+        published = self._microdata("datepublished")
+        changed = self._microdata("datemodified")
+        byline = self.byline
+        for spans, needs_cue in ((byline.opening, False), (byline.closing, True)):
+            found = self._in(spans, needs_cue)
+            for cue, moment in sorted(found, key=lambda x: not _PUBLISHED.search(x[0])):
+                is_change = _UPDATED.search(cue) and not _PUBLISHED.search(cue)
+                (changed if is_change else published).append(moment)
+            if not published and not needs_cue:
+                published += filter(None, map(self._parse, self._datelines()))
+            if published:
+                return published, changed
+        # Elsewhere in the story's element, a date counts only if it has no rival.
+        found = self._in(byline.story, needs_cue=True)
+        published = [moment for cue, moment in found if not _UPDATED.search(cue)]
+        is_alone = len({moment.time.date() for moment in published}) == 1
+        return published if is_alone else [], changed
+
+    def on_local_day(self, utc: Moment) -> Moment:
+        """Give a time in UTC its offset, if the page shows it on another day."""
+        clock = utc.time.replace(tzinfo=None, second=0, microsecond=0)
+        other_day = str((clock + timedelta(days=1 if clock.hour > 12 else -1)).day)
+        lines = self.byline.lines(self.byline.opening)
+        for cue, shown in self._written(x for x in lines if other_day in x.text):
+            offset = shown.time.replace(tzinfo=None, second=0, microsecond=0) - clock
+            is_zone = offset / timedelta(hours=1) in _ZONE_HOURS
+            if is_zone and shown.time.day != clock.day and not _UPDATED.search(cue):
+                if shown.detail:
+                    return Moment(utc.time.astimezone(timezone(offset)), utc.precision)
+                if not utc.time.second:  # a day, stored as its local midnight
+                    return shown
+        return utc
+
+    def _in(self, spans: list[range], needs_cue: bool) -> Cued:
+        yield from self._time_elements(spans)
+        yield from self._written(self.byline.lines(spans), needs_cue)
+
+    def _parse(self, text: str) -> Moment | None:
+        return parse_date(text, self.language)
+
+    def _datelines(self) -> Iterator[str]:
+        """Yield dates inside the headline's element, or that open a paragraph."""
+        headline = self.byline.headline
+        for block in self.page.blocks[headline.start : headline.stop]:
+            runs = self.page.runs[block.start : block.end][:MAX_VALUES]
+            yield from filter(is_date, runs if len(runs) > 1 else [])
+            if block.index > headline.start:
+                yield from filter(is_date, pieces_of(block.text)[:1])
+        for span in self.byline.opening[:1]:
+            for block in self.page.blocks[max(0, span.start) : span.stop]:
+                match = _DATELINE.match(block.text)
+                if match and is_date(match[1]) and self.byline.belongs(block.node):
+                    yield match[1]
+
+    def _microdata(self, name: str) -> list[Moment]:
+        nodes = islice(self.byline.properties(name), MAX_VALUES)
+        return [*islice(filter(None, map(self._time_of, nodes)), 1)]
+
+    def _time_of(self, node: Node) -> Moment | None:
+        values = filter(
+            None, map(node.attributes.get, ("datetime", "content", "title"))
         )
-    return other.detail > known.detail and other.time.date() == known.time.date()
+        return self._parse(next(values, "")) or self._parse(self._text_of(node))
 
+    def _text_of(self, node: Node) -> str:
+        runs = self.page.runs[node.start : min(node.end, node.start + MAX_RUNS)]
+        return " ".join(run[:MAX_TEXT_LENGTH] for run in runs)
 
-def _shown_times(
-    byline: Byline, language: str | None
-) -> tuple[list[Moment], list[Moment]]:
-    """Times of publication and times of change, each with the most credible first."""
-    published = [*_microdata(byline, "datepublished", language)]
-    changed = [*_microdata(byline, "datemodified", language)]
-    for spans, needs_cue in ((byline.opening, False), (byline.closing, True)):
-        found = [
-            *_marked(byline, spans, language),
-            *_written(byline, byline.lines(spans), language, needs_cue),
-        ]
-        for cue, moment in sorted(
-            found, key=lambda one: not _PUBLISHED_CUE.search(one[0])
-        ):
-            is_change = _UPDATED_CUE.search(cue) and not _PUBLISHED_CUE.search(cue)
-            (changed if is_change else published).append(moment)
-        if not published and not needs_cue:
-            published += _datelines(byline, language)
-        if published:
-            break
-    return published or _only_date(byline, language), changed
-
-
-def _only_date(byline: Byline, language: str | None) -> list[Moment]:
-    """A date anywhere in the story's element, if it is marked as one and has no rival."""
-    found = [
-        *_marked(byline, byline.story, language),
-        *_written(byline, byline.lines(byline.story), language, needs_cue=True),
-    ]
-    moments = [moment for cue, moment in found if not _UPDATED_CUE.search(cue)]
-    return moments if len({moment.time.date() for moment in moments}) == 1 else []
-
-
-def _datelines(byline: Byline, language: str | None) -> Iterator[Moment]:
-    """A date inside the headline's element, or at the start of the first paragraph."""
-    page = byline.page
-    for block in page.blocks[byline.headline.start : byline.headline.stop]:
-        runs = page.runs[block.start : block.end] if block.end > block.start + 1 else []
-        yield from filter(
-            None,
-            (parse_date(run, language) for run in runs[:MAX_VALUES] if is_date(run)),
-        )
-        if block.index > byline.headline.start and is_date(
-            opening := pieces_of(block.text)[0]
-        ):
-            yield from filter(None, [parse_date(opening, language)])
-    for index in chain.from_iterable(byline.opening[:1]):
-        match = (
-            _DATELINE.match(page.blocks[index].text)
-            if 0 <= index < len(page.blocks)
-            else None
-        )
-        if match and is_date(match[1]) and byline.belongs(page.blocks[index].node):
-            yield from filter(None, [parse_date(match[1], language)])
-
-
-def _microdata(byline: Byline, name: str, language: str | None) -> Iterator[Moment]:
-    for node in islice(byline.properties(name), MAX_VALUES):
-        if moment := _time_of(byline, node, language):
-            yield moment
-            return
-
-
-def _time_of(byline: Byline, node: Node, language: str | None) -> Moment | None:
-    values = filter(None, map(node.attributes.get, ("datetime", "content", "title")))
-    return parse_date(next(values, ""), language) or parse_date(
-        _opening_text(byline, node), language
-    )
-
-
-def _opening_text(byline: Byline, node: Node) -> str:
-    runs = byline.page.runs[node.start : min(node.end, node.start + MAX_RUNS)]
-    return " ".join(run[:MAX_TEXT_LENGTH] for run in runs)
-
-
-def _marked(
-    byline: Byline, spans: list[range], language: str | None
-) -> Iterator[tuple[str, Moment]]:
-    """Each <time> element, with its label and the words before it."""
-    page = byline.page
-    for node in byline.nodes(spans):
-        if (
-            node.tag in ("time", "abbr")
-            and byline.belongs(node)
-            and (moment := _time_of(byline, node, language))
-        ):
+    def _time_elements(self, spans: list[range]) -> Cued:
+        page = self.page
+        for node in self.byline.nodes(spans):
+            is_time = node.tag in ("time", "abbr") and self.byline.belongs(node)
+            if not (is_time and (moment := self._time_of(node))):
+                continue
             block = page.blocks[page.position_of(node)]
-            if not _is_teaser(byline, block) and not _is_sentence(block):
-                before = "".join(
-                    page.runs[max(block.start, node.start - 3) : node.start]
-                ).rstrip()[-CUE_REACH:]
-                words = (
-                    re.split(r"\d", before)[-1]
-                    + _opening_text(byline, node)[:CUE_REACH]
-                )
-                yield (
-                    f"{node.label} {node.attributes.get('itemprop', '')} {words}".lower(),
-                    moment,
-                )
+            if not self._is_teaser(block) and not _is_sentence(block.text):
+                runs = page.runs[max(block.start, node.start - 3) : node.start]
+                before = re.split(r"\d", "".join(runs).rstrip()[-CUE_REACH:])[-1]
+                label = f"{node.label} {node.attributes.get('itemprop', '')}"
+                text = self._text_of(node)[:CUE_REACH]
+                yield f"{label} {before}{text}".lower(), moment
 
+    def _written(self, lines: Iterable[Block], needs_cue: bool = False) -> Cued:
+        for block in lines:
+            if block.node.hidden or not _HAS_YEAR.search(block.text):
+                continue
+            if not self.byline.belongs(block.node) or self._is_teaser(block):
+                continue
+            # A date and a time are often in spans that touch.
+            runs = self.page.runs[block.start : block.end]
+            found = find_dates(" ".join(runs), self.language) if len(runs) > 1 else []
+            label = f"{block.node.label} {self.page.run_nodes[block.start].label}"
+            is_free = not needs_cue or "author" in label
+            for before, moment in found or find_dates(block.text, self.language):
+                cue = before[-CUE_REACH:] or self._label_above(block)
+                if (
+                    _DATE_LABEL.search(label)
+                    or _PUBLISHED.search(before[:CUE_REACH] or cue)
+                    or _UPDATED.search(before[: CUE_REACH // 2])
+                    or (is_free and not _is_sentence(block.text))
+                ):
+                    yield cue, moment
 
-def _written(
-    byline: Byline, lines: Iterable[Block], language: str | None, needs_cue: bool
-) -> Iterator[tuple[str, Moment]]:
-    for block in lines:
-        if (
-            not _HAS_YEAR.search(block.text)
-            or block.node.hidden
-            or not byline.belongs(block.node)
-        ):
-            continue
-        if _is_teaser(byline, block):
-            continue
-        runs = byline.page.runs[
-            block.start : block.end
-        ]  # a date and a time are often in spans that touch
-        label = f"{block.node.label} {byline.page.run_nodes[block.start].label}"
-        found = find_dates(" ".join(runs), language) if len(runs) > 1 else []
-        for before, moment in found or find_dates(block.text, language):
-            cue = before[-CUE_REACH:] or _label_above(byline, block)
-            if (
-                _DATE_LABEL.search(label)
-                or _PUBLISHED_CUE.search(before[:CUE_REACH] or cue)
-                or _UPDATED_CUE.search(before[: CUE_REACH // 2])
-                or not ((needs_cue and "author" not in label) or _is_sentence(block))
-            ):
-                yield cue, moment
+    def _label_above(self, block: Block) -> str:
+        """Return the line above if it is as short as a lone "Updated"."""
+        above = self.page.blocks[block.index - 1].text
+        is_label = len(above) < CUE_REACH // 2 and not _HAS_YEAR.search(above)
+        return above.lower() if is_label else ""
 
-
-def _label_above(byline: Byline, block: Block) -> str:
-    """ "Updated" may stand on a line of its own."""
-    above = byline.page.blocks[block.index - 1].text
-    return (
-        above.lower()
-        if len(above) < CUE_REACH // 2 and not _HAS_YEAR.search(above)
-        else ""
-    )
-
-
-def _is_sentence(block: Block) -> bool:
-    text = block.text
-    opening = text[: CUE_REACH // 2].lower()
-    if _PUBLISHED_CUE.search(opening) or _UPDATED_CUE.search(opening):
+    def _is_teaser(self, block: Block) -> bool:
+        """A date beside a link as long as a headline is that other story's date."""
+        items = (node for node in (block.node.parent, block.node) if node)
+        item: Block | Node = next((node for node in items if node.tag == "li"), block)
+        for at in range(item.start, min(item.end, item.start + MAX_RUNS)):
+            run, is_linked = self.page.runs[at], self.page.run_nodes[at].linked
+            if is_linked and len(run.split()) >= 5 and not _HAS_YEAR.search(run):
+                return True
         return False
-    ends_in_stop = text[-1:] in STOPS and not text.lower().endswith(
-        (".m.", " г.", " r.", " น.")
-    )
-    return len(text) > 4 * BARE_DATE_LENGTH or (
-        ends_in_stop and len(text.encode()) > BARE_DATE_LENGTH // 2
-    )
 
 
-def _is_teaser(byline: Byline, block: Block) -> bool:
-    """A date beside a link as long as a headline is that other story's date."""
-    page, node = byline.page, block.node
-    item = node.parent if node.parent and node.parent.tag == "li" else node
-    start, end = (
-        (item.start, item.end) if item.tag == "li" else (block.start, block.end)
-    )
-    end = min(end, start + MAX_RUNS)
-    runs = zip(page.runs[start:end], page.run_nodes[start:end], strict=True)
-    return any(
-        owner.linked and len(run.split(maxsplit=5)) >= 5 and not _HAS_YEAR.search(run)
-        for run, owner in runs
+def _is_sentence(text: str) -> bool:
+    opening = text[: CUE_REACH // 2].lower()
+    if _PUBLISHED.search(opening) or _UPDATED.search(opening):
+        return False
+    ends_a_date = text.lower().endswith((".m.", " г.", " r.", " น."))
+    has_stop = text[-1:] in STOPS and not ends_a_date
+    return (
+        len(text.encode()) > DATE_LENGTH // 2
+        if has_stop
+        else len(text) > 4 * DATE_LENGTH
     )

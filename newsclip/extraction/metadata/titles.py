@@ -1,15 +1,14 @@
-"""A title as declared, less what a template adds to it: the site's name and a page counter."""
+"""A title less what a template adds to it: the site's name and a page counter."""
 
 import re
 from functools import lru_cache
 
+from newsclip.languages import any_word
+
 MAX_TITLE_LENGTH = 400  # four times the longest headlines in common use
 
-_PAGE_WORDS = (
-    r"page|pg\.?|p\.|seite|página|pagina|pág\.?|strona|str\.|strana|страница|стр\.|сторінка|sayfa|sida|side"
-    r"|sivu|halaman|trang|σελίδα|oldal|صفحة|الصفحة|עמוד|หน้า|페이지|ページ"
-)
-_OF = "/|of|von|de|di|sur|van|z|из|з|av|af|dari|από|من"
+_PAGE_WORDS = any_word("pager.page", "pager.page_abbreviations")
+_OF = f"/|{any_word('pager.of')}"
 _WORDED = (
     rf"(?:(?:{_PAGE_WORDS}) ?\d{{1,3}}(?: ?(?:{_OF}) ?\d{{1,3}})?"
     r"|第 ?[\d一二三四五六七八九十]{1,3} ?[页頁](?: ?[/,，] ?共 ?\d{1,3} ?[页頁])?"
@@ -30,26 +29,24 @@ _PAGE_COUNTER = re.compile(
 )
 # How every counter ends, which is far quicker to rule out.
 _COUNTER_SIGN = re.compile(
-    rf"[\d二三四五六七八九十](?<!\d{{4}})(?: ?(?:$|[)\]）】页頁ペ페]|{_BARS}(?!\d))|\. [SsOo])"
+    rf"[\d二三四五六七八九十](?<!\d{{4}})"
+    rf"(?: ?(?:$|[)\]）】页頁ペ페]|{_BARS}(?!\d))|\. [SsOo])"
 )
 
-# A headline may hold a dash or a colon, but hardly ever one of the strong separators.
-_STRONG = r" ?(?:\|+|｜|::) ?| (?:›|//) |(?<=[^\x00-\u2e7f]) ?_+ ?|_+(?=[^\x00-\u2e7f])"
-_WEAK = r" (?:-+|[–—·•/>~*:»«]) |: |(?<=[^\x00-\u2e7f])(?:-+|－|—+)|(?:-+|－)(?=[^\x00-\u2e7f])"
+# A headline may hold a dash or a colon, but hardly ever a strong separator.
+_WIDE = r"[^\x00-\u2e7f]"
+_STRONG = rf" ?(?:\|+|｜|::) ?| (?:›|//) |(?<={_WIDE}) ?_+ ?|_+(?={_WIDE})"
+_WEAK = rf" (?:-+|[–—·•/>~*:»«]) |: |(?<={_WIDE})(?:-+|－|—+)|(?:-+|－)(?={_WIDE})"
 _STRONG_SEPARATOR = re.compile(_STRONG)
 _SEPARATOR = re.compile(f"(?=[- |｜:_－—])({_STRONG}|{_WEAK})")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_HOST_NOISE = frozenset(
-    {"www", "com", "org", "net", "co", "gov", "edu", "blog", "news"}
-)
-_NAME_SLACK = (
-    9  # letters that a site's name may gain in a title: "The", "Online", "News"
-)
+_HOST_NOISE = {"www", "com", "org", "net", "co", "gov", "edu", "blog", "news"}
+_NAME_SLACK = 9  # letters that a site's name may gain in a title: "The", "Online"
 _MIN_NAME_LENGTH = 4  # a shorter name turns up inside ordinary words
 
 
 def strip_page_counter(title: str) -> str:
-    """The title without "(2)", "- Page 2 of 3", "第2页" or the like."""
+    """Return the title without "(2)", "- Page 2 of 3", "第2页" or the like."""
     if not _COUNTER_SIGN.search(title):
         return title
     return _PAGE_COUNTER.sub("", title).strip() or title
@@ -57,7 +54,7 @@ def strip_page_counter(title: str) -> str:
 
 @lru_cache(maxsize=128)  # a page repeats its title in many places
 def letters_of(text: str) -> str:
-    """What is left to compare once case, spacing and marks are set aside."""
+    """Return a text without its case, spaces and punctuation, to compare it."""
     return _NOT_ALPHANUMERIC.sub("", text.casefold())
 
 
@@ -66,32 +63,21 @@ class SiteName:
 
     def __init__(self, names: list[str], host: str) -> None:
         host = host.removeprefix("www.")
-        labels = [
-            label
-            for label in host.split(".")[:-1]
-            if label not in _HOST_NOISE and not label.isdigit()
-        ]
-        self._names = {
-            letters_of(name[:MAX_TITLE_LENGTH]) for name in (*names, host, *labels)
-        } - {""}
+        labels = set(host.split(".")[:-1]) - _HOST_NOISE
+        names = [*names, host, *(label for label in labels if not label.isdigit())]
+        self._names = {letters_of(name[:MAX_TITLE_LENGTH]) for name in names} - {""}
 
     def matches(self, text: str) -> bool:
         return letters_of(text) in self._names
 
     def resembles(self, text: str) -> bool:
         letters = letters_of(text)
-        return letters in self._names or any(
-            (
-                name in letters
-                and len(name) >= _MIN_NAME_LENGTH
-                and len(letters) <= len(name) + _NAME_SLACK
-            )
-            or (
-                name.startswith(letters)
-                and len(letters) >= max(_MIN_NAME_LENGTH, len(name) - _NAME_SLACK)
-            )
-            for name in self._names
-        )
+        for name in self._names:
+            shorter, longer = sorted((len(name), len(letters)))
+            is_close = shorter >= max(_MIN_NAME_LENGTH, longer - _NAME_SLACK)
+            if is_close and (name in letters or name.startswith(letters)):
+                return True
+        return letters in self._names
 
     def strip_from(self, title: str) -> str:
         pieces = _SEPARATOR.split(title)  # the separators are the odd ones
@@ -102,9 +88,7 @@ class SiteName:
         if len(pieces) > 1 and self.matches(pieces[0]) and pieces[1] != ": ":
             del pieces[:2]
         if any(map(_STRONG_SEPARATOR.fullmatch, pieces[1::2])):
-            return (
-                max(_STRONG_SEPARATOR.split("".join(pieces)), key=len).strip() or title
-            )
+            pieces = [max(_STRONG_SEPARATOR.split("".join(pieces)), key=len)]
         return "".join(pieces).strip() or title
 
 

@@ -1,9 +1,9 @@
-"""Stories that run over several pages: finding the pages, confirming them and merging them."""
+"""Stories that run over several pages: finding, confirming and merging the pages."""
 
-from newsclip.extraction.pagination.addresses import could_continue_a_story
 from newsclip.extraction.pagination.chain import Chain
 from newsclip.extraction.pagination.links import WeighedLink, weigh_links
 from newsclip.extraction.pagination.pager import read_pager
+from newsclip.extraction.pagination.url_parts import could_continue_a_story
 
 __all__ = [
     "Chain",

@@ -3,7 +3,6 @@
 from collections.abc import Generator
 
 from newsclip.article import Article
-from newsclip.extraction.pagination.addresses import is_same_page, is_same_site
 from newsclip.extraction.pagination.confirmation import (
     is_repeated,
     is_same_story,
@@ -11,16 +10,17 @@ from newsclip.extraction.pagination.confirmation import (
 )
 from newsclip.extraction.pagination.merging import merge
 from newsclip.extraction.pagination.trimming import without_pager
-from newsclip.extraction.result import PageResult
+from newsclip.extraction.pagination.url_parts import is_same_page, is_same_site
+from newsclip.extraction.result import Pager, PageResult
 from newsclip.options import Options
 
-# Each step yields an address, and is sent its reading or the reason that there is none.
+# Each step yields a URL, and is sent that page or the reason that there is none.
 Outcome = PageResult | str
 Steps = Generator[str, Outcome, None]
 
 
 class Chain:
-    """Fetch `wanted` and call `add` or `fail`, until `wanted` is None; then call `merge`."""
+    """Fetch `wanted` and call `add` or `fail` until it is None; then call `merge`."""
 
     def __init__(self, result: PageResult, options: Options) -> None:
         self._options = options
@@ -40,16 +40,13 @@ class Chain:
 
     @property
     def urls(self) -> list[str]:
-        """Every address known to belong to the story, the first page's first."""
+        """Every URL known to belong to the story, the first page's first."""
         results = [*self._pages, self._start, self._view]
-        return list(
-            dict.fromkeys(
-                [*(one.url for one in results if one and one.url), *self._aliases]
-            )
-        )
+        urls = [result.url for result in results if result and result.url]
+        return [*dict.fromkeys(urls + self._aliases)]
 
     def add(self, result: PageResult) -> None:
-        """Hand over the wanted page. Its `url` is the address after any redirects."""
+        """Hand over the wanted page, with its `url` after any redirects."""
         self._answer(without_pager(result))
 
     def fail(self, reason: str) -> None:
@@ -59,17 +56,11 @@ class Chain:
     def merge(self) -> Article:
         pager = self._pages[0].pager
         if pager.number > 1 and self._lacks_first_page:
-            return merge(
-                self._pages,
-                "first_page_missing",
-                first_url=next(iter(pager.first_urls), None),
-            )
+            first_url = next(iter(pager.first_urls), None)
+            return merge(self._pages, "first_page_missing", first_url=first_url)
         is_unfinished = self._wanted and self._pages[-1].pager.next_url
-        return merge(
-            self._pages,
-            self._stop_reason or ("not_followed" if is_unfinished else None),
-            self._view,
-        )
+        reason = self._stop_reason or ("not_followed" if is_unfinished else None)
+        return merge(self._pages, reason, self._view)
 
     def _answer(self, outcome: Outcome) -> None:
         if self._wanted is None:
@@ -89,22 +80,18 @@ class Chain:
             yield from self._rejoin_start()
 
     def _go_back(self) -> Steps:
-        """Find the first page, through each page between if there is no link straight to it."""
+        """Find the first page, through those between if no link leads to it."""
         untried = list(self._start.pager.first_urls)
         while untried and len(self._fetched) < self._options.max_article_pages:
             url, current = untried.pop(0), self._pages[0]
             outcome = "loop" if url in self._fetched else (yield from self._fetch(url))
-            if (
-                isinstance(outcome, str)
-                or _is_at(outcome, current.url)
-                or _is_mere_listing(outcome)
-            ):
+            if isinstance(outcome, str) or _is_at(outcome, current.url):
+                continue
+            if outcome.metadata.page_kind == "listing" and not outcome.pager.next_url:
                 continue
             if not is_same_story(outcome, current):
                 if outcome.metadata.is_article and _is_at(outcome, url):
-                    self._lacks_first_page = (
-                        False  # the numbers in the addresses count stories, not pages
-                    )
+                    self._lacks_first_page = False  # the numbers count stories
                     return
             elif (
                 current.pager.number > 1
@@ -122,7 +109,7 @@ class Chain:
             return
         view = yield from self._fetch(url)
         if (
-            isinstance(view, PageResult)
+            not isinstance(view, str)
             and self._fits(view)
             and is_whole_story(view, first)
         ):
@@ -143,7 +130,7 @@ class Chain:
         return self._stop(self._pages[-1].pager.dead_end)
 
     def _rejoin_start(self) -> Steps:
-        """The page that the chain began with is kept even if the way to it is broken."""
+        """Keep the page that the chain began with, even if no link leads to it."""
         start = self._start
         if self._has(start.url) or is_repeated(start, self._pages):
             return
@@ -159,43 +146,30 @@ class Chain:
         if _is_at(self._start, url):
             return self._start
         if url not in self._fetched:
-            known = (
-                one
-                for one in self._fetched.values()
-                if isinstance(one, PageResult) and _is_at(one, url)
-            )
-            self._fetched[url] = next(known, None) or (yield url)
-        outcome = self._fetched[url]
-        if isinstance(outcome, PageResult) and not is_same_site(
-            outcome.url or url, self._start.url or url
-        ):
+            pages = (one for one in self._fetched.values() if not isinstance(one, str))
+            known = next((page for page in pages if _is_at(page, url)), None)
+            self._fetched[url] = known or (yield url)
+        outcome, home = self._fetched[url], self._start.url or url
+        if not isinstance(outcome, str) and not is_same_site(outcome.url or url, home):
             return "off_site"
         return outcome
 
     def _take(self, url: str, result: PageResult) -> bool:
-        """Add the page if it is a new part of the story; if not, say whether a part is thereby missing."""
+        """Add a page that is a new part of the story, or note why the chain stops."""
         last = self._pages[-1]
         if self._has(result.url):
             self._stop("loop")
         elif not result.body.parts and not result.body.standfirst:
             self._stop(result.flaw or "empty_page")
         elif not (is_same_story(self._pages[0], result) or is_same_story(last, result)):
-            pager_is_proven = (
-                len(self._pages) > 1
-                and (last.pager.last_number or 0) > last.pager.number
-            )
-            is_other_story = (
-                result.metadata.is_article
-                and _is_at(result, url)
-                and not pager_is_proven
-            )
-            self._stop(None if is_other_story else "title_mismatch")
+            promises_more = (last.pager.last_number or 0) > last.pager.number
+            is_proven = len(self._pages) > 1 and promises_more
+            is_story = result.metadata.is_article and _is_at(result, url)
+            self._stop(None if is_story and not is_proven else "title_mismatch")
         elif is_repeated(result, self._pages):
-            # A pager that moves on while the text stays pages something else, such as the comments.
-            pages_other_things = len(self._pages) == 1 and _shows_it_moved_on(
-                result, url
-            )
-            self._stop(None if pages_other_things else "repeated_text")
+            # A pager that moves on while the text stays is that of the comments.
+            is_other_pager = len(self._pages) == 1 and _has_moved_on(result.pager, url)
+            self._stop(None if is_other_pager else "repeated_text")
             self._aliases.append(url)
         elif not self._fits(result):
             self._stop("max_article_bytes")
@@ -209,27 +183,17 @@ class Chain:
         return any(_is_at(page, url) for page in self._pages)
 
     def _fits(self, result: PageResult) -> bool:
-        return (
-            result.size + sum(page.size for page in self._pages)
-            <= self._options.max_article_bytes
-        )
+        size = result.size + sum(page.size for page in self._pages)
+        return size <= self._options.max_article_bytes
 
     def _stop(self, reason: str | None) -> None:
         self._stop_reason = self._stop_reason or reason
 
 
 def _is_at(result: PageResult, url: str | None) -> bool:
-    return result.url == url or bool(
-        result.url and url and is_same_page(result.url, url)
-    )
+    return is_same_page(result.url, url) if result.url and url else result.url == url
 
 
-def _is_mere_listing(result: PageResult) -> bool:
-    return result.metadata.page_kind == "listing" and not result.pager.next_url
-
-
-def _shows_it_moved_on(result: PageResult, url: str) -> bool:
-    pager = result.pager
-    return pager.links_back or (
-        pager.last_number is None and pager.next_url not in (None, url)
-    )
+def _has_moved_on(pager: Pager, url: str) -> bool:
+    leads_on = pager.last_number is None and pager.next_url not in (None, url)
+    return pager.links_back or leads_on

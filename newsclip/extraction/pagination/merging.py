@@ -1,4 +1,4 @@
-"""From the readings of a story's pages to its record."""
+"""From a story's pages to its record."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,15 +6,13 @@ from html import escape
 
 from newsclip.article import Article, Image
 from newsclip.extraction.body import Body, Part
-from newsclip.extraction.pagination.addresses import without_page_number
 from newsclip.extraction.pagination.confirmation import title_words
+from newsclip.extraction.pagination.url_parts import without_page_number
 from newsclip.extraction.result import PageResult
 from newsclip.urls import host_of, without_userinfo
 from newsclip.urls.identity import digest, story_id
 
-_MIN_REPEAT_LENGTH = (
-    40  # characters; a shorter line, such as "Verdict", may rightly stand on every page
-)
+_MIN_REPEAT_LENGTH = 40  # a shorter line, such as "Verdict", may stand on every page
 
 
 def merge(
@@ -23,20 +21,17 @@ def merge(
     view: PageResult | None = None,
     first_url: str | None = None,
 ) -> Article:
-    """`view` holds the whole story on one page. `first_url` is that of a first page which is missing."""
+    """`view` is the story on a single page. `first_url` names a missing first page."""
     first, metadata = pages[0], pages[0].metadata
     results = [first, view] if view else pages
     body = _from_view(first, view) if view else _join(pages)
     kind = next((one.metadata for one in results if one.metadata.is_article), metadata)
-    stop_reason = stop_reason or next(
-        (result.flaw for result in results if result.flaw), None
-    )
+    stop_reason = stop_reason or next((x.flaw for x in results if x.flaw), None)
+    url = first_url or _story_url(first)
     text = body.text
     content_hash = digest(metadata.title or "", body.standfirst or "", text)
     return Article(
-        id=story_id(
-            first_url or _story_address(first), metadata.canonical_url, content_hash
-        ),
+        id=story_id(url, metadata.canonical_url, content_hash),
         url=first.url and without_userinfo(first.url),
         canonical_url=metadata.canonical_url,
         site=host_of(first.url or metadata.canonical_url) or None,
@@ -51,10 +46,7 @@ def merge(
         section=metadata.section,
         text=text,
         html=body.html,
-        images=[
-            Image(url=one.url, caption=one.caption, alt=one.alt)
-            for one in body.pictures
-        ],
+        images=[Image(url=p.url, caption=p.caption, alt=p.alt) for p in body.pictures],
         pages=[without_userinfo(result.url) for result in results if result.url],
         complete=stop_reason is None,
         stop_reason=stop_reason,
@@ -67,21 +59,15 @@ def merge(
     )
 
 
-def _story_address(first: PageResult) -> str | None:
+def _story_url(first: PageResult) -> str | None:
     """`/story?page=1` is `/story`."""
-    numbered = (
-        without_page_number(first.url) if first.url and first.pager.is_paged else None
-    )
+    numbered = without_page_number(first.url or "") if first.pager.is_paged else None
     return numbered[0] if numbered and numbered[1] in ("0", "1") else first.url
 
 
 def _from_view(first: PageResult, view: PageResult) -> Body:
     standfirst = first.body.standfirst
-    parts = (
-        part
-        for part in _with_opening(view, {standfirst or ""})
-        if part.text != standfirst
-    )
+    parts = (x for x in _with_opening(view, {standfirst or ""}) if x.text != standfirst)
     return Body(tuple(parts), view.body.pictures or first.body.pictures, standfirst)
 
 
@@ -93,19 +79,13 @@ def _join(pages: Sequence[PageResult]) -> Body:
     pictures = {picture.url: picture for picture in first.body.pictures}
     seen = {first.body.standfirst or "", *(part.text or part.html for part in parts)}
     for page in pages[1:]:
-        shown = {
-            f'src="{escape(one.url)}"'
-            for one in page.body.pictures
-            if one.url in pictures
-        }
-        new = [
-            part for part in _with_opening(page, seen) if not _shows_any(part, shown)
-        ]
+        repeated = pictures.keys() & {one.url for one in page.body.pictures}
+        shown = {f'src="{escape(url)}"' for url in repeated}
+        new = [x for x in _with_opening(page, seen) if not _shows_any(x, shown)]
         parts += _own_heading(page, first) + _without_repeats(new, seen, first)
         seen.update(part.text or part.html for part in new)
-        pictures.update(
-            {one.url: one for one in page.body.pictures if one.url not in pictures}
-        )
+        for picture in page.body.pictures:
+            pictures.setdefault(picture.url, picture)
     return replace(first.body, parts=tuple(parts), pictures=tuple(pictures.values()))
 
 
@@ -114,10 +94,8 @@ def _with_opening(page: PageResult, seen: set[str]) -> list[Part]:
     opening = page.body.standfirst
     if not opening or opening in seen:
         return list(page.body.parts)
-    return [
-        Part("paragraph", opening, f"<p>{escape(opening, quote=False)}</p>"),
-        *page.body.parts,
-    ]
+    html = f"<p>{escape(opening, quote=False)}</p>"
+    return [Part("paragraph", opening, html), *page.body.parts]
 
 
 def _own_heading(page: PageResult, first: PageResult) -> list[Part]:
@@ -131,36 +109,28 @@ def _own_heading(page: PageResult, first: PageResult) -> list[Part]:
 
 
 def _shows_any(part: Part, sources: set[str]) -> bool:
-    return (
-        part.kind == "figure"
-        and part.html[part.html.find("src=") :].partition(" ")[0] in sources
-    )
+    source = part.html[part.html.find("src=") :].partition(" ")[0]
+    return part.kind == "figure" and source in sources
 
 
 def _without_repeats(
     parts: list[Part], seen: set[str], first: PageResult
 ) -> list[Part]:
-    """A template repeats itself at the top and the foot of a page. A repeat in between is the author's."""
-    headline = title_words(first.metadata.title)
+    """Drop repeats at the top and foot of a page. One in between is the author's."""
+    headline = title_words(first.metadata.title) or None
 
     def is_new(part: Part) -> bool:
-        if part.text == first.body.standfirst or (
-            headline and title_words(part.text) == headline
-        ):
+        if part.text == first.body.standfirst or title_words(part.text) == headline:
             return False
-        return (part.text or part.html) not in seen or 0 < len(
-            part.text
-        ) < _MIN_REPEAT_LENGTH
+        is_short = 0 < len(part.text) < _MIN_REPEAT_LENGTH
+        return is_short or (part.text or part.html) not in seen
 
-    flags = list(map(is_new, parts))
     prose = [
-        i
-        for i, part in enumerate(parts)
-        if flags[i] and part.text and part.text not in seen
+        i for i, x in enumerate(parts) if x.text and x.text not in seen and is_new(x)
     ]
-    start, end = (prose[0], prose[-1]) if prose else (0, 0)
+    inside = range(prose[0], prose[-1]) if prose else ()
     return [
         part
         for i, part in enumerate(parts)
-        if flags[i] or (start < i < end and part.text and part.text in seen)
+        if is_new(part) or (i in inside and part.text and part.text in seen)
     ]

@@ -1,17 +1,15 @@
 """Which page of its story a page is."""
 
-from itertools import pairwise
-
 from newsclip.extraction.dom import Node, Page, Selection
-from newsclip.extraction.pagination.addresses import (
-    read_address,
-    read_page_number,
-    without_page_number,
-)
-from newsclip.extraction.pagination.captions import read_caption
+from newsclip.extraction.pagination.anchors import read_anchor
 from newsclip.extraction.pagination.links import WeighedLink
 from newsclip.extraction.pagination.points import PASS_MARK
 from newsclip.extraction.pagination.surroundings import Surroundings
+from newsclip.extraction.pagination.url_parts import (
+    parts_of,
+    read_page_number,
+    without_page_number,
+)
 
 _RUNS_AFTER_LINK = 4
 _PAGER_MARKS = " \t\r\n\xa0|[]-"
@@ -23,87 +21,58 @@ def page_number(
     links: list[WeighedLink],
     onward: WeighedLink | None,
 ) -> int:
-    address = (
-        page.url or page.base_url
-    )  # a saved page has only the address that it declares
-    if not address:
-        return 1
-    number = _number_counted(address, links, onward)
-    return (
-        _number_shown(page, selection, address)
-        if number == 1 and page.url is None
-        else number
-    )
+    url = page.url or page.base_url  # a saved page has only the URL that it declares
+    number = _number_counted(url, links, onward) if url else 1
+    if url and number == 1 and page.url is None:
+        return _number_shown(page, selection, url)
+    return number
 
 
 def _number_counted(
     url: str, links: list[WeighedLink], onward: WeighedLink | None
 ) -> int:
-    """By the page's counter, or else by the number in its address where that is surely a page's."""
-    if counter := next(
-        (link.place.counter for link in links if link.place.counter), None
-    ):
+    """Go by the page's counter, or else by a page number in its URL."""
+    if counter := next(filter(None, (link.place.counter for link in links)), None):
         return counter[0]
-    links_back = any(link.role == "earlier" for link in links)
+    earlier = [link for link in links if link.role == "earlier"]
     _, marker, is_marked = without_page_number(url) or (None, "", False)
-    in_address = int(marker) if marker.isdigit() else 0
-    counted = next(
-        (link.step.before for link in links if link.step.before is not None), in_address
-    )
+    befores = (link.step.before for link in links if link.step.before is not None)
+    counted = next(befores, int(marker) if marker.isdigit() else 0)
     if not counted or not (
-        links_back or is_marked or (onward and onward.points > PASS_MARK)
+        earlier or is_marked or (onward and onward.points > PASS_MARK)
     ):
         return 1
-    # Where addresses count from 0, the link to `?page=1` is captioned 2, and `?page=1` links back.
-    offsets = [
-        one.caption.number - one.step.after
-        for one in links
-        if one.caption.number and one.step.after
-    ]
-    goes_back = any(
-        link.role == "earlier" and link.caption.says == "previous" for link in links
-    )
-    offset = min(
-        offsets, default=int(counted == 1 and links_back and (goes_back or not onward))
-    )
-    return max(1, counted + offset)
+    # Where URLs count from 0, "2" leads to `?page=1`, and that page links back.
+    pairs = ((link.anchor.number, link.step.after) for link in links)
+    offsets = [shown - in_url for shown, in_url in pairs if shown and in_url]
+    goes_back = any(link.anchor.says == "previous" or not onward for link in earlier)
+    return max(1, counted + min(offsets, default=counted == 1 and goes_back))
 
 
 def _number_shown(page: Page, selection: Selection, canonical_url: str) -> int:
-    """Later pages often declare the first page's address, and then only their pager tells them from it."""
-    name = read_address(canonical_url).name
+    """Later pages often declare the first page's URL, so only their pager tells."""
+    name = parts_of(canonical_url).name
     surroundings = Surroundings(page, selection, is_listing=False)
     links = surroundings.links_beside_pager_text()
     for link in links:
-        caption = read_caption(page, link)
-        leads_back = caption.number == 1 or caption.says == "previous"
-        if (
-            leads_back
-            and read_address(page.resolve(link.attributes["href"]) or "").name == name
-        ):
+        anchor, url = read_anchor(page, link), page.resolve(link.attributes["href"])
+        leads_back = anchor.number == 1 or anchor.says == "previous"
+        if leads_back and parts_of(url or "").name == name:
             place = surroundings.place_of(link)
-            if not (place.objection or place.in_aside):
-                return (
-                    place.counter[0]
-                    if place.counter
-                    else _unlinked_number(page, link, links[-1])
-                )
+            if place.objection or place.in_aside:
+                continue
+            return (
+                place.counter[0] if place.counter else _unlinked(page, link, links[-1])
+            )
     return 1
 
 
-def _unlinked_number(page: Page, first: Node, last: Node) -> int:
-    """A pager links to every page but the one that it stands on, which may come after its last link."""
-    span = range(first.start, min(last.end + _RUNS_AFTER_LINK, len(page.runs)))
-    numbers = [
-        (read_page_number(page.runs[at].strip(_PAGER_MARKS)), page.run_nodes[at].linked)
-        for at in span
-    ]
-    pairs = pairwise(one for one in numbers if one[0])
-    return next(
-        (
-            n
-            for (earlier, _), (n, linked) in pairs
-            if n and not linked and n - 1 == earlier
-        ),
-        1,
-    )
+def _unlinked(page: Page, first: Node, last: Node) -> int:
+    """Return the number in a pager that is no link, which is the page's own."""
+    previous = None
+    for at in range(first.start, min(last.end + _RUNS_AFTER_LINK, len(page.runs))):
+        if number := read_page_number(page.runs[at].strip(_PAGER_MARKS)):
+            if number - 1 == previous and not page.run_nodes[at].linked:
+                return number
+            previous = number
+    return 1

@@ -50,7 +50,7 @@ def list_links(
             outcome, reason = "refused", "its address is unlike the page's"
         node = nodes[same[link.node.element]] if link.node else None
         url = link.url.replace(NO_ADDRESS, "/")
-        links.append(Link(link.caption.text, url, outcome, reason, link.points, node))
+        links.append(Link(link.anchor.text, url, outcome, reason, link.points, node))
     return sorted(
         links,
         key=lambda one: (not one.is_chosen, one.outcome == "refused", -one.points),

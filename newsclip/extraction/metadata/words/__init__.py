@@ -1,1 +1,0 @@
-"""Word lists, in lower case. They are data: the rules that use them are one level up."""

@@ -1,0 +1,211 @@
+"""What anchor text says of its link (claims 34 and 35), and which text is a pager's."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from newsclip.extraction.dom import Node, Page
+from newsclip.extraction.pagination import patterns
+from newsclip.languages import any_word, numbered_words, words
+
+Says = Literal[
+    "next page", "next", "previous", "number", "single page", "other", "nothing"
+]
+
+MAX_LEAD_LENGTH = 40  # "Lesen Sie auf der nächsten Seite" fits; a headline seldom does
+MAX_PAGER_LENGTH = 250  # some fifty page numbers and the words around them
+_MAX_LABEL_RUNS = 6
+_MAX_WORDS_WITH_NEXT = 3  # in more words than these, "next" is part of a sentence
+
+_FORWARD_ARROWS = ">›»→⇒⟩〉≫▶►▸❯➔➜➡"
+_BACKWARD_ARROWS = "<‹«←⇐⟨〈≪◀◄◂❮⬅"
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_MARKS = r"\s!-/:-@\[-`{-~\xa1-\xbf\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\ufe0f"
+_TOKEN = re.compile(rf"\d+|[^\d{_MARKS}]+")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_LEAD_END = re.compile(f"[:|「【】{_FORWARD_ARROWS}]| [-–—] ")
+_COUNTER = re.compile(
+    rf"([0-9](?<![\d/].)[0-9]{{0,2}}) ?(?:/|{any_word('pager.of')})"
+    r" ?(\d{1,3})(?![\d/])"
+)
+_CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
+_NUMERALS = numbered_words("pager.numerals")
+_PAGE_SIGN = re.compile("[页頁]|ページ")
+
+
+def _tokens(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text).replace("İ", "i")
+    return _TOKEN.findall(text.casefold())
+
+
+class _Vocabulary:
+    """Whole words and phrases; in scripts without spaces, any stretch of text."""
+
+    def __init__(self, *names: str) -> None:
+        entries = [" ".join(_tokens(entry)) for entry in words(*names)]
+        self.words = frozenset(" ".join(entries).split())
+        self._single = self.words.intersection(entries)
+        self._phrases = [f" {entry} " for entry in entries if " " in entry]
+        self.unspaced = sorted(filter(_IS_UNSPACED.search, entries), key=len)[::-1]
+
+    def is_in(self, tokens: list[str]) -> bool:
+        if not self._single.isdisjoint(tokens):
+            return True
+        text = f" {' '.join(tokens)} "
+        pieces = self._phrases if text.isascii() else self._phrases + self.unspaced
+        return any(piece in text for piece in pieces)
+
+
+_NEXT = _Vocabulary("pager.next")
+_CONTINUE = _Vocabulary("pager.continue")
+_PREVIOUS = _Vocabulary("pager.previous")
+_ENDS = _Vocabulary("pager.first_or_last")
+_PAGE = _Vocabulary("pager.page")
+_SINGLE_PAGE = _Vocabulary("pager.single_page")
+_COMMENTS = _Vocabulary("comments.heading")
+_OTHER_THINGS = _Vocabulary("pager.other_things", "comments.heading")
+_REPLY = _Vocabulary("comments.reply")
+_PAGER = _Vocabulary(
+    "pager.next", "pager.continue", "pager.previous", "pager.page", "pager.single_page"
+)
+_BESIDE_PAGER = _Vocabulary("pager.first_or_last", "pager.fillers", "pager.of")
+_UNSPACED_PAGER = re.compile("|".join(_PAGER.unspaced + _BESIDE_PAGER.unspaced))
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    text: str
+    says: Says
+    number: int | None = None
+    hints: Says = "nothing"  # what an arrow, a class or `rel` suggests
+
+
+def read_anchor(page: Page, link: Node) -> Anchor:
+    """Read a link's text or, where that says nothing, its tooltip or its picture's."""
+    text = page.text_of(link) if link.end - link.start < MAX_LEAD_LENGTH else ""
+    inner = page.nodes[link.index : min(link.after, link.index + 4)]
+    names = ("aria-label", "title", "alt")
+    stand_ins = (node.attributes.get(name) for node in inner for name in names)
+    hints = _hint(text, link, inner)
+    for wording in filter(None, (text, *stand_ins)):
+        says, number = _meaning(wording[: 2 * MAX_LEAD_LENGTH])
+        if says != "nothing":
+            return Anchor(text or wording, says, number, hints)
+    # A label in an element of its own may run straight on into the next page's heading.
+    runs = [*filter(str.strip, page.runs[link.start : link.end][:_MAX_LABEL_RUNS])]
+    says = (
+        _meaning(runs[0].strip()[: 2 * MAX_LEAD_LENGTH])[0] if runs[1:] else "nothing"
+    )
+    is_label = says not in ("number", "single page")
+    return Anchor(text, says if is_label else "nothing", None, hints)
+
+
+@lru_cache(maxsize=1024)  # a site's pages repeat their links
+def _meaning(text: str) -> tuple[Says, int | None]:
+    if entry := _CONTENTS_ENTRY.match(text):
+        return "number", int(entry[1])
+    lead = _LEAD_END.split(text.lstrip(f"|【{_FORWARD_ARROWS} "), maxsplit=1)[0]
+    is_long = len(lead) > MAX_LEAD_LENGTH
+    if (is_long and not may_be_pager_text(lead)) or not (tokens := _tokens(lead)):
+        return "nothing", None
+    names_page, names_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
+    if is_long:
+        invites = names_page and _NEXT.is_in(tokens) and not names_comments
+        return "next page" if invites else "nothing", None
+    if _SINGLE_PAGE.is_in(tokens) or tokens == ["all"]:
+        return "other" if names_comments else "single page", None
+    is_brief = names_page or len(tokens) <= _MAX_WORDS_WITH_NEXT
+    if is_brief and _PREVIOUS.is_in(tokens):
+        return "other" if _OTHER_THINGS.is_in(tokens) else "previous", None
+    if _CONTINUE.is_in(tokens) and not names_comments:
+        return "next page" if names_page else "next", None
+    if is_brief and (names_comments if names_page else _OTHER_THINGS.is_in(tokens)):
+        return "other", None
+    if is_brief and _NEXT.is_in(tokens):
+        return "next page" if names_page else "next", None
+    numbers = [token for token in tokens if token.isdecimal()]
+    if len(numbers) == 1 and len(numbers[0]) <= 3 and (names_page or len(tokens) == 1):
+        return "number", int(numbers[0])
+    if names_page and (spelled := _NUMERALS.get(tokens[-1].strip("第页頁"))):
+        return "number", spelled
+    is_first = tokens == ["first"] or (names_page and _ENDS.is_in(tokens))
+    return "previous" if is_first else "nothing", None
+
+
+def _hint(text: str, link: Node, inner: list[Node]) -> Says:
+    names = [link.attributes.get("rel", ""), *map(short_label, inner)]
+    names += (node.attributes.get("src", "").rpartition("/")[2][:80] for node in inner)
+    if link.parent and link.parent.after - link.parent.index < 6:
+        names.append(short_label(link.parent))
+    labels = " ".join(names).lower()
+    forward = bool(patterns.NEXT_LABEL.search(labels))
+    if forward != bool(patterns.PREVIOUS_LABEL.search(labels)):
+        return "next" if forward else "previous"
+    if text and (text[0] in _FORWARD_ARROWS or text[-1] in _FORWARD_ARROWS):
+        return "next"
+    return "previous" if text and text[0] in _BACKWARD_ARROWS else "nothing"
+
+
+def short_label(node: Node) -> str:
+    """Hundreds of links may share an ancestor whose class is as long as the page."""
+    get = node.attributes.get
+    return f"{get('class', '')[:200]} {get('id', '')[:100]}".lower()
+
+
+def may_be_pager_text(text: str) -> bool:
+    """Return whether a text has a word for "page". It is quick enough for any page."""
+    if not _PAGE.words.isdisjoint(text.lower().replace(":", " ").split()):
+        return True
+    return not text.isascii() and _PAGE_SIGN.search(text) is not None
+
+
+def read_counter(text: str) -> tuple[int, int] | None:
+    """Return the numbers of "Page 2 of 5" or "2/5", in a text that is all pager."""
+    found = _COUNTER.search(text) if len(text) <= MAX_PAGER_LENGTH else None
+    if found and 0 < int(found[1]) <= int(found[2]) and _is_all_pager(_tokens(text)):
+        return int(found[1]), int(found[2])
+    return None
+
+
+def is_pager_text(text: str) -> bool:
+    """True of "Page 1 of 3", "« Previous 1 2 3 Next »" and their like."""
+    tokens = _tokens(text) if len(text) <= MAX_PAGER_LENGTH else []
+    if not tokens or not _is_all_pager(tokens):
+        return False
+    return _PAGER.is_in(tokens) or tokens[:2] == ["1", "2"] or bool(read_counter(text))
+
+
+def are_words_of_prose(before: str, after: str) -> bool:
+    """Return whether a link has words beside it, and the nearest are no pager's."""
+    nearest = _tokens(before[-MAX_LEAD_LENGTH:])[-1:]
+    nearest += _tokens(after[:MAX_LEAD_LENGTH])[:1]
+    is_pager = any(word.isdecimal() or _PAGER.is_in([word]) for word in nearest)
+    return bool(nearest) and not is_pager
+
+
+def is_comments_heading(text: str) -> bool:
+    """True of "12 comments" and "Reader comments", but not of a sentence."""
+    tokens = _tokens(text[:MAX_LEAD_LENGTH])
+    if tokens[2:3] in (["to"], ["on"], ["zu"]) and tokens[0].isdecimal():
+        tokens = tokens[1:3]  # the headline follows: "45 responses to…"
+    else:
+        tokens = [t for t in tokens if not (t.isdecimal() or t in _BESIDE_PAGER.words)]
+    is_other = tokens[:1] == ["no"] or "reviews" in tokens
+    return len(tokens) <= 2 and not is_other and _COMMENTS.is_in(tokens)
+
+
+def is_reply_button(text: str) -> bool:
+    tokens = _tokens(text[:MAX_LEAD_LENGTH])
+    return len(tokens) == 1 and _REPLY.is_in(tokens)
+
+
+def _is_all_pager(tokens: list[str]) -> bool:
+    return all(
+        (token.isdecimal() and len(token) <= 3)
+        or token in _PAGER.words
+        or token in _BESIDE_PAGER.words
+        or not _UNSPACED_PAGER.sub("", token)
+        for token in tokens
+    )
