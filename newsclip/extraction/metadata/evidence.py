@@ -16,6 +16,7 @@ from newsclip.languages import any_word
 from newsclip.urls import split_url
 from newsclip.urls.hints import is_front_page, looks_like_story
 
+SLUG_HYPHENS = 6  # a slug of this many is made from a headline
 BLOCKS_SAMPLED = 100  # from the headline on
 
 _LISTING_TYPES = {"collectionpage", "itemlist", "profilepage", "offercatalog"}
@@ -60,13 +61,13 @@ def features(found: Findings) -> dict[str, float]:
     url = found.declared.url
     steps = split_url(url).path.split("/")
     hyphens = max(step.count("-") + step.count("_") for step in steps)
+    has_id = looks_like_story(re.sub("[-_]", " ", url))  # even without its slug
     return {
         "prior": 1,
         "dated": found.dated,
         "signed": found.signed,
         "url_of_index": is_index(url),
-        "url_of_story": looks_like_story(url),
-        "url_hyphens": min(hyphens, 6) / 6,
+        "url_of_story": 1 if has_id else min(hyphens, SLUG_HYPHENS) / SLUG_HYPHENS,
         **in_declarations(found),
         **in_text(found, found.layout),
     }
