@@ -9,10 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import time
 
+from newsclip.storage.opening import default_state_path
+
 from benchmarks.rig import Outlets, count_lines, measure
 from newsclip.harvest.revisions import story_of
 from newsclip.storage import Address
-from newsclip.storage.opening import default_state_path
 from newsclip.storage.sqlite import SqliteState
 from newsclip.urls.identity import address_key, digest
 from tests.newsroom import paragraphs

@@ -1,4 +1,4 @@
-"""One line that installs newsclip in a Scrapy project: `ADDONS = {"newsclip.addon.Addon": 500}`."""
+"""Installs newsclip in a Scrapy project: `ADDONS = {"newsclip.addon.Addon": 500}`."""
 
 from scrapy.settings import BaseSettings
 

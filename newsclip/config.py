@@ -18,7 +18,7 @@ class SettingError(ValueError):
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
-    """The setting `NEWSCLIP_<NAME>` fills the field of that name, here or in `options`."""
+    """`NEWSCLIP_<NAME>` fills the field of that name, here or in `options`."""
 
     options: Options
     method: str = "auto"
@@ -38,9 +38,7 @@ class Config:
     recheck_days: float = 7.0
     max_site_urls: int = 50_000
     max_barren_pages: int = 200
-    max_sitemap_depth: int = (
-        4  # the protocol allows one level of index; real sites nest two or three
-    )
+    max_sitemap_depth: int = 4  # the protocol allows one index; sites nest two or three
     max_wait: float = 60.0
 
 

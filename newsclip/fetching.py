@@ -1,23 +1,22 @@
-"""Fetch the stories at given addresses, within the same guards as a harvest, following no links."""
+"""Fetch the stories at given URLs, as politely and safely as a harvest does."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from time import time
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from newsclip.article import Article
 from newsclip.config import read_config
-from newsclip.crawling.defaults import apply_defaults
 from newsclip.crawling.failures import describe_failure, describe_status
 from newsclip.crawling.process import run_spider
-from newsclip.crawling.reader import address_of, is_page, markup_of
-from newsclip.middlewares import ContinuationMiddleware
-from newsclip.output import utc_time
+from newsclip.crawling.responses import STORY, content_type_of, is_page, url_of
+from newsclip.crawling.settings import apply_defaults
+from newsclip.extraction.decoding import decode
+from newsclip.items import ArticleItem
 from newsclip.safety import declare_start_urls
 from newsclip.urls import absolute_url
 
@@ -28,28 +27,18 @@ class Fetched:
 
     url: str  # as asked for, without credentials
     article: Article | None = None
-    error: str | None = None  # one line, for the user
-    html: dict[str, str] = field(
-        default_factory=dict
-    )  # by the addresses in `article.pages`, if asked for
+    error: str | None = "it was not fetched"
+    html: dict[str, str] = field(default_factory=dict)  # by URL, if asked for
 
 
 def fetch_stories(
     urls: Sequence[str], settings: Mapping[str, Any], *, keep_html: bool = False
 ) -> list[Fetched]:
-    """One result for each absolute URL that the user typed, in order.
-
-    It runs Twisted's reactor, so it can be called once in a process. Ctrl-C raises `KeyboardInterrupt`.
-    """
+    """Return a result for each URL, in order. It can be called once in a process."""
     read_config(settings)
-    results = [
-        Fetched(absolute_url(url, None) or url, error="it was not fetched")
-        for url in urls
-    ]
-    _, interrupted = run_spider(
-        _FetchSpider, settings, typed=urls, results=results, keep_html=keep_html
-    )
-    if interrupted:
+    results = [Fetched(absolute_url(url, None) or url) for url in urls]
+    arguments = {"typed": urls, "results": results, "keep_html": keep_html}
+    if run_spider(_FetchSpider, settings, **arguments)[1]:
         raise KeyboardInterrupt
     return results
 
@@ -62,45 +51,40 @@ class _FetchSpider(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        apply_defaults(settings, {"HTTPERROR_ALLOW_ALL": True})
+        apply_defaults(settings, {})
 
     async def start(self) -> AsyncIterator[Request]:
         declare_start_urls(self.crawler, self.typed)
+        self._html: dict[str, str] = {}
+        self.crawler.signals.connect(self._keep_html, signals.response_received)
+        self.crawler.signals.connect(self._keep_article, signals.item_scraped)
+        self.crawler.signals.connect(self._fail, signals.item_error)
         for result in self.results:
-            yield Request(
-                result.url,
-                self._stitch,
-                errback=self._fail,
-                cb_kwargs={"result": result},
-                dont_filter=True,
-            )
+            meta = {STORY: True, "result": result}
+            yield Request(result.url, errback=self._fail, meta=meta, dont_filter=True)
 
-    async def _stitch(self, response: Response, result: Fetched) -> None:
-        if response.status != 200 or not is_page(response):
-            result.error = (
-                "it is not a web page"
-                if response.status == 200
-                else describe_status(response.status).message
-            )
-            return
-        continuations = self.crawler.get_downloader_middleware(ContinuationMiddleware)
-        assert continuations
-        options, pages = continuations.config.options, [response]
-        try:
-            reading = await continuations.reader.read(response, options)
-        except Exception as error:
-            result.error = describe_failure(error).message
-            return
-        chain = await continuations.follow(response, reading, options, pages.append)
-        result.article, result.error = (
-            replace(chain.merge(), fetched_at=utc_time(time())),
-            None,
-        )
-        if self.keep_html:
-            result.html = {address_of(page): markup_of(page) for page in pages}
+    def parse(self, response: Response) -> Iterator[ArticleItem]:
+        if response.status != 200:
+            response.meta["result"].error = describe_status(response.status).message
+        elif not is_page(response):
+            response.meta["result"].error = "it is not a web page"
+        else:
+            yield ArticleItem()
 
-    def _fail(self, failure: Failure) -> None:
-        assert failure.value
-        failure.request.cb_kwargs["result"].error = describe_failure(  # type: ignore[attr-defined]
-            failure.value
-        ).message
+    def _keep_html(self, response: Response) -> None:
+        if self.keep_html and response.status == 200 and is_page(response):
+            html = decode(response.body, content_type_of(response))
+            self._html[url_of(response)] = html
+
+    def _keep_article(self, item: ArticleItem, response: Response) -> None:
+        result = response.meta["result"]
+        item.pop("markdown", None)
+        result.article, result.error = Article(**item), None
+        result.html = {
+            url: self._html[url] for url in item["pages"] if url in self._html
+        }
+
+    def _fail(self, failure: Failure, response: Response | None = None) -> None:
+        request = response.request if response else failure.request  # type: ignore[attr-defined]
+        assert request and failure.value
+        request.meta["result"].error = describe_failure(failure.value).message

@@ -13,10 +13,11 @@ from newsclip.urls import domains_of, host_of
 METHODS = ("auto", "candidates", "tpr", "etpr", "setpr")
 
 AD_HOSTS = (
-    "2mdn.net", "adform.net", "adnxs.com", "adsrvr.org", "advertising.com", "amazon-adsystem.com",
-    "atdmt.com", "buysellads.com", "criteo.com", "doubleclick.net", "googleadservices.com",
-    "googlesyndication.com", "outbrain.com", "quantserve.com", "scorecardresearch.com",
-    "serving-sys.com", "smartadserver.com", "taboola.com",
+    "2mdn.net", "adform.net", "adnxs.com", "adsrvr.org", "advertising.com",
+    "amazon-adsystem.com", "atdmt.com", "buysellads.com", "criteo.com",
+    "doubleclick.net", "googleadservices.com", "googlesyndication.com", "outbrain.com",
+    "quantserve.com", "scorecardresearch.com", "serving-sys.com", "smartadserver.com",
+    "taboola.com",
 )  # fmt: skip
 VIDEO_HOSTS = (
     "dailymotion.com", "player.bilibili.com", "players.brightcove.net", "vimeo.com",
@@ -48,7 +49,7 @@ def compile_selector(selector: str) -> etree.XPath:
 
 @dataclass(frozen=True, kw_only=True)
 class Overrides:
-    """One site's selectors. Each is CSS or XPath; a list of CSS selectors is joined with commas."""
+    """One site's selectors. Each is CSS or XPath, or a list of CSS selectors."""
 
     body: str | None = None
     drop: str | None = None
@@ -70,7 +71,7 @@ class Overrides:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The options of `extract`. The setting `NEWSCLIP_<NAME>` fills the field of that name."""
+    """The options of `extract`. `NEWSCLIP_<NAME>` fills the field of that name."""
 
     threshold: float | None = None  # the paper's λ; None takes its value for the method
     alpha: float = 1.0  # the paper's α
@@ -134,7 +135,7 @@ def _check_whole(name: str, value: object, least: int) -> None:
 
 
 def _domain(name: str, typed: object) -> str:
-    """Users paste addresses where domains are meant; pages name their hosts in ASCII."""
+    """Users paste URLs where domains are meant. Pages name hosts in ASCII."""
     if isinstance(typed, str) and (
         host := host_of(typed.strip() if "//" in typed else f"//{typed.strip()}")
     ):

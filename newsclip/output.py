@@ -1,4 +1,4 @@
-"""Records and messages in a form that no page can use to break a reader or a terminal."""
+"""Records and messages in a form in which no page can break a reader or a terminal."""
 
 import json
 import re
@@ -10,26 +10,29 @@ from typing import Any
 from newsclip.article import Article
 from newsclip.extraction.render.markdown import to_markdown
 
-# JSON lets these stand as they are, but terminals obey them and `splitlines` breaks at some.
+# JSON lets these stand, but terminals obey them and `splitlines` breaks at some.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _UNSAFE_ON_SCREEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def to_record(article: Article, *, markdown: bool = False) -> dict[str, Any]:
-    # Not `to_dict`, whose deep copy is wasted on an article that is about to be dropped.
+    # Not `to_dict`, whose deep copy would be wasted.
     record = {one.name: getattr(article, one.name) for one in fields(article)}
     if markdown:
         record["markdown"] = to_markdown(article)
     return record
 
 
-def to_line(record: Mapping[str, Any]) -> bytes:
+def to_line(
+    record: Mapping[str, Any], encoder: type[json.JSONEncoder] | None = None
+) -> bytes:
     """One line of JSONL, with its line feed."""
-    return escape_json(json.dumps(record, ensure_ascii=False)).encode() + b"\n"
+    document = json.dumps(dict(record), ensure_ascii=False, cls=encoder)
+    return escape_json(document).encode() + b"\n"
 
 
 def escape_json(document: str) -> str:
-    """A lone surrogate is replaced, not escaped, because DuckDB and jq refuse even its escape."""
+    """A lone surrogate is replaced, because DuckDB and jq refuse even its escape."""
     return _UNSAFE_IN_JSON.sub(
         lambda match: (
             "\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}"

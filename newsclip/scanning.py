@@ -1,11 +1,15 @@
-"""What a worker does with a page for the crawl: one parse gives its reading and where it leads."""
+"""A worker's job in a crawl: one parse gives a page's content and its links."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from newsclip.extraction.analysis import analyse
+from newsclip.extraction.decoding import decode
 from newsclip.extraction.dom import Page
 from newsclip.extraction.result import PageResult
 from newsclip.options import Options
+
+LinkScope = Literal["never", "unless_article", "always"]  # when to gather links
 
 _FEED_TYPES = ("rss", "atom", "rdf", "feed+json")
 _MAX_LINKS = 5_000  # the largest home pages have about 1,500
@@ -18,24 +22,19 @@ class Scan:
     feeds: tuple[str, ...] = ()
 
 
-def read_page(html: str, url: str, method: str, options: Options) -> PageResult:
-    return analyse(html, url, method, options).result
-
-
 def scan_page(
-    html: str, url: str, method: str, options: Options, article_links: bool
-) -> Scan:
-    """The links of an article are gathered only if `article_links` asks for them."""
-    analysis = analyse(html, url, method, options)
-    if analysis.page is None or (
-        analysis.result.metadata.is_article and not article_links
-    ):
+    body: bytes, content_type: str, url: str, method: str, options: Options,
+    links: LinkScope,
+) -> Scan:  # fmt: skip
+    analysis = analyse(decode(body, content_type), url, method, options)
+    is_article = analysis.result.metadata.is_article
+    if not analysis.page or links == "never" or (is_article and links != "always"):
         return Scan(analysis.result)
     return Scan(analysis.result, _links(analysis.page), _feeds(analysis.page))
 
 
 def _links(page: Page) -> tuple[str, ...]:
-    # The tree, since `page.links` leaves out large menus, and those lead to the sections.
+    # Not `page.links`, which leaves out the large menus that lead to sections.
     references = dict.fromkeys(
         link.get("href", "").partition("#")[0] for link in page.root.iter("a")
     )
@@ -45,10 +44,8 @@ def _links(page: Page) -> tuple[str, ...]:
 def _feeds(page: Page) -> tuple[str, ...]:
     feeds = []
     for link in page.root.iter("link"):
-        relations, kind = (
-            link.get("rel", "").lower().split(),
-            link.get("type", "").lower(),
-        )
+        relations = link.get("rel", "").lower().split()
+        kind = link.get("type", "").lower()
         named = f"{link.get('href')} {link.get('title')}".lower()
         is_feed = any(part in kind for part in _FEED_TYPES) or (
             kind.endswith(("/json", "/xml")) and "feed" in named

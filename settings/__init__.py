@@ -6,7 +6,7 @@ docs/settings.md lists both those and the NEWSCLIP_* settings.
 
 BOT_NAME = "newsclip"
 SPIDER_MODULES = ["newsclip.spiders"]
-COMMANDS_MODULE = "newsclip.cli.crawl"
+EXTENSIONS = {"newsclip.cli.exit_status.ExitStatus": -1}
 LOG_LEVEL = "INFO"
 
 # Tell outlets how to reach you:

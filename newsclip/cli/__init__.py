@@ -1,7 +1,7 @@
 """The `newsclip` command.
 
-Each name in `COMMANDS` is a module here with `add_arguments(parser)` and `run(args) -> int`. Only the
-chosen one is imported. `args.settings` holds the `-s` pairs; `arguments.settings_of` adds the options'.
+Each name in `COMMANDS` is a module here with `add_arguments(parser)` and
+`run(args) -> int`. Only the chosen one is imported.
 """
 
 import argparse
@@ -32,8 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     command.add_arguments(parser)
     parser.add_argument(
-        "-s", "--set", dest="settings", action="append", default=[], type=_setting, metavar="SETTING=VALUE",
-        help="set a Scrapy or NEWSCLIP_* setting; may be repeated",
+        "-s", "--set", dest="settings", action="append", default=[], type=_setting,
+        metavar="SETTING=VALUE", help="a Scrapy or NEWSCLIP_* setting; may be repeated",
     )  # fmt: skip
     args = parser.parse_intermixed_args(argv[1:])
     args.settings, args.argv = dict(args.settings), argv
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # The reader has had enough, as `head` does; Python would complain again as it flushes at exit.
+        # The reader has had enough. Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILURE
     return status
@@ -84,7 +84,6 @@ def _setting(pair: str) -> tuple[str, str]:
     name, known = name.strip().upper(), SETTING_NAMES | SAFETY_SETTING_NAMES
     # Only a warning, since a user's own components may read settings of any name.
     if name.startswith(PREFIX) and name not in known:
-        complain(
-            f"{name} is not one of our settings; the closest is {get_close_matches(name, known, 1, 0)[0]}"
-        )
+        [closest] = get_close_matches(name, known, 1, 0)
+        complain(f"{name} is not one of our settings; the closest is {closest}")
     return name, value

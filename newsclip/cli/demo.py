@@ -10,7 +10,7 @@ from typing import Any
 from newsclip.cli.command import SUCCESS, USAGE, CommandError
 from newsclip.cli.harvest import harvest_once
 from newsclip.demo import serve_demo_site
-from newsclip.storage.opening import default_state_path
+from newsclip.storage.stores import default_state_path
 
 _WIDTH = 100
 

@@ -1,4 +1,4 @@
-"""Crawl news sites and append each new or corrected story to a JSONL file, exactly once."""
+"""Crawl news sites, and append each new or corrected story to a JSONL file once."""
 
 import os
 import signal
@@ -26,9 +26,8 @@ from newsclip.harvest.report import format_report
 from newsclip.output import utc_time
 from newsclip.storage import Busy, StorageError
 
-_REPEATING = (
-    "_NEWSCLIP_REPEATING"  # in the environment of every round of --every but the first
-)
+_REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted
+_PROGRESS = "newsclip.extensions.progress.Progress"
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
     "since": "NEWSCLIP_SINCE",
@@ -39,56 +38,28 @@ _FLAG_SETTINGS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = (
-        "Exit status: 0 success; 1 failure; 2 a mistake in the command or the sites file; "
-        "3 trouble at some outlets; 4 another harvest is running; 130 interrupted."
+        "Exit status: 0 success; 1 failure; 2 a mistake in the command or the sites "
+        "file; 3 trouble at some outlets; 4 another harvest is running; 130 stopped."
     )
     add = parser.add_argument
     add(
-        "urls",
-        nargs="*",
-        metavar="URL",
-        help="an article, a home or section page, a feed or a sitemap",
+        "urls", nargs="*", metavar="URL", help="a story, site, section, feed or sitemap"
     )
     add("--sites", metavar="FILE", help="outlets in TOML, or a list of addresses")
     add(
-        "-o",
-        "--output",
-        required=True,
-        metavar="FILE",
-        help="the JSONL file to append to, or - for stdout",
+        "-o", "--output", required=True, metavar="FILE", help="JSONL to append to, or -"
     )
     add(
-        "--since",
-        metavar="WHEN",
-        help="leave out stories older than this: 2d, 12h or 2025-06-01",
+        "--since", metavar="WHEN", help="leave out older stories: 2d, 12h or 2025-06-01"
     )
     add(
-        "--limit",
-        metavar="N",
-        help="new stories from each site in one run (default: 10000)",
+        "--limit", metavar="N", help="new stories from a site in a run (default: 10000)"
     )
-    add(
-        "--state",
-        metavar="FILE",
-        help="where to keep the state (default: beside the output)",
-    )
-    add(
-        "--every",
-        metavar="TIME",
-        help="keep running, and harvest at this interval, such as 30m",
-    )
-    add(
-        "--redis",
-        metavar="URL",
-        help="share the harvest with other workers through this Redis server",
-    )
+    add("--state", metavar="FILE", help="the state's file (default: beside the output)")
+    add("--every", metavar="TIME", help="keep harvesting at this interval, such as 30m")
+    add("--redis", metavar="URL", help="share the harvest through this Redis server")
+    add("--recheck", action="store_const", const="True", help="fetch everything again")
     add_method(parser)
-    add(
-        "--recheck",
-        action="store_const",
-        const="True",
-        help="fetch again all that the sites still offer",
-    )
 
 
 def run(args: Namespace) -> int:
@@ -119,24 +90,23 @@ def harvest_once(
 ) -> int:
     config = read_config(settings)
     # Scrapy takes a while to import, and --help and mistakes need none of it.
-    from newsclip.cli.progress import Progress
     from newsclip.crawling.process import run_spider
-    from newsclip.spiders.news import NewsSpider
+    from newsclip.harvest.run import Harvest
+    from newsclip.spiders import NewsSpider
+
+    class Spider(NewsSpider):
+        custom_settings = {"EXTENSIONS": {_PROGRESS: 500}}  # noqa: RUF012
 
     try:
-        with Progress() as progress:
-            spider, interrupted = run_spider(
-                NewsSpider, settings, progress.watch, urls=urls, sites=sites
-            )
+        spider, interrupted = run_spider(Spider, settings, urls=urls, sites=sites)
     except (SitesError, StorageError) as error:
         raise CommandError(str(error), status_after(error)) from None
     if spider is None:
         return INTERRUPTED
-    report = spider.harvest.close(
-        finished=False
-    )  # closed already, unless downloads had to be abandoned
-    if spider.harvest.failure:
-        raise CommandError(f"{spider.harvest.failure}; the next run goes on from here")
+    harvest = Harvest.of(spider.crawler)
+    report = harvest.close("shutdown")  # done already, unless downloads were abandoned
+    if harvest.failure:
+        raise CommandError(harvest.problem or "")
     print(
         format_report(report),
         file=sys.stderr if config.output in ("-", "/dev/stdout") else sys.stdout,
@@ -144,6 +114,8 @@ def harvest_once(
     flags = [outlet["flags"] for outlet in report["outlets"]]
     if interrupted:
         return INTERRUPTED
+    if harvest.problem:
+        raise CommandError(harvest.problem)
     if all("unreachable" in some for some in flags):
         raise CommandError("no outlet could be harvested")
     return TROUBLE if any(flags) else SUCCESS
@@ -159,7 +131,7 @@ def status_after(error: Exception) -> int:
 def _harvest_and_repeat(
     args: Namespace, settings: Mapping[str, Any], interval: float
 ) -> int:
-    """Each round is a fresh process image, which reads the sites file anew and can leak nothing."""
+    """Each run is a fresh process, which reads the sites file anew."""
     started, is_first = monotonic(), _REPEATING not in os.environ
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -173,11 +145,7 @@ def _harvest_and_repeat(
     wait = max(started + interval - monotonic(), 0)
     complain(f"the next harvest begins at {utc_time(time() + wait)}")
     sleep(wait)
-    signal.signal(
-        signal.SIGTERM, signal.SIG_DFL
-    )  # one that Python has only noted would not survive the exec
-    return os.execve(
-        sys.executable,
-        [sys.executable, "-m", "newsclip", *args.argv],
-        {**os.environ, _REPEATING: "1"},
-    )
+    # A signal that Python has only noted would not survive the exec.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    command = [sys.executable, "-m", "newsclip", *args.argv]
+    return os.execve(sys.executable, command, {**os.environ, _REPEATING: "1"})

@@ -1,4 +1,4 @@
-"""Show what the last harvest into a file found at each outlet, and which outlets need a look."""
+"""Show what the last harvest found at each outlet, and which outlets need a look."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -10,7 +10,7 @@ from newsclip.config import read_config
 from newsclip.harvest.report import format_report
 from newsclip.output import escape_json
 from newsclip.storage import StorageError
-from newsclip.storage.opening import last_report, state_path
+from newsclip.storage.stores import last_report, state_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,7 +33,8 @@ def run(args: Namespace) -> int:
     path = state_path(config, Path(args.output or "-"))
     if not config.redis_url and not path.is_file():
         raise CommandError(
-            f"there is no state at {path}; if the harvest was given --state or --redis, give the same"
+            f"there is no state at {path}; "
+            "if the harvest was given --state or --redis, give the same"
         )
     try:
         report = last_report(path, config)
@@ -44,7 +45,6 @@ def run(args: Namespace) -> int:
     if args.json:
         print(escape_json(json.dumps(report, ensure_ascii=False, indent=2)))
     else:
-        print(
-            f"Last run: {report['started']} to {report['ended']}\n\n{format_report(report)}"
-        )
+        print(f"Last run: {report['started']} to {report['ended']}\n")
+        print(format_report(report))
     return SUCCESS

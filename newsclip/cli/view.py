@@ -23,7 +23,7 @@ from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
 from newsclip.extraction.analysis import extract
 from newsclip.storage import StorageError
-from newsclip.storage.opening import last_report, state_path
+from newsclip.storage.stores import last_report, state_path
 from newsclip.urls import absolute_url
 from newsclip.viewer import read_harvest, report_page, story_page
 from newsclip.warc.files import (

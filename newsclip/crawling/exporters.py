@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from scrapy import Spider
 from scrapy.exporters import JsonLinesItemExporter
 from scrapy.logformatter import LogFormatter
 
@@ -11,7 +10,7 @@ from newsclip.output import escape_json
 
 
 class SafeJsonLinesExporter(JsonLinesItemExporter):
-    """Writes the same lines as `newsclip harvest`, and keeps none of them in a buffer."""
+    """Writes the same lines as `newsclip harvest`, and buffers none of them."""
 
     def export_item(self, item: Any) -> None:
         # Scrapy made this method public after 2.14.
@@ -26,6 +25,15 @@ class SafeJsonLinesExporter(JsonLinesItemExporter):
 class BriefLogFormatter(LogFormatter):
     """Names a story by its address, where Scrapy would log its whole text."""
 
-    def scraped(self, item: Any, response: Any, spider: Spider) -> Any:
-        brief = item.get("url", item) if isinstance(item, Mapping) else item
-        return super().scraped(brief, response, spider)
+    def scraped(self, item: Any, *arguments: Any) -> Any:
+        return super().scraped(_brief(item), *arguments)
+
+    def dropped(self, item: Any, *arguments: Any) -> Any:
+        return super().dropped(_brief(item), *arguments)
+
+    def item_error(self, item: Any, *arguments: Any) -> Any:
+        return super().item_error(_brief(item), *arguments)
+
+
+def _brief(item: Any) -> Any:
+    return item.get("url", item) if isinstance(item, Mapping) else item

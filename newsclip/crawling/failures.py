@@ -3,12 +3,17 @@
 from typing import NamedTuple
 
 from scrapy.exceptions import IgnoreRequest
+from scrapy.spidermiddlewares.httperror import HttpError
 
 from newsclip.safety import Refused
 from newsclip.workers import WorkerError
 
-# By class name, because Scrapy has renamed these errors between the releases that we support.
-_NETWORK_REASONS = (
+POSTPONED = "postponed"  # the crawl is stopping, or the site asks for a long pause
+
+# By message, because Scrapy's middlewares all raise one class.
+_IGNORED = (("robots.txt", "robots_txt"), ("redirections", "too_many_redirects"))
+# By class name, because Scrapy has renamed these errors between releases.
+_NETWORK = (
     ("Timeout", "timeout"),
     ("TimedOut", "timeout"),
     ("DNSLookup", "unknown_host"),
@@ -24,12 +29,8 @@ class Fault(NamedTuple):
     temporary: bool  # a later run may fare better
 
 
-class Postponed(IgnoreRequest):
-    """The request was not sent: the crawl is stopping, or the site has asked for a long pause."""
-
-
-class Withheld(IgnoreRequest):
-    """The request was not sent, because of a fault that its site has shown already."""
+class Failed(IgnoreRequest):
+    """A request has ended for a reason that is known already."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault.message)
@@ -37,27 +38,20 @@ class Withheld(IgnoreRequest):
 
 
 def describe_failure(error: BaseException) -> Fault:
-    if isinstance(error, Withheld):
+    if isinstance(error, Failed):
         return error.fault
+    if isinstance(error, HttpError):
+        return describe_status(error.response.status)
     message = str(error).strip() or type(error).__name__
     if isinstance(error, Refused):
         return Fault(error.reason, message, error.temporary)
     if isinstance(error, WorkerError):
         return Fault(error.reason, message.splitlines()[-1], True)
-    if isinstance(error, Postponed):
-        return Fault("postponed", message, True)
     if isinstance(error, IgnoreRequest):
-        if "robots.txt" in message:
-            return Fault("robots_txt", "robots.txt forbids it (ROBOTSTXT_OBEY)", False)
-        return Fault(
-            "too_many_redirects" if "redirections" in message else "ignored",
-            message,
-            False,
-        )
+        reason = next((r for part, r in _IGNORED if part in message), "ignored")
+        return Fault(reason, message, False)
     name = type(error).__name__
-    reason = next(
-        (reason for part, reason in _NETWORK_REASONS if part in name), "download_failed"
-    )
+    reason = next((r for part, r in _NETWORK if part in name), "download_failed")
     return Fault(reason, message, reason != "too_large")
 
 

@@ -5,22 +5,24 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from scrapy import Spider
-from scrapy.crawler import AsyncCrawlerProcess, Crawler
+from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 from scrapy.utils.defer import deferred_from_coro
 
 from newsclip.config import SettingError
+from newsclip.crawling.settings import require_reactor
 from newsclip.output import printable
 from newsclip.safety.guard import Guard
 
 S = TypeVar("S", bound=Spider)
 
 _GRACE = 5.0  # seconds that downloads in progress get after Ctrl-C
+_HARVEST_LOG = "newsclip.harvest.run"
 _COMMAND_DEFAULTS = {
     "LOG_LEVEL": "WARNING",
     "LOG_FORMAT": "%(asctime)s %(levelname)s %(message)s",
@@ -30,24 +32,19 @@ _COMMAND_DEFAULTS = {
 
 
 def run_spider(
-    spider: type[S],
-    typed: Mapping[str, Any],
-    /,
-    prepare: Callable[[Crawler], object] | None = None,
-    **arguments: Any,
+    spider: type[S], typed: Mapping[str, Any], /, **arguments: Any
 ) -> tuple[S | None, bool]:
-    """Blocks, and gives the spider and whether a signal ended its crawl. It works once in a process."""
+    """Return the spider, and whether a signal ended its crawl. It works only once."""
     settings = Settings()
     settings.setdict(_COMMAND_DEFAULTS, "command")
     settings.setdict(dict(typed), "cmdline")
     _check_types(settings, typed)
+    require_reactor(settings)
     spider.update_settings(settings)
     _raise_file_limit()
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider)
-    _tidy_logs(spider, quiet="LOG_LEVEL" not in typed)
-    if prepare:
-        prepare(crawler)
+    _tidy_logs(quiet="LOG_LEVEL" not in typed)
     crawl = process.crawl(crawler, **arguments)
     signals: list[int] = []
 
@@ -87,17 +84,14 @@ def _abandon_downloads() -> None:
 
 
 def _check_types(settings: Settings, typed: Mapping[str, Any]) -> None:
-    """Scrapy would meet a bad value midway, with a traceback that does not name the setting."""
+    """Scrapy would meet a bad value midway, and not name the setting."""
     defaults = Settings()
     for name, value in typed.items():
         default = defaults.attributes[name].value if name in defaults else None
         try:
             if isinstance(default, bool):
                 settings.getbool(name)
-            elif isinstance(default, int | float) and str(value).lower() not in (
-                "true",
-                "false",
-            ):
+            elif isinstance(default, int | float) and not _is_switch(value):
                 settings.getfloat(name)
             elif name == "LOG_LEVEL":
                 settings.set(name, str(value).upper(), "cmdline")
@@ -110,8 +104,12 @@ def _check_types(settings: Settings, typed: Mapping[str, Any]) -> None:
         raise SettingError(str(error)) from None
 
 
+def _is_switch(value: object) -> bool:
+    return str(value).lower() in ("true", "false")
+
+
 def _raise_file_limit() -> None:
-    """Each outlet keeps a few connections open, and the usual soft limit is 1,024 or less."""
+    """Each outlet keeps a few connections open, and the usual limit is 1,024."""
     with suppress(ImportError, ValueError, OSError):
         import resource
 
@@ -120,18 +118,18 @@ def _raise_file_limit() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, ceiling), hard))
 
 
-def _tidy_logs(spider: type[Spider], quiet: bool) -> None:
+def _tidy_logs(quiet: bool) -> None:
     make_record = logging.getLogRecordFactory()
-    # A filter on the handler would not last: Scrapy replaces its handler as the crawl starts.
+    # A filter would not last, since Scrapy replaces its handler as the crawl starts.
     logging.setLogRecordFactory(
         lambda *args, **kwargs: _made_printable(make_record(*args, **kwargs))
     )
     if quiet:
-        # Each fault that these report reaches the user as a counted reason, or as the command's last word.
+        # What these report reaches the user as a counted reason, or as the last word.
         for name in (
             "scrapy.downloadermiddlewares",
             "scrapy.core.downloader",
-            spider.name,
+            _HARVEST_LOG,
         ):
             logging.getLogger(name).setLevel(logging.CRITICAL)
 

@@ -1,59 +1,73 @@
-"""What Scrapy leaves out of RFC 9309: a site whose robots.txt cannot be had may not be crawled for now."""
+"""Each site's robots.txt, for its rules, its delay and its sitemaps."""
 
-from urllib.parse import urlsplit
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
 
+from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest, NotConfigured
-from scrapy.http import Response
-from scrapy.utils.httpobj import urlparse_cached
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http.request import NO_CALLBACK
 
-from newsclip.crawling.failures import Fault, Withheld, describe_failure
+from newsclip.components import Shared
+from newsclip.crawling.failures import Fault, describe_failure
+from newsclip.crawling.locks import Locks
+from newsclip.urls import absolute_url
 
 ROBOTS_UNAVAILABLE = "robots_unavailable"
 
 
-def robots_url_of(request: Request) -> str | None:
-    """The robots.txt that a request asks for, through any redirects; None for any other request."""
-    url: str = request.meta.get("redirect_urls", [request.url])[0]
-    return (
-        url
-        if request.meta.get("dont_obey_robotstxt")
-        and urlsplit(url).path == "/robots.txt"
-        else None
-    )
+class RobotsTxt(NamedTuple):
+    rules: Protego = Protego.parse("")
+    sitemaps: tuple[str, ...] = ()
+    fault: Fault | None = None  # RFC 9309: if it cannot be had, nothing may be fetched
 
 
-class UnreachableRobotsMiddleware:
-    """It stands just after Scrapy's own, which holds each request until robots.txt has had its retries."""
+class Robots(Shared):
+    def __init__(self, crawler: Crawler) -> None:
+        settings = crawler.settings
+        self.agent: str = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        self._crawler = crawler
+        self._files: dict[str, RobotsTxt] = {}  # by host and port
+        self._locks = Locks()
 
-    def __init__(self) -> None:
-        self._faults: dict[str, Fault] = {}  # by host and port
+    def delay_at(self, url: str) -> float:
+        """Return the site's `Crawl-delay`, if its robots.txt has been read."""
+        file = self._files.get(urlsplit(url).netloc)
+        return (file and file.rules.crawl_delay(self.agent)) or 0.0
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> "UnreachableRobotsMiddleware":
-        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
-            raise NotConfigured
-        return cls()
+    async def file_for(self, url: str) -> RobotsTxt:
+        site = urlsplit(url).netloc
+        if site not in self._files:
+            await self._locks.acquire(site)
+            try:
+                if site not in self._files:
+                    self._files[site] = await self._download(url)
+            finally:
+                self._locks.release(site)
+        return self._files[site]
 
-    def process_request(self, request: Request) -> None:
-        fault = self._faults.get(urlparse_cached(request).netloc)
-        if fault and not request.meta.get("dont_obey_robotstxt"):
-            raise Withheld(fault)
-
-    def process_response(self, request: Request, response: Response) -> Response:
-        if response.status >= 500 and (url := robots_url_of(request)):
-            message = f"robots.txt answered {response.status}, so nothing may be fetched (ROBOTSTXT_OBEY)"
-            self._faults[urlsplit(url).netloc] = Fault(
-                ROBOTS_UNAVAILABLE, message, True
+    async def _download(self, page: str) -> RobotsTxt:
+        url, meta = urljoin(page, "/robots.txt"), {"dont_obey_robotstxt": True}
+        self._crawler.stats.inc_value("robotstxt/request_count")
+        try:
+            request = Request(url, NO_CALLBACK, meta=meta)
+            response = await self._crawler.engine.download_async(request)
+        except Exception as error:
+            # The site's pages would fail for the same reason, which says more.
+            fault = describe_failure(error)
+            if isinstance(error, IgnoreRequest) or not fault.temporary:
+                return RobotsTxt()
+            return RobotsTxt(
+                fault=fault._replace(message=f"robots.txt: {fault.message}")
             )
-        return response
-
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        """Where no answer came, the site's pages fail for the same reason, which tells the user more."""
-        if isinstance(exception, IgnoreRequest) or not (url := robots_url_of(request)):
-            return
-        if (fault := describe_failure(exception)).temporary:
-            self._faults[urlsplit(url).netloc] = fault._replace(
-                message=f"robots.txt: {fault.message}"
+        if response.status >= 500:
+            message = (
+                f"robots.txt answered {response.status}, "
+                "so nothing may be fetched (ROBOTSTXT_OBEY)"
             )
+            return RobotsTxt(fault=Fault(ROBOTS_UNAVAILABLE, message, True))
+        body = response.body if response.status < 300 else b""
+        rules = Protego.parse(body.decode("utf-8-sig", "replace"))
+        sitemaps = (absolute_url(sitemap, url) for sitemap in rules.sitemaps)
+        return RobotsTxt(rules, tuple(filter(None, sitemaps)))

@@ -1,1 +1,1 @@
-"""Scheduled harvesting: discovery, state, the journal and health."""
+"""The rules of a harvest: what to visit, what a visit means, and what is written."""

@@ -1,39 +1,40 @@
-"""The order of an outlet's queue. A dated story or sitemap ranks by its timestamp, so the newest come
-first, and an archive's old sitemaps are not reached before the limit is."""
+"""The order of an outlet's queue.
 
+A dated story or sitemap ranks by its timestamp. So the newest come first, and an
+archive's old sitemaps are not reached before the limit is.
+"""
+
+from newsclip.discovery.hints import day_in, looks_like_story
 from newsclip.harvest.schedule import timestamp
-from newsclip.storage import Address
-from newsclip.urls.hints import day_in, looks_like_story
+from newsclip.storage import Task, UrlState
 from newsclip.urls.identity import is_amp
 
 START = 10**12
-LISTING = 10**11  # later than any date
+FEED = 10**11  # later than any date
 UNDATED = 1_000
 STORY_LINK = 800
 OTHER_LINK = 600
 RECHECK = 400
-RETRY = 200  # last, so that addresses which keep failing cannot starve the others
+RETRY = 200  # last, so that URLs which keep failing cannot starve the others
 
 
-def priority_of(address: Address) -> int:
-    if address.attempts:
+def task_for(url: UrlState) -> Task:
+    role, origin = "entry" if url.origin.listed else "link", url.origin
+    return Task(role, url.url, priority_of(url), origin.depth, origin.home)  # type: ignore[arg-type]
+
+
+def priority_of(url: UrlState) -> int:
+    origin = url.origin
+    if url.attempts:
         return RETRY
-    if address.listed and (
-        moment := timestamp(address.published or address.lastmod or day_in(address.url))
-    ):
-        return max(int(moment), UNDATED)
-    if address.story:
+    if origin.listed:
+        moment = timestamp(origin.published or origin.lastmod or day_in(url.url))
+        if moment:
+            return max(int(moment), UNDATED)
+    if url.story:
         return RECHECK
-    rank = (
-        UNDATED
-        if address.listed
-        else STORY_LINK
-        if looks_like_story(address.url)
-        else OTHER_LINK
-    )
+    link_rank = STORY_LINK if looks_like_story(url.url) else OTHER_LINK
     # Where a story has both editions, its record should come from the full one.
-    return (
-        rank
-        - min(address.depth or 0, 50)
-        - (50 if "amp" in address.url and is_amp(address.url) else 0)
-    )
+    amp_penalty = 50 if "amp" in url.url and is_amp(url.url) else 0
+    depth_penalty = min(origin.depth or 0, 50)
+    return (UNDATED if origin.listed else link_rank) - depth_penalty - amp_penalty

@@ -1,34 +1,33 @@
-"""Whether a fetch is of a known story, and whether it is better than the record we have."""
+"""Whether a fetch is of a known story, and whether it is better than its record."""
 
 from collections.abc import Mapping
 from time import time
 from typing import Any
 
 from newsclip.harvest.schedule import timestamp
-from newsclip.storage import State, Story
-from newsclip.urls import site_key
-from newsclip.urls.identity import address_key, digest, twin_key
+from newsclip.storage import State, StoryState
+from newsclip.urls.identity import address_key, digest, site_key
 
 _MARKS_AT_EACH_END = 4
 _MARK_LENGTH = 6
-# A text that loses this much was cut by a wall or a fault, unless the page says it was edited.
+# A text that shrinks to this was cut by a fault, unless the page says it was edited.
 _SHRUNK = 0.6
-_PAGE_LOST = 0.9  # with fewer pages and less text than this, a page is missing and not merely moved
+_PAGE_LOST = 0.9  # with fewer pages and less text than this, a page is missing
 
 
-def story_of(record: Mapping[str, Any]) -> Story:
-    paragraphs = record["text"].split("\n\n")
+def story_of(record: Mapping[str, Any]) -> StoryState:
+    paragraphs = _paragraphs(record)
     ends = dict.fromkeys(
         paragraphs[:_MARKS_AT_EACH_END] + paragraphs[-_MARKS_AT_EACH_END:]
     )
-    return Story(
+    return StoryState(
         id=str(record["id"]),
         home=address_key(record["url"]),
         revision=int(record.get("revision", 1)),
         content_hash=record["content_hash"],
         title=digest(record.get("title") or "")[:_MARK_LENGTH],
         marks=[digest(paragraph)[:_MARK_LENGTH] for paragraph in ends],
-        length=len(record["text"]),
+        length=len(record.get("text") or ""),
         pages=len(record.get("pages") or ()),
         complete=record.get("complete", True),
         paywalled=record.get("paywalled", False),
@@ -38,57 +37,67 @@ def story_of(record: Mapping[str, Any]) -> Story:
     )
 
 
-def remember_story(state: State, story: Story, record: Mapping[str, Any]) -> None:
+def twin_key(record: Mapping[str, Any]) -> str:
+    """The same text under one path or canonical URL is one story."""
+    place = address_key(record.get("canonical_url") or record["url"]).partition("?")[0]
+    return digest(site_key(record["url"]), place, record["content_hash"])
+
+
+def remember_story(state: State, story: StoryState, record: Mapping[str, Any]) -> None:
     state.save_story(story)
     state.save_note("twins", twin_key(record), story.id)
     state.save_note("passages", _passage_key(record), story.id)
 
 
-def lookalike_of(state: State, record: Mapping[str, Any]) -> Story | None:
-    """The site's latest story with the same longest paragraph: a hint only, since it may be boilerplate."""
-    story_id = state.note("passages", _passage_key(record))
-    return state.story(story_id) if story_id else None
+def lookalike_of(state: State, record: Mapping[str, Any]) -> StoryState | None:
+    """Return the site's latest story with the same longest paragraph: a hint only."""
+    return state.story(state.note("passages", _passage_key(record)))
 
 
 def _passage_key(record: Mapping[str, Any]) -> str:
-    return digest(site_key(record["url"]), max(record["text"].split("\n\n"), key=len))[
-        :16
-    ]
+    return digest(site_key(record["url"]), max(_paragraphs(record), key=len))[:16]
 
 
-def is_edition_of(fetched: Story, known: Story) -> bool:
-    """For a page that only names the story as its canonical: the headline and half the text must agree."""
-    # A daily column has one headline and one closing line, and is a new story each day.
-    shared, fewest = (
-        len(set(fetched.marks) & set(known.marks)),
-        min(len(fetched.marks), len(known.marks)),
-    )
-    shares_text = 2 * shared >= fewest or len(known.marks) == 1
+def _paragraphs(record: Mapping[str, Any]) -> list[str]:
+    return str(record.get("text") or "").split("\n\n")  # a pipeline may remove it
+
+
+def is_edition_of(fetched: StoryState, known: StoryState) -> bool:
+    """For a page that only names the story as canonical: headline and text must agree.
+
+    A daily column has one headline and one closing line, and is a new story each day.
+    """
+    fewest = min(len(fetched.marks), len(known.marks))
+    shares_text = 2 * _shared(fetched, known) >= fewest or len(known.marks) == 1
     return fetched.marks == known.marks or (
         fetched.title == known.title and shares_text
     )
 
 
-def is_successor_of(fetched: Story, known: Story) -> bool:
-    """For a page that one of the story's addresses led to: the headline or most of the text will do."""
-    return fetched.title == known.title or 2 * len(
-        set(fetched.marks) & set(known.marks)
-    ) > len(known.marks)
+def is_successor_of(fetched: StoryState, known: StoryState) -> bool:
+    """For a page that one of the story's URLs led to: headline or text will do."""
+    return fetched.title == known.title or 2 * _shared(fetched, known) > len(
+        known.marks
+    )
 
 
-def is_stand_in(fetched: Story, known: Story) -> bool:
-    """A notice in a story's place has nothing of it: no date or author, not its headline, no paragraph."""
+def is_stand_in(fetched: StoryState, known: StoryState) -> bool:
+    """A notice in a story's place lacks its credits, headline and paragraphs."""
     has_lost_credits = known.attributed and not fetched.attributed
     return (
         has_lost_credits
         and fetched.title != known.title
-        and set(fetched.marks).isdisjoint(known.marks)
+        and not _shared(fetched, known)
     )
 
 
-def is_worse(fetched: Story, known: Story) -> bool:
+def _shared(fetched: StoryState, known: StoryState) -> int:
+    return len(set(fetched.marks) & set(known.marks))
+
+
+def is_worse(fetched: StoryState, known: StoryState) -> bool:
     if fetched.complete != known.complete:
-        # A story that seems to end sooner than it did has lost its pager, not gained its end.
+        # One that seems to end sooner than it did has merely lost its pager.
         return known.complete or fetched.pages < known.pages
     if fetched.paywalled and not known.paywalled and fetched.length < known.length:
         return True

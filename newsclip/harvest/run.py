@@ -1,193 +1,162 @@
-"""One run of a harvest: its stores, its output and its outlets, from opening to the closing report."""
+"""One run of a harvest: its output, its outlets and its polls."""
 
-from collections import deque
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from time import time
 from typing import Any
 
-from newsclip.config import Config, SettingError
-from newsclip.discovery.durations import parse_since
-from newsclip.discovery.sites import Site, SitesError, default_name
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import BaseSettings
+from scrapy.signals import spider_closed
+from scrapy.utils.defer import deferred_from_coro
+
+from newsclip import signals
+from newsclip.components import Shared
+from newsclip.config import read_config
+from newsclip.discovery.sites import Site, default_name
 from newsclip.harvest import health
-from newsclip.harvest.discovery import patterns_of
-from newsclip.harvest.journal import Journal, is_stream
-from newsclip.harvest.ledger import Entered, Ledger
-from newsclip.harvest.outlet import Outlet, Visit
+from newsclip.harvest.ledger import Ledger
+from newsclip.harvest.outcomes import PIPELINE_ERROR
+from newsclip.harvest.outlet import Outlet
+from newsclip.harvest.poll import Poll
 from newsclip.harvest.recovery import Recovery
 from newsclip.output import utc_time
-from newsclip.storage import Frontier, State, StorageError
-from newsclip.storage.opening import default_state_path, open_stores
-from newsclip.urls.identity import digest
+from newsclip.storage import Storage, StorageError
+from newsclip.storage.journal import Journal
+
+logger = logging.getLogger(__name__)
 
 REPORT_SCHEMA = 1
 
-_WIDTH_WHEN_SPACED = (
-    2  # visits in hand at an outlet with a delay: one being read, one awaiting its turn
-)
 
+class Harvest(Shared):
+    """Opening it takes the locks and mends the output, before anything is fetched."""
 
-class Harvest:
-    """Opening it takes the locks and mends the output, or raises `StorageError` with nothing fetched."""
-
-    state: State
-    frontier: Frontier
-
-    def __init__(
-        self,
-        sites: Sequence[Site],
-        config: Config,
-        *,
-        depth: int,
-        delay: float,
-        width: int,
-        overwrite: bool,
-    ) -> None:
-        """`depth` and `delay` serve where a site has none; `width` is how many visits an outlet may have."""
+    def __init__(self, crawler: Crawler, sites: Sequence[Site]) -> None:
+        settings, config = crawler.settings, read_config(crawler.settings)
+        overwrite = False
+        if (config.state or config.redis_url) and not config.output:
+            output, overwrite = _plain_feed(settings)
+            config = replace(config, output=output)
+        self.config, self._crawler = config, crawler
+        self.outlets = [Outlet.build(site, config, settings) for site in sites]
+        self.polls: dict[str, Poll] = {}  # the latest of each outlet
         self.failure: StorageError | None = None
-        self.written = 0  # by this process
+        self._started = time()
+        self._reports: dict[str, health.Summary] = {}
         self._report: dict[str, Any] | None = None
-        try:
-            since = parse_since(config.since) if config.since else None
-        except SitesError as error:
-            raise SettingError(f"NEWSCLIP_SINCE: {error}") from None
-        with ExitStack() as resources:
-            self._open(sites, config, resources, overwrite)
-            self.outlets = {}
-            for site in sites:
-                is_spaced = delay if site.delay is None else site.delay
-                own_width = min(width, _WIDTH_WHEN_SPACED) if is_spaced else width
-                self.outlets[site.name] = outlet = Outlet(
-                    site,
-                    config,
-                    self.state,
-                    self.frontier,
-                    since=since,
-                    depth=depth,
-                    width=own_width,
-                )
-                outlet.begin()
-            self._resources = resources.pop_all()
-        self._ready = deque(self.outlets.values())
-        self._waiting: set[str] = set()
+        with ExitStack() as self._resources:
+            self._open(overwrite)
+            self._resources = self._resources.pop_all()
 
-    def _open(
-        self,
-        sites: Sequence[Site],
-        config: Config,
-        resources: ExitStack,
-        overwrite: bool,
-    ) -> None:
-        output = Path(config.output).expanduser() if config.output else None
-        path = Path(config.state).expanduser() if config.state else None
-        if output and path and output.resolve() == path.resolve():
-            raise StorageError(f"{path} cannot be both the output and the state")
-        journal = resources.enter_context(closing(Journal(output))) if output else None
-        if output and not path and not is_stream(output):
-            path = default_state_path(output)
-        self.state, self.frontier = open_stores(path, config, resources)
-        names = {default_name(url): site.name for site in sites for url in site.urls}
-        self._recovery = Recovery(self.state, journal, config, names)
-        # A new state learns nothing from a file that is about to be emptied, or its stories would be lost.
-        if not overwrite or self.state.notes("journals"):
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "Harvest":
+        if not (get_sites := getattr(crawler.spider, "get_sites", None)):
+            raise NotConfigured("only a NewsSpider makes a harvest")
+        harvest = cls(crawler, get_sites())
+        crawler.signals.connect(harvest.close, spider_closed)
+        return harvest
+
+    @property
+    def problem(self) -> str | None:
+        """Why stories that were on offer could not be stored."""
+        if self.failure:
+            return f"{self.failure}; the next run goes on from here"
+        if count := self._crawler.stats.get_value(f"newsclip/failed/{PIPELINE_ERROR}"):
+            return (
+                f"a pipeline failed on {count} stories; the next run tries them again"
+            )
+        return None
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Stop the crawl if the block cannot use the state or the output."""
+        try:
+            yield
+        except StorageError as error:
+            if not self.failure and not self._report:
+                engine = self._crawler.engine
+                deferred_from_coro(engine.close_spider_async(reason="storage_error"))
+            self.failure = self.ledger.failure = self.failure or error
+
+    def begin(self, outlet: Outlet) -> Poll:
+        if outlet.site.delay is not None:
+            slots = self._crawler.engine.downloader.per_slot_settings
+            for url in outlet.site.urls:
+                slots.setdefault(default_name(url), {"delay": outlet.site.delay})
+        self.polls[outlet.name] = Poll(self._crawler, outlet, self.ledger)
+        return self.polls[outlet.name]
+
+    def end(self, poll: Poll, *, is_whole: bool = True) -> None:
+        """Only a whole poll says anything of its outlet's health."""
+        poll.has_ended, name = True, poll.outlet.name
+        if is_whole:
+            poll.send(signals.poll_ended, poll=poll)
+        report = health.summarise(name, poll.final_counts())
+        report |= {"flags": poll.flags, "last_failure": poll.last_failure}
+        self._reports[name] = report
+        if is_whole:
+            poll.send(signals.outlet_finished, report=report)
+
+    def close(self, reason: str) -> dict[str, Any]:
+        """Return the run's report. It may be called again."""
+        if self._report:
+            return self._report
+        self._report = report = {
+            "schema": REPORT_SCHEMA,
+            "started": utc_time(self._started),
+            "ended": utc_time(time()),
+            "finished": reason == "finished" and not self.failure,
+        }
+        with self._resources, self.guard():
+            for poll in self.polls.values():
+                if not poll.has_ended:
+                    self.end(poll, is_whole=bool(report["finished"]))
+            if not self.failure:
+                self._recovery.finish()
+        self.ledger.failure = self.failure or StorageError("the harvest is over")
+        report["outlets"] = [self._reports[n] for n in self.polls if n in self._reports]
+        self._crawler.signals.send_catch_log(signals.harvest_closed, report=report)
+        if self.problem:
+            logger.error("The harvest fell short: %s", self.problem)
+        return report
+
+    def _open(self, overwrite: bool) -> None:
+        config, journal = self.config, None
+        if config.output:
+            output = Path(config.output).expanduser()
+            if output.resolve() == Path(config.state or "/").expanduser().resolve():
+                raise StorageError(f"{output} cannot be both the output and the state")
+            journal = self._resources.enter_context(closing(Journal(output)))
+        self.storage = Storage.of(self._crawler)
+        state = self.storage.state
+        names = {
+            default_name(u): one.name for one in self.outlets for u in one.site.urls
+        }
+        self._recovery = Recovery(state, journal, config, names)
+        # A new state must not learn from a file that is about to be emptied.
+        if not overwrite or state.notes("journals"):
             self._recovery.begin()
         if journal and overwrite:
             if journal.is_file:
                 journal.cut(0)
             self._recovery.begin()
-        self._ledger = Ledger(
-            self.state, journal, self._recovery, self.frontier.started
-        )
+        self.ledger = Ledger(state, journal, self._recovery)
 
-    def next_visit(self) -> Visit | None:
-        """Outlets take turns, so that none waits for another."""
-        for _ in range(len(self._ready)):
-            outlet = self._ready.popleft()
-            visit = outlet.take() if outlet.has_room else None
-            if outlet.may_have_more and outlet.has_room:
-                self._ready.append(outlet)
-            else:
-                self._waiting.add(outlet.name)
-            if visit:
-                return visit
-        return None
 
-    def finish(self, visit: Visit) -> None:
-        self._wake(visit.outlet.name)
-        visit.outlet.finish(visit)
-
-    def look_for_work(self) -> bool:
-        """Whether anything is left to do, here or at another worker."""
-        unfinished = self.frontier.unfinished(list(self.outlets))
-        for name in unfinished:
-            self._wake(name)
-        return bool(unfinished) or any(
-            outlet.visits for outlet in self.outlets.values()
-        )
-
-    def enter(self, record: dict[str, Any], asked: str, keys: Sequence[str]) -> Entered:
-        # After a failure the state may lag behind the output, and only a fresh start can tell by how much.
-        if self.failure or self._report:
-            raise self.failure or StorageError("the harvest is over")
-        entered = self._ledger.enter(record, asked, keys)
-        self.written += entered.verdict in ("new", "updated")
-        return entered
-
-    def close(self, *, finished: bool) -> dict[str, Any]:
-        """The report of the run. Outlets are judged only if it ran to its end."""
-        if self._report is None:
-            self._report = {
-                "schema": REPORT_SCHEMA,
-                "started": utc_time(self.frontier.started),
-                "ended": utc_time(time()),
-                "finished": finished and not self.failure,
-                "outlets": [],
-            }
-            with self._resources:
-                try:
-                    self._conclude(self._report)
-                except StorageError as error:
-                    self.failure = self.failure or error
-        return self._report
-
-    def _conclude(self, report: dict[str, Any]) -> None:
-        report["outlets"] = [
-            self._sum_up(outlet, report["finished"]) for outlet in self.outlets.values()
-        ]
-        if not self.failure:
-            self._recovery.finish()
-        self.state.save_note("reports", "last", report)
-
-    def _sum_up(self, outlet: Outlet, judge: bool) -> health.Summary:
-        tally, started, flags = (
-            self.frontier.tally(outlet.name),
-            self.frontier.started,
-            [],
-        )
-        if judge:
-            # Every worker of a shared run comes here, and the last has the fullest counts.
-            history = [
-                run
-                for run in self.state.note("history", outlet.name) or ()
-                if run["started"] != started
-            ]
-            scope = digest(
-                *sorted(outlet.site.urls),
-                patterns_of(outlet),
-                f"{bool(outlet.since)} {outlet.max_depth}",
-            )
-            measures = health.measure(tally, scope[:12], started, history)
-            self.state.save_note(
-                "history", outlet.name, health.remember(history, measures)
-            )
-            flags = measures["flags"]
-        return health.summarise(outlet.name, tally) | {
-            "flags": flags,
-            "last_failure": outlet.last_fault,
-        }
-
-    def _wake(self, name: str) -> None:
-        if name in self._waiting:
-            self._waiting.remove(name)
-            self._ready.append(self.outlets[name])
+def _plain_feed(settings: BaseSettings) -> tuple[str | None, bool]:
+    """Return the local JSONL feed that the ledger can write, and its `overwrite`."""
+    for uri, options in settings.getdict("FEEDS").items():
+        if (
+            options.get("format") in ("jsonl", "jsonlines", "jl")
+            and set(options) <= {"format", "overwrite"}
+            and not any(mark in str(uri) for mark in "%:")
+            and not settings["FEED_EXPORT_FIELDS"]
+        ):
+            path = uri.absolute() if isinstance(uri, Path) else uri
+            return str(path), bool(options.get("overwrite"))
+    return None, False

@@ -17,7 +17,7 @@ def next_retry(attempts: int, now: float) -> float | None:
 
 
 def next_recheck(born: float, now: float, config: Config) -> float | None:
-    """Each wait is as long as the story is old, since most corrections come within hours."""
+    """Each wait is as long as the story is old: most corrections come early."""
     age = max(now - born, 0)
     due = now + max(age, config.recheck_after) if config.recheck_after else now
     last = born + config.recheck_days * DAY

@@ -1,1 +1,5 @@
-"""The spider that `scrapy crawl news` and `newsclip harvest` run."""
+"""The spider that harvests news sites."""
+
+from newsclip.spiders.news import NewsSpider
+
+__all__ = ["NewsSpider"]

@@ -1,41 +1,48 @@
 """The spider that harvests news sites."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from scrapy import Request, Spider, signals
-from scrapy.crawler import Crawler
-from scrapy.exceptions import DontCloseSpider
+from scrapy import Request, Spider
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
-from scrapy.utils.asyncio import create_looping_call
-from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
-from newsclip.crawling.defaults import apply_defaults
-from newsclip.crawling.failures import describe_failure
-from newsclip.harvest.opening import (
-    HARVEST_DEFAULTS,
-    gather_sites,
-    open_harvest,
-    refuse_settings_as_arguments,
+from newsclip.crawling.failures import Failed, Fault, describe_failure, describe_status
+from newsclip.crawling.pool import ExtractionPool
+from newsclip.crawling.responses import (
+    STORY,
+    VISIT,
+    header_of,
+    is_page,
+    url_of,
+    validators_of,
 )
-from newsclip.harvest.outlet import Visit
-from newsclip.harvest.report import format_report
-from newsclip.harvest.visiting import Record, Visitor, conditional_headers
-from newsclip.safety import declare_start_urls
-from newsclip.storage import StorageError
-
-_POLL = 0.2  # seconds between looks at what other workers have queued
-_BEING_READ = 8  # visits in hand beyond those that may be downloading
+from newsclip.crawling.robots import Robots
+from newsclip.crawling.settings import apply_defaults, require_reactor
+from newsclip.discovery.entries import Feed
+from newsclip.discovery.feeds import feed_or_refusal
+from newsclip.discovery.hints import is_on_site, is_wall
+from newsclip.discovery.sites import Site
+from newsclip.harvest import entries, links, outcomes, sitemaps
+from newsclip.harvest.poll import Visit
+from newsclip.harvest.run import Harvest
+from newsclip.items import ArticleItem
+from newsclip.safety import Limits, declare_start_urls
+from newsclip.scanning import Scan
+from newsclip.spiders.arguments import gather_sites, refuse_settings
+from newsclip.spiders.settings import HARVEST_DEFAULTS
+from newsclip.storage import Task
+from newsclip.workers import WorkerError
 
 
 class NewsSpider(Spider):
-    """`-a urls=URL[,URL…]` and `-a sites=FILE` say where to start.
+    """Starts from `start_urls`, `-a urls=URL[,URL…]` or the file `-a sites=FILE`.
 
-    The outlets' queues live in the harvest, on disk or in Redis. Scrapy's scheduler is handed only what
-    can be fetched now, so memory stays flat and a slow outlet fills no queue that others wait in.
+    A URL does not tell what lies behind it, so `parse` looks at each response and hands
+    it to `parse_feed`, `parse_start`, `parse_listing` or `parse_story`.
     """
 
     name = "news"
@@ -44,145 +51,148 @@ class NewsSpider(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        apply_defaults(settings, HARVEST_DEFAULTS)
         super().update_settings(settings)
+        apply_defaults(settings, HARVEST_DEFAULTS)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> "NewsSpider":
-        refuse_settings_as_arguments(kwargs)
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        spider._prepare()
-        return spider
-
-    def _prepare(self) -> None:
-        sites = gather_sites(self.urls, self.sites)
-        self.urls = [
-            url for site in sites for url in site.urls
-        ]  # without their passwords
-        declare_start_urls(
-            self.crawler, [url for site in sites for url in (*site.urls, *site.logins)]
-        )
-        self.harvest = open_harvest(sites, self.settings)
-        self._visits: dict[int, Visit] = {}
-        self._room = (
-            self.settings.getint("CONCURRENT_REQUESTS") or 1_000
-        ) + _BEING_READ
-        self._poll = create_looping_call(self._look_for_work)
-        self.crawler.signals.connect(self._stay_open_if_needed, signals.spider_idle)
+    def get_sites(self) -> list[Site]:
+        require_reactor(self.settings)
+        refuse_settings(name for name in vars(self) if not hasattr(type(self), name))
+        sites = gather_sites([self.start_urls, self.urls], self.sites)
+        typed = [url for site in sites for url in (*site.urls, *site.logins)]
+        declare_start_urls(self.crawler, typed)
+        return sites
 
     async def start(self) -> AsyncIterator[Any]:
-        self._visitor = Visitor(self.crawler, self.harvest)
-        self._poll.start(_POLL, now=False)
-        for request in self._next_requests():
-            yield request
+        harvest = Harvest.of(self.crawler)
+        with harvest.guard():
+            for poll in [harvest.begin(outlet) for outlet in harvest.outlets]:
+                for task in poll.outlet.start_tasks:
+                    yield self.make_request(Visit(poll, task))
 
-    async def parse(self, response: Response) -> list[Record]:
-        return await self._conclude(response.request, response)
+    def make_request(self, visit: Visit) -> Request:
+        """Override it to add headers or `meta` to each of the harvest's requests."""
+        meta = {VISIT: visit, "handle_httpstatus_list": [304]}
+        meta |= {STORY: True} if visit.expects_story else {}
+        return Request(visit.task.url, self.parse, errback=self.on_error, meta=meta)
 
-    async def _on_error(self, failure: Failure) -> list[Record]:
-        return await self._conclude(failure.request, failure.value)  # type: ignore[attr-defined]
+    async def parse(self, response: Response) -> AsyncIterator[Any]:
+        visit: Visit = response.meta[VISIT]
+        with Harvest.of(self.crawler).guard():
+            try:
+                outputs = await self._dispatch(visit, response)
+            except (Failed, WorkerError) as error:
+                outputs = await self._fail(visit, describe_failure(error))
+            for output in outputs:
+                yield output
 
-    async def _conclude(
-        self, request: Request | None, outcome: Response | BaseException | None
-    ) -> list[Record]:
+    async def on_error(self, failure: Failure) -> Iterable[Request]:
+        visit: Visit = failure.request.meta[VISIT]  # type: ignore[attr-defined]
+        with Harvest.of(self.crawler).guard():
+            assert failure.value
+            return await self._fail(visit, describe_failure(failure.value))
+        return ()
+
+    def parse_feed(self, response: Response, feed: Feed) -> Iterable[Any]:
+        """Request what is new in a feed or a sitemap."""
+        visit: Visit = response.meta[VISIT]
+        tasks, counts = entries.take_feed(visit, feed)
+        tasks += sitemaps.take_index(visit, feed.sitemaps)
+        outcomes.feed_read(visit, counts, validators_of(response))
+        return self._follow(visit, tasks)
+
+    async def parse_start(self, response: Response, scan: Scan) -> Iterable[Any]:
+        """Request the feeds and sitemaps of a home or section page."""
+        return await self._seek_feeds(
+            response.meta[VISIT], url_of(response), scan.feeds
+        )
+
+    def parse_listing(self, response: Response, scan: Scan) -> Iterable[Any]:
+        """Request the pages that a page links to."""
+        visit: Visit = response.meta[VISIT]
+        return self._follow(visit, links.take_links(visit, scan))
+
+    def parse_story(self, response: Response) -> Iterable[Any]:
+        """Fields that a subclass sets in the item win over the extracted ones."""
+        yield ArticleItem()
+
+    async def _dispatch(self, visit: Visit, response: Response) -> Iterable[Any]:
+        if response.status == 304 and visit.validators:
+            outcomes.not_modified(visit)
+            return ()
+        if response.status != 200:
+            raise Failed(describe_status(response.status))
+        if (feed := await self._read_feed(response)) and visit.task.role == "link":
+            outcomes.not_an_article(visit, "linked_feed")  # comments, as often as not
+            return ()
+        if feed:
+            return self.parse_feed(response, feed)
+        _check_page(visit, response)
+        assert response.request
+        scan = await ExtractionPool.of(self.crawler).scan(response.request, response)
+        kind = links.kind_of(visit, scan)
+        outputs: list[Any] = []
+        if kind != "article":
+            outcomes.not_an_article(visit, kind)
+        elif outcomes.pass_over(visit, scan.result.metadata.published):
+            return ()
+        else:
+            outputs += self.parse_story(response)
+        if links.leads_on(visit, scan, kind):
+            outputs += self.parse_listing(response, scan)
+            if visit.task.role == "start":
+                outputs += await self.parse_start(response, scan)
+        return outputs
+
+    async def _read_feed(self, response: Response) -> Feed | None:
         if (
-            request is None
-            or outcome is None
-            or (visit := self._visits.get(request.meta["visit"])) is None
+            response.body[:512]
+            .lstrip()
+            .lower()
+            .startswith((b"<!doctype html", b"<html"))
         ):
-            return []
-        record = None
-        try:
-            record = await self._settle(visit, outcome)
-            self.harvest.finish(visit)
-        except StorageError as error:
-            self._give_up(error)
-        del self._visits[id(visit)]
-        self._send_more()
-        return [record] if record else []
-
-    async def _settle(
-        self, visit: Visit, outcome: Response | BaseException
-    ) -> Record | None:
-        try:
-            if isinstance(outcome, BaseException):
-                raise outcome
-            return await self._visitor.receive(visit, outcome)
-        except StorageError:
-            raise
-        except Exception as error:
-            self.logger.debug(
-                "Visit to %s ended in an error", visit.task.url, exc_info=True
-            )
-            await self._visitor.fail(visit, describe_failure(error))
             return None
+        limits = Limits.from_settings(self.settings)
+        read = partial(
+            feed_or_refusal,
+            content_type=header_of(response, "Content-Type"),
+            max_bytes=limits.max_sitemap_bytes,
+            max_entries=limits.max_sitemap_entries,
+        )
+        pool = ExtractionPool.of(self.crawler)
+        feed = await pool.call(read, response.body, url_of(response))
+        if isinstance(feed, tuple):
+            raise Failed(Fault(*feed, temporary=True))
+        return feed
 
-    def _next_requests(self) -> Iterable[Request]:
-        try:
-            while (
-                not self.harvest.failure
-                and len(self._visits) < self._room
-                and (visit := self.harvest.next_visit())
-            ):
-                self._visits[id(visit)] = visit
-                yield Request(
-                    visit.task.url, self.parse, errback=self._on_error, headers=conditional_headers(visit),
-                    meta={"visit": id(visit)}, dont_filter=True,
-                )  # fmt: skip
-        except StorageError as error:
-            self._give_up(error)
+    async def _fail(self, visit: Visit, fault: Fault) -> Iterable[Request]:
+        if not self.crawler.engine.running:
+            return ()  # it stays due
+        outcomes.failed(visit, fault)
+        # A site that turns crawlers away from its front page may offer its sitemaps.
+        is_turned_away = fault.reason.startswith(("http_", "robots_txt", "diverted"))
+        if is_turned_away and visit.is_home_page:
+            return await self._seek_feeds(visit, visit.task.url, ())
+        return ()
 
-    def _send_more(self) -> None:
-        if self.crawler.engine.running and self.crawler.engine.spider:
-            for request in self._next_requests():
-                self.crawler.engine.crawl(request)
+    async def _seek_feeds(
+        self, visit: Visit, url: str, feeds: Sequence[str]
+    ) -> Iterable[Request]:
+        robots = await Robots.of(self.crawler).file_for(url)
+        return self._follow(
+            visit, sitemaps.find_feeds(visit, url, feeds, robots.sitemaps)
+        )
 
-    def _look_for_work(self) -> None:
-        """Finds what other workers have queued, and ends the crawl without waiting for Scrapy's heartbeat."""
-        if (
-            self.crawler.engine.running
-            and not self._has_work()
-            and self.crawler.engine.spider_is_idle()
-        ):
-            self._close("finished")
-        self._send_more()
+    def _follow(self, visit: Visit, tasks: Iterable[Task]) -> Iterator[Request]:
+        return (self.make_request(Visit(visit.poll, task)) for task in tasks)
 
-    def _stay_open_if_needed(self) -> None:
-        if self._has_work():
-            self._send_more()
-            raise DontCloseSpider
 
-    def _has_work(self) -> bool:
-        if self._visits and not self.harvest.frontier.is_shared:
-            return True
-        try:
-            return not self.harvest.failure and self.harvest.look_for_work()
-        except StorageError as error:
-            self._give_up(error)
-            return False
-
-    def _give_up(self, error: StorageError) -> None:
-        if not self.harvest.failure:
-            self.harvest.failure = error
-            self._close("storage_error")
-
-    def _close(self, reason: str) -> None:
-        deferred_from_coro(self.crawler.engine.close_spider_async(reason=reason))
-
-    def closed(self, reason: str) -> None:
-        if self._poll.running:
-            self._poll.stop()
-        report = self.harvest.close(finished=reason == "finished")
-        for outlet in report["outlets"]:
-            for name in ("found", "new", "updated", "unchanged", "incomplete"):
-                self.crawler.stats.inc_value(f"newsclip/stories/{name}", outlet[name])
-            for group, field in (
-                ("failed", "failures"),
-                ("dropped", "dropped"),
-                ("deferred", "deferred"),
-            ):
-                for cause, count in outlet[field].items():
-                    self.crawler.stats.inc_value(f"newsclip/{group}/{cause}", count)
-        self.logger.info("Harvest by outlet:\n%s", format_report(report))
-        if self.harvest.failure:
-            self.logger.error("The harvest stopped: %s", self.harvest.failure)
+def _check_page(visit: Visit, response: Response) -> None:
+    """Raise `Failed` unless the response is a page that the visit may use."""
+    task, expects_feed = visit.task, visit.task.role in ("feed", "probe")
+    if expects_feed or not is_page(response):
+        reason = "not_a_listing" if expects_feed else "not_a_page"
+        raise Failed(Fault(reason, "it is no web page, feed or sitemap", False))
+    if is_wall(response.url, task.url):
+        raise Failed(Fault("diverted", f"it redirects to {url_of(response)}", True))
+    if task.home and not is_on_site(response.url, task.home):
+        raise Failed(Fault("off_site", "it redirects to another site", False))

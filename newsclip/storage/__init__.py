@@ -1,16 +1,8 @@
-"""Where a harvest keeps what it knows: in SQLite for one machine, in Redis for many."""
+"""What a crawl keeps: in SQLite for one machine, in Redis for many."""
 
-from newsclip.storage.interfaces import Busy, Frontier, State, StorageError
-from newsclip.storage.values import Address, Kind, PageKind, Story, Task
+from newsclip.storage.errors import Busy, StorageError
+from newsclip.storage.state import State
+from newsclip.storage.stores import Storage
+from newsclip.storage.values import StoryState, Task, UrlState
 
-__all__ = [
-    "Address",
-    "Busy",
-    "Frontier",
-    "Kind",
-    "PageKind",
-    "State",
-    "StorageError",
-    "Story",
-    "Task",
-]
+__all__ = ["Busy", "State", "Storage", "StorageError", "StoryState", "Task", "UrlState"]

@@ -19,10 +19,7 @@ def try_lock(descriptor: int, patience: float = 0.0) -> bool:
 
 def _lock(descriptor: int) -> None:
     if sys.platform == "win32":
-        raise OSError(
-            0,
-            "keeping state needs file locks, which newsclip has on Linux and macOS only",
-        )
+        raise OSError(0, "keeping state needs the file locks of Linux or macOS")
     import fcntl
 
     fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,5 +1,6 @@
 """The add-on in a real crawl by an unchanged spider."""
 
+import csv
 import json
 
 import pytest
@@ -163,3 +164,17 @@ def test_the_addon_changes_no_setting_but_the_three_component_lists():
         for name, value in settings.copy_to_dict().items()
         if value != before.get(name)
     } == set(BY_HAND)
+
+
+def test_an_item_from_a_later_callback_gains_its_story_in_csv_too(serve, tmp_path):
+    site = serve(paged_story("long", "/long") | {"/short": story("short")})
+    site.pages["/author"] = story("the author's life")
+    feeds = {"FEED_URI": "items.csv", "FEED_FORMAT": "csv"}
+    items, _ = host_crawl(
+        "author_spider.py", site, ["/long", "/short"], ADDON | feeds, tmp_path
+    )
+    pages = {path: len(item["article"]["pages"]) for path, item in items.items()}
+    assert (pages, len(site.hits)) == ({"/long": 3, "/short": 1}, 6)
+    with (tmp_path / "items.csv").open(encoding="utf-8", newline="") as file:
+        cells = [json.loads(row["article"]) for row in csv.DictReader(file)]
+    assert cells == [item["article"] for item in items.values()]

@@ -1,7 +1,6 @@
 import json
 import re
 from dataclasses import fields
-from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -20,7 +19,6 @@ from newsclip.harvest.health import FLAGS
 from newsclip.output import to_line
 from newsclip.safety import Limits
 from newsclip.spiders.news import NewsSpider
-from newsclip.storage import PageKind
 
 SOURCE = "\n".join(
     path.read_text(encoding="utf-8") for path in (ROOT / "newsclip").rglob("*.py")
@@ -114,20 +112,6 @@ def test_the_manual_gives_the_true_limits_of_listings():
     limits = Limits.from_settings(Settings())
     for name in ("max_sitemap_bytes", "max_sitemap_entries"):
         assert f"| `NEWSCLIP_{name.upper()}` | `{getattr(limits, name)}` |" in MANUAL
-
-
-def test_the_state_knows_every_kind_of_page():
-    table = (
-        (ROOT / "docs/record.md")
-        .read_text(encoding="utf-8")
-        .partition("### Page kinds")[2]
-        .partition("###")[0]
-    )
-    kinds = set(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) - {
-        "page_kind",
-        "article",
-    }
-    assert kinds == set(get_args(PageKind)) - {"linked_feed", "notice"}
 
 
 def test_the_manual_lists_every_group_of_stats_and_every_flag():

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 from collections import Counter
-from dataclasses import replace
 from importlib.util import find_spec
 from time import monotonic, sleep
 
@@ -13,20 +12,22 @@ import pytest
 from loopback import UNTHROTTLED, command, newsclip, read_records
 from newsroom import paragraphs, stock, stories, story, urls_of
 from redis_server import RedisServer
+from scrapy.crawler import Crawler
+from scrapy.statscollectors import StatsCollector
 
 from newsclip import extract
-from newsclip.config import Config
-from newsclip.harvest import journal
-from newsclip.harvest.journal import Journal
-from newsclip.harvest.opening import gather_sites
+from newsclip.harvest.admission import next_visit
+from newsclip.harvest.ledger import Fetch
 from newsclip.harvest.run import Harvest
-from newsclip.options import Options
 from newsclip.output import to_record
-from newsclip.storage import StorageError
+from newsclip.spiders import NewsSpider
+from newsclip.storage import StorageError, journal
+from newsclip.storage.journal import Journal
+from newsclip.storage.values import Validators
 from newsclip.urls.identity import address_key
 
 pytestmark = pytest.mark.skipif(
-    not (shutil.which("redis-server") and find_spec("scrapy_redis")),
+    not (shutil.which("redis-server") and find_spec("redis")),
     reason="needs redis-server and the extra newsclip[redis]",
 )
 
@@ -71,22 +72,29 @@ def open_harvest(redis, tmp_path):
     """A worker in this process, which fetches nothing, so that a test can come between any two steps."""
 
     def open_one(name="one"):
-        config = Config(
-            options=Options(),
-            output=str(tmp_path / f"{name}.jsonl"),
-            redis_url=redis.url,
-        )
-        sites = gather_sites("https://gazette.example/", None)
-        return Harvest(sites, config, depth=1, delay=0, width=1, overwrite=False)
+        output = tmp_path / f"{name}.jsonl"
+        settings = {"NEWSCLIP_OUTPUT": output, "NEWSCLIP_REDIS_URL": redis.url}
+        crawler = Crawler(NewsSpider, settings)
+        crawler.stats = StatsCollector(crawler)
+        crawler.spider = NewsSpider.from_crawler(crawler, urls="gazette.example")
+        harvest = Harvest.of(crawler)
+        harvest.poll = harvest.begin(harvest.outlets[0])
+        harvest.poll.push(harvest.poll.first_tasks())
+        return harvest
 
     return open_one
 
 
 def enter(harvest, name):
     url = f"https://gazette.example/news/harbour-report-{name}"
-    return harvest.enter(
-        to_record(extract(story(name), url)), address_key(url), []
-    ).verdict
+    record = to_record(extract(story(name), url))
+    fetch = Fetch(record, address_key(url), [], harvest.poll.started)
+    return harvest.ledger.commit(fetch, dict(record)).verdict
+
+
+def close(harvest):
+    harvest.close("shutdown")
+    harvest.storage.close()
 
 
 def all_records(folder):
@@ -215,37 +223,33 @@ def test_a_loss_of_data_between_two_stories_repeats_none(
                 lambda *arguments: (append(*arguments), client.flushall()),
             )
             enter(harvest, "b")
-    harvest.close(finished=False)
+    close(harvest)
 
     harvest = open_harvest()
     for name in "ab":
         enter(harvest, name)
-    harvest.close(finished=True)
+    close(harvest)
     assert [record["url"][-1] for record in all_records(tmp_path)] == ["a", "b"]
 
 
 def test_a_worker_from_before_a_loss_leaves_nothing_for_the_next_run(
     open_harvest, client
 ):
-    stale, name = open_harvest(), "gazette.example"
-    feed = replace(
-        stale.outlets[name].address("https://gazette.example/rss"),
-        kind="feed",
-        etag='"one"',
-    )
+    stale = open_harvest()
+    [feed] = stale.poll.url_states(["https://gazette.example/rss"])
+    feed.kind, feed.validators = "feed", [Validators(feed.url, '"one"', None)]
     client.flushall()
     with pytest.raises(StorageError, match="lost its run"):
-        stale.state.save_addresses(
-            [feed]
-        )  # its ETag would hide the entries that were pending
-    stale.frontier.count(name, {"new": 10_000})
-    stale.frontier.claim(name, address_key("https://gazette.example/"), "link")
+        stale.poll.state.save_urls([feed])  # its ETag would hide pending entries
+    with pytest.raises(StorageError, match="lost its run"):
+        stale.poll.count({"new": 10_000})
+    stale.poll.queue.claim(address_key("https://gazette.example/"), "link")
 
     fresh = open_harvest("two")
-    assert stale.frontier.pop(name) is None
-    assert fresh.next_visit().task.role == "start"
+    assert stale.poll.queue.pop() is None
+    assert next_visit(fresh.poll).task.role == "start"
     for harvest in (stale, fresh):
-        harvest.close(finished=False)
+        close(harvest)
 
 
 def test_a_dropped_worker_does_not_slip_back_into_its_run(
@@ -259,30 +263,30 @@ def test_a_dropped_worker_does_not_slip_back_into_its_run(
         "ping",
         lambda one: (client.client_kill_filter(_type="pubsub"), ping(one)),
     )
-    for step in (harvest.look_for_work, harvest.state.confirm_intact):
+    for step in (harvest.poll.queue.is_drained, harvest.storage.state.confirm_intact):
         with pytest.raises(StorageError, match="has dropped this worker's connection"):
             step()
-    harvest.close(finished=False)
+    close(harvest)
 
 
 def test_a_dying_neighbours_last_line_is_read_once_it_lets_go_of_its_output(
     open_harvest, monkeypatch
 ):
     doomed, survivor, try_lock = open_harvest(), open_harvest("two"), journal.try_lock
-    monkeypatch.setattr(doomed.state, "save_story", lambda _: sys.exit())
+    monkeypatch.setattr(doomed.storage.state, "save_story", lambda _: sys.exit())
     with pytest.raises(SystemExit):
         enter(doomed, "a")
-    doomed.state.close()
+    doomed.storage.state.close()
 
     def lock_as_it_dies(descriptor, patience):
         if patience > 0:
-            doomed.close(finished=False)
+            close(doomed)
         return try_lock(descriptor, patience)
 
     doomed.failure = StorageError("killed")
     monkeypatch.setattr(journal, "try_lock", lock_as_it_dies)
     assert enter(survivor, "a") == "duplicate"
-    survivor.close(finished=False)
+    close(survivor)
 
 
 @pytest.mark.parametrize(

@@ -7,20 +7,19 @@ from typing import Any
 from uuid import uuid4
 
 from redis import Redis, RedisError
-from redis.client import Pipeline
 
-from newsclip.storage.interfaces import StorageError
+from newsclip.storage.errors import StorageError
 from newsclip.storage.values import VERSION
 
 _TIMEOUT = 10.0
-_LOCK_PATIENCE = (
-    30.0  # a lock is held for milliseconds, so its holder's machine must have frozen
-)
+# A lock is held for milliseconds, so after this its holder's machine must have frozen.
+_LOCK_PATIENCE = 30.0
 BATCH = 1_000
 
 _SWAP = """
 if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
-if ARGV[2] == '' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[2]) end
+if ARGV[2] == '' then redis.call('DEL', KEYS[1])
+else redis.call('SET', KEYS[1], ARGV[2]) end
 return 1
 """
 _AS_MEMBER = """
@@ -40,41 +39,30 @@ class Connection:
 
     def __init__(self, url: str, prefix: str) -> None:
         self.prefix, self.worker = prefix, uuid4().hex
-        self.members = f"{prefix}:run:workers"
+        self._members = f"{prefix}:workers"
         url = url if "://" in url else f"redis://{url}"
-        self._label = (
-            f"Redis at {url.rpartition('@')[2].rpartition('://')[2].partition('?')[0]}"
-        )
+        place = url.rpartition("@")[2].rpartition("://")[2].partition("?")[0]
+        self._label = f"Redis at {place}"
+        timeouts = {"socket_timeout": _TIMEOUT, "socket_connect_timeout": _TIMEOUT}
         try:
             # The stubs cannot tell this client from the asynchronous one.
-            self.server: Any = Redis.from_url(
-                url,
-                decode_responses=True,
-                socket_timeout=_TIMEOUT,
-                socket_connect_timeout=_TIMEOUT,
-            )
-            self.server.connection_pool.connection_class(
-                **self.server.connection_pool.connection_kwargs
-            )
-        except (
-            ValueError,
-            TypeError,
-        ):  # an unknown option shows only when a connection is made
+            self.server: Any = Redis.from_url(url, decode_responses=True, **timeouts)
+            # An unknown option shows only when a connection is made.
+            pool = self.server.connection_pool
+            pool.connection_class(**pool.connection_kwargs)
+        except (ValueError, TypeError):
             raise StorageError(
                 "the Redis address must look like redis://[:password@]host:6379/0"
             ) from None
         with self.explained():
-            self.server.set(f"{prefix}:version", VERSION, nx=True)
             if int(self.server.get(f"{prefix}:version") or 0) > VERSION:
                 raise StorageError(
                     f"{self._label} holds the state of a later release of newsclip"
                 )
-            self._swap = self.server.register_script(_SWAP)
-            self._as_member = self.server.register_script(_AS_MEMBER)
             self._presence = self.server.pubsub()
             self._presence.subscribe(_channel(self.worker))
             self._presence.get_message(timeout=_TIMEOUT)
-            # It would subscribe again after a break, and so hide a restart that lost the latest writes.
+            # It would subscribe again after a break, and so hide a lossy restart.
             if link := self._presence.connection:
                 link.deregister_connect_callback(self._presence.on_connect)
 
@@ -85,11 +73,21 @@ class Connection:
         except RedisError as error:
             raise StorageError(f"cannot use {self._label}: {error}") from None
 
-    @contextmanager
-    def batch(self) -> Iterator[Pipeline]:
-        with self.explained(), self.server.pipeline() as pipeline:
-            yield pipeline
-            pipeline.execute()
+    def run(self, script: str, keys: Sequence[str], words: Sequence[object]) -> Any:
+        with self.explained() as server:
+            return server.register_script(script)(keys, words)
+
+    def join(self) -> None:
+        with self.explained() as server:
+            members = server.smembers(self._members)
+            batch = server.pipeline().set(f"{self.prefix}:version", VERSION)
+            for dead in members - self.living(members):
+                batch.srem(self._members, dead)
+            batch.sadd(self._members, self.worker).execute()
+
+    def leave(self) -> None:
+        with suppress(RedisError):
+            self.server.srem(self._members, self.worker)
 
     def living(self, workers: Iterable[str]) -> set[str]:
         if not (channels := [_channel(worker) for worker in workers]):
@@ -101,19 +99,17 @@ class Connection:
         }
 
     def as_member(self, *commands: Sequence[str | float]) -> None:
-        """Confirm that this worker is still in its run, and carry out the commands in the same step.
+        """Confirm that this worker is a member, and run the commands in that step.
 
-        The client reconnects in silence, though by then the others take this worker for dead, or the
-        server has lost what it was told.
+        The client reconnects in silence, though by then the others take this worker
+        for dead, or the server has lost what it was told.
         """
         words = [word for command in commands for word in (len(command), *command)]
-        with self.explained():
-            if not self._as_member(
-                [self.members], [self.worker, _channel(self.worker), *words]
-            ):
-                raise StorageError(
-                    f"{self._label} has dropped this worker's connection or lost its run"
-                )
+        presence = [self.worker, _channel(self.worker)]
+        if not self.run(_AS_MEMBER, [self._members], [*presence, *words]):
+            raise StorageError(
+                f"{self._label} has dropped this worker's connection or lost its run"
+            )
 
     def keep_alive(self) -> None:
         with suppress(RedisError):  # the next step tells what a break means
@@ -124,24 +120,18 @@ class Connection:
 
     @contextmanager
     def locked(self, name: str) -> Iterator[bool]:
-        key, deadline, holder = (
-            f"{self.prefix}:lock:{name}",
-            monotonic() + _LOCK_PATIENCE,
-            "",
-        )
+        key, holder = f"{self.prefix}:lock:{name}", ""
+        deadline = monotonic() + _LOCK_PATIENCE
         with self.explained():
-            while not self._swap([key], [holder, self.worker]):
+            while not self.run(_SWAP, [key], [holder, self.worker]):
                 holder = self.server.get(key) or ""
-                if (
-                    holder not in ("", self.worker)
-                    and self.living([holder])
-                    and monotonic() < deadline
-                ):
+                is_held = holder not in ("", self.worker) and self.living([holder])
+                if is_held and monotonic() < deadline:
                     holder = ""
                     sleep(0.001)
-            # After a failure the lock is left, so that the next holder knows to look at our output.
+            # After a failure the lock is left, so the next holder reads our output.
             yield bool(holder)
-            self._swap([key], [self.worker, ""])
+            self.run(_SWAP, [key], [self.worker, ""])
 
     def close(self) -> None:
         with suppress(RedisError):

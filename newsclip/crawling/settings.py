@@ -6,7 +6,9 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
+from newsclip.config import SettingError
 from newsclip.safety import SAFE_SETTINGS
 
 
@@ -31,40 +33,58 @@ DEFAULTS: dict[str, Any] = {
     "DOWNLOAD_DELAY_JITTER": 0,  # a stated delay is a floor
     "CONCURRENT_REQUESTS": 256,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 4,
-    "CONCURRENT_ITEMS": 1,  # a page gives one record; Scrapy starts this many tasks for each response
+    "CONCURRENT_ITEMS": 1,  # Scrapy starts this many tasks for each response
     "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 20_000_000,
-    "REACTOR_THREADPOOL_MAXSIZE": 32,  # so that dead name servers do not hold up other outlets
+    "REACTOR_THREADPOOL_MAXSIZE": 32,  # so that dead name servers hold up no others
     "RETRY_TIMES": 1,  # later runs try again
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
-    # News pages reload themselves every 30 or 60 seconds, which Scrapy would take for a redirect.
+    # News pages reload themselves every 30 or 60 seconds, and that is no redirect.
     "METAREFRESH_MAXDELAY": 10,
+    "REFERER_ENABLED": False,
     "DEPTH_LIMIT": 3,
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER),
     "LOG_FORMATTER": "newsclip.crawling.exporters.BriefLogFormatter",
-    "DOWNLOADER_MIDDLEWARES": {
-        "newsclip.crawling.robots.UnreachableRobotsMiddleware": 101,
-        "newsclip.middlewares.ContinuationMiddleware": 540,
-    },
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
+    "DOWNLOADER_MIDDLEWARES": {
+        "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+        "newsclip.middlewares.robots.RobotsMiddleware": 100,
+        "newsclip.middlewares.ContinuationMiddleware": 540,
+        "newsclip.middlewares.politeness.PolitenessMiddleware": 950,
+    },
+    "SPIDER_MIDDLEWARES": {"newsclip.middlewares.ItemSourceMiddleware": 0},
+    "ITEM_PIPELINES": {"newsclip.pipelines.ArticlePipeline": 0},
 }
+_COMPONENT_LISTS = ("_MIDDLEWARES", "_PIPELINES", "EXTENSIONS")
 
 
 def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
-    """Whatever a project or `-s` sets wins. Dictionaries are merged, so that setting one drops no guard."""
+    """What the user sets wins. Dictionaries are merged, so that no guard is lost."""
     for defaults in (more, SAFE_SETTINGS, DEFAULTS):
         for name, value in defaults.items():
             priority = settings.getpriority(name) or 0
             if not isinstance(value, dict):
                 settings.set(name, value, "addon")
+            elif name.endswith(_COMPONENT_LISTS):
+                # By class, since the user may name a component by another path.
+                own = settings.getdict(name)
+                named = {load_object(k) for k in own if "newsclip" in str(k)}
+                ours = {k: v for k, v in value.items() if load_object(k) not in named}
+                settings.set(name, ours | own, priority or "addon")
             elif priority:
                 settings.set(name, {**value, **settings.getdict(name)}, priority)
             else:
                 settings.set(name, {**settings.getdict(name), **value}, "addon")
-    # Otherwise the first cookie has Scrapy download the list of public suffixes, blocking and unguarded.
+    # Or the first cookie has Scrapy download the list of public suffixes, unguarded.
     os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     if not settings.getbool("REMOTE_CONTROL_ENABLED"):
-        # Even switched off, it imports a web framework, which is a fifth of our start-up.
-        settings["EXTENSIONS_BASE"].pop(
-            "scrapy.extensions.remote_control.RemoteControl", None
+        # Even switched off, it imports a web framework, which is a fifth of start-up.
+        remote_control = "scrapy.extensions.remote_control.RemoteControl"
+        settings["EXTENSIONS_BASE"].pop(remote_control, None)
+
+
+def require_reactor(settings: BaseSettings) -> None:
+    if not settings.getbool("TWISTED_REACTOR_ENABLED", True):
+        raise SettingError(
+            "TWISTED_REACTOR_ENABLED must be True, since the guards need Twisted"
         )

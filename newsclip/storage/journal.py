@@ -1,10 +1,9 @@
-"""The JSONL output, which is also the ledger: a story is harvested once its line is in the file."""
+"""The JSONL output. A story is harvested once its line is in the file."""
 
 import json
 import os
 import re
 import socket
-import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,20 +11,19 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from newsclip.storage import Busy, StorageError
+from newsclip.storage.errors import Busy, StorageError
 from newsclip.storage.locks import try_lock
 
-_HEAD_BYTES = 200  # hold the first record's id and address, and so tell this file from its successor
+_HEAD_BYTES = 200  # hold the first record's id, and so tell a file from its successor
 _OPENS_AS_JSONL = re.compile(rb'(?:\xef\xbb\xbf)?[\s\0]*(?:\{ *(?:"|\0*\Z)|\Z)')
-_PATIENCE = 0.3  # a neighbour that is mending a dead worker's output holds its lock for a moment
+_PATIENCE = 0.3  # a neighbour that mends a dead worker's output holds its lock briefly
 _CHUNK = 65_536
-_SYNC_INTERVAL = (
-    1.0  # what a power cut takes from the file after the last sync is harvested again
-)
+_SYNC_INTERVAL = 1.0  # what a power cut takes after the last sync is harvested again
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 
 class Journal:
-    """Locked for as long as it is open. The path `-` is standard output; a pipe cannot be read back."""
+    """Locked while it is open. `-` is standard output; a pipe cannot be read back."""
 
     def __init__(self, path: Path, patience: float = _PATIENCE) -> None:
         self.path = path
@@ -33,7 +31,7 @@ class Journal:
         self._synced: float | None = None
         self.is_file = not is_stream(path)
         with self._explained():
-            if str(path) in ("-", "/dev/stdout"):
+            if str(path) in _STANDARD_OUTPUT:
                 self._descriptor = os.dup(sys.stdout.fileno())
             else:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +50,7 @@ class Journal:
             )
 
     def mend(self) -> bool:
-        """Make the file end with a whole line, and tell whether a torn one had to be cut off."""
+        """Make the file end with a whole line. Return whether a torn one was cut."""
         with self._explained():
             start = self._last_line_start()
             if start == self.size:
@@ -93,14 +91,14 @@ class Journal:
     def starts_line_at(self, offset: int) -> bool:
         return offset == 0 or self._read(offset - 1, 1) == b"\n"
 
-    def records(self, start: int) -> Iterator[tuple[dict[str, Any] | None, int]]:
-        """Each line's record, or None if it is not one, with the offset after it."""
+    def records(self, start: int) -> Iterator[tuple[dict[str, Any], int]]:
+        """Yield each line's object, or an empty one, with the offset after it."""
         with self._explained(), os.fdopen(os.dup(self._descriptor), "rb") as file:
             file.seek(start)
             for line in file:
                 start += len(line)
                 if line.strip():
-                    yield _parse(line), start
+                    yield _parse(line) or {}, start
 
     def close(self) -> None:
         os.close(self._descriptor)
@@ -127,12 +125,7 @@ class Journal:
 
 def is_stream(path: Path) -> bool:
     with suppress(OSError):
-        return str(path) in ("-", "/dev/stdout") or stat.S_IFMT(
-            path.stat().st_mode
-        ) in (
-            stat.S_IFIFO,
-            stat.S_IFCHR,
-        )
+        return str(path) in _STANDARD_OUTPUT or path.is_fifo() or path.is_char_device()
     return False
 
 

@@ -1,0 +1,88 @@
+"""The one way in which a crawl reads a page: once, in a worker process."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.utils.asyncio import is_asyncio_available
+from twisted.internet.defer import Deferred
+
+from newsclip.components import Shared
+from newsclip.config import Config, read_config
+from newsclip.crawling.failures import Failed, Fault, describe_failure
+from newsclip.crawling.responses import VISIT, content_type_of, url_of
+from newsclip.options import Options
+from newsclip.scanning import LinkScope, Scan, scan_page
+from newsclip.workers import Pool, WorkerError, usable_cores
+
+R = TypeVar("R")
+
+_MOST_WORKERS = 6  # one reactor cannot download fast enough to keep more busy
+
+
+class ExtractionPool(Shared):
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.waiting_bytes = 0  # the scheduler holds requests back while these are many
+        size = config.workers
+        size = min(usable_cores(), _MOST_WORKERS) if size is None else size
+        self._pool = Pool(size, config.page_timeout)
+        self._scans: WeakKeyDictionary[Request, Scan | Fault] = WeakKeyDictionary()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "ExtractionPool":
+        pool = cls(read_config(crawler.settings))
+        crawler.signals.connect(pool._warm_up, signals.spider_opened)
+        crawler.signals.connect(pool._pool.close, signals.spider_closed)
+        return pool
+
+    def options_for(self, request: Request) -> Options:
+        visit = request.meta.get(VISIT)
+        return visit.outlet.options if visit else self.config.options
+
+    async def scan(self, request: Request, response: Response) -> Scan:
+        """Return what a page holds. Every component that asks gets the same answer."""
+        if request not in self._scans:
+            visit = request.meta.get(VISIT)
+            links: LinkScope = visit.link_scope(response.url) if visit else "never"
+            try:
+                options = self.options_for(request)
+                self._scans[request] = await self.read(response, options, links)
+            except WorkerError as error:
+                self._scans[request] = describe_failure(error)
+        if isinstance(scan := self._scans[request], Fault):
+            raise Failed(scan)
+        return scan
+
+    async def read(
+        self, response: Response, options: Options, links: LinkScope = "never"
+    ) -> Scan:
+        page = response.body, content_type_of(response), url_of(response)
+        arguments = *page, self.config.method, options, links
+        self.waiting_bytes += len(response.body)
+        try:
+            return await self.call(scan_page, *arguments)
+        finally:
+            self.waiting_bytes -= len(response.body)
+
+    async def call(self, function: Callable[..., R], *arguments: Any) -> R:
+        future = self._pool.submit(function, *arguments)
+        if is_asyncio_available():
+            return await asyncio.wrap_future(future)
+        from twisted.internet import reactor
+
+        done: Deferred[Future[R]] = Deferred()
+        future.add_done_callback(
+            lambda _: reactor.callFromThread(done.callback, future)
+        )
+        return (await done).result()
+
+    def _warm_up(self) -> None:
+        """Start the first worker while the first page downloads."""
+        self._pool.submit(os.getpid)

@@ -1,0 +1,185 @@
+"""A poll is one pass over one outlet. A visit is its work on one URL."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from time import time
+from typing import Any
+
+from scrapy.crawler import Crawler
+
+from newsclip.article import Article
+from newsclip.discovery.hints import (
+    is_front_page,
+    is_in_section,
+    looks_like_story,
+    section_of,
+)
+from newsclip.harvest import priorities
+from newsclip.harvest.ledger import Ledger
+from newsclip.harvest.outlet import NO_LIMIT, Outlet
+from newsclip.scanning import LinkScope
+from newsclip.storage import Storage, Task, UrlState
+from newsclip.storage.values import Validators
+from newsclip.urls.identity import address_key, without_trackers
+
+STORY_COUNTS = ("found", "new", "updated", "unchanged", "incomplete")
+HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time
+
+# Feeds and sitemaps give too little if they hold less than a short feed does, or if
+# the front page shows this many stories that they lack.
+_ENOUGH_LISTED = 20
+_MANY_UNLISTED = 3
+_LISTED_TWICE = 1_000  # the most that a news sitemap holds
+
+
+class Poll:
+    def __init__(self, crawler: Crawler, outlet: Outlet, ledger: Ledger) -> None:
+        storage = Storage.of(crawler)
+        self.outlet, self.ledger, self.state = outlet, ledger, storage.state
+        self.queue = storage.frontier.open_queue(outlet.name)
+        self.started = self.queue.started
+        self.visits: dict[Task, Visit] = {}
+        self.has_ended = False
+        self.flags: list[str] = []
+        self.stop_reason: str | None = None  # why the rest is left for a later poll
+        self.last_failure: str | None = None
+        self.timeouts = 0  # requests in a row with no answer, or "too many requests"
+        self.barren_pages = 0  # linked pages in a row that gave no story
+        self._crawler = crawler
+        self._in_stats = Counter[str]()
+        self._add_to_stats(dict.fromkeys(STORY_COUNTS, 0))
+
+    def first_tasks(self) -> list[Task]:
+        limit = self.outlet.config.max_site_urls or NO_LIMIT
+        due = self.state.due_urls(self.outlet.name, limit)
+        return [*self.outlet.start_tasks, *map(priorities.task_for, due)]
+
+    def push(self, tasks: Iterable[Task]) -> None:
+        # A URL that is queued as a link moves up if a feed then names it.
+        self.queue.push({f"{one.role} {address_key(one.url)}": one for one in tasks})
+
+    def url_states(self, urls: Iterable[str]) -> list[UrlState]:
+        """Return what is known of each distinct URL, under today's spelling of it."""
+        by_key = {address_key(url): without_trackers(url) for url in urls}
+        stored = self.state.urls(list(by_key))
+        for key, url in by_key.items():
+            stored.setdefault(key, UrlState(key, url, self.outlet.name)).url = url
+        return [stored[key] for key in by_key]
+
+    def make_due(self, urls: Sequence[UrlState]) -> list[Task]:
+        """They are stored first, because a crash loses the queue and feeds move on."""
+        now = time()
+        for url in urls:
+            url.outlet, url.due = self.outlet.name, min(url.due or now, now)
+        self.state.save_urls(urls)
+        return list(map(priorities.task_for, urls))
+
+    def follows_links_at(self, url: str, depth: int | None) -> bool:
+        if depth is None or depth >= self.outlet.max_depth:
+            return False
+        sections = map(section_of, self.outlet.site.urls)
+        return depth == 0 or (
+            self.needs_links() and any(is_in_section(url, one) for one in sections)
+        )
+
+    def needs_links(self) -> bool:
+        counts = self.queue.counts()
+        return counts["listed"] < _ENOUGH_LISTED or counts["unlisted"] >= _MANY_UNLISTED
+
+    def count(self, amounts: Mapping[str, int]) -> None:
+        if amounts := {name: amount for name, amount in amounts.items() if amount}:
+            self.queue.count(amounts)
+            self._add_to_stats(amounts)
+
+    def count_dropped(self, reason: str, urls: Sequence[UrlState]) -> None:
+        """Count each once, though a feed, a sitemap and a link all name it."""
+        names = [f"dropped {url.key}" for url in urls[:_LISTED_TWICE]]
+        amount = self.queue.mark_seen(names) + len(urls) - len(names)
+        self.count({f"dropped/{reason}": amount})
+
+    def final_counts(self) -> Counter[str]:
+        """Return the counts of all workers, and bring the stats up to them."""
+        counts = self.queue.counts()
+        self._add_to_stats(counts - self._in_stats)
+        return counts
+
+    def send(self, signal: object, **arguments: Any) -> None:
+        spider = self._crawler.spider
+        self._crawler.signals.send_catch_log(signal, spider=spider, **arguments)
+
+    def _add_to_stats(self, amounts: Mapping[str, int]) -> None:
+        self._in_stats.update(amounts)
+        for name, amount in amounts.items():
+            if name in STORY_COUNTS:
+                self._crawler.stats.inc_value(f"newsclip/stories/{name}", amount)
+            elif name.startswith(("failed/", "dropped/", "deferred/")):
+                self._crawler.stats.inc_value(f"newsclip/{name}", amount)
+
+
+@dataclass(eq=False)
+class Visit:
+    poll: Poll
+    task: Task
+    is_settled: bool = False  # its outcome is counted
+
+    @property
+    def outlet(self) -> Outlet:
+        return self.poll.outlet
+
+    @cached_property
+    def known(self) -> UrlState:
+        """The URL's state when the visit began."""
+        return self.current()
+
+    def current(self) -> UrlState:
+        """Read the URL's state afresh, since a feed may have said more meanwhile."""
+        return self.poll.url_states([self.task.url])[0]
+
+    @property
+    def is_home_page(self) -> bool:
+        return self.task.role == "start" and is_front_page(self.task.url)
+
+    @property
+    def expects_story(self) -> bool:
+        """Whether an article here is surely wanted, and so its other pages are too."""
+        task, outlet = self.task, self.outlet
+        is_in_time = not outlet.since or task.priority > priorities.UNDATED
+        is_likely = task.role == "entry" or (
+            task.role in ("start", "link") and looks_like_story(task.url)
+        )
+        return is_likely and is_in_time and outlet.site.wants(task.url)
+
+    @property
+    def validators(self) -> list[Validators]:
+        """Those with which a 304 would mean that there is nothing to do."""
+        if self.known.kind == "feed":
+            is_usable = self.outlet.has_covered(self.known)
+        else:
+            is_usable = bool(self.known.story) and not self.outlet.config.recheck
+        return self.known.validators if is_usable else []
+
+    def link_scope(self, url: str) -> LinkScope:
+        task = self.task
+        if is_front_page(url) or is_front_page(task.url):
+            return "always"
+        if task.role != "start" and self.poll.follows_links_at(task.url, task.depth):
+            return "always"
+        return "unless_article"
+
+    def complete(self, article: Article) -> Article:
+        """Add what the feed knows of the story."""
+        published = article.published or self.current().origin.published
+        return replace(article, published=published)
+
+    def settle(self, urls: Iterable[UrlState], counts: Mapping[str, int]) -> None:
+        self.is_settled = True
+        self.poll.state.save_urls(urls)
+        self.poll.count(counts)
+
+    def end(self) -> None:
+        if not self.is_settled:  # someone else's component dropped it, so it stays due
+            self.poll.count({"dropped/ignored": 1})
+        del self.poll.visits[self.task]
+        self.poll.queue.done(self.task)

@@ -1,0 +1,43 @@
+"""The item that holds a story, and what travels beside it through the pipelines."""
+
+import json
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from scrapy import Request
+from scrapy.exceptions import DropItem
+
+from newsclip.storage.values import Validators
+
+
+class ArticleItem(dict[str, Any]):
+    """Yield one, and `ArticlePipeline` fills it with the record of the page's story."""
+
+    def __str__(self) -> str:
+        """Return JSON, since a CSV feed writes a nested record through `str`."""
+        return json.dumps(self, ensure_ascii=False, default=str)
+
+
+class DropStory(DropItem):
+    """Drops a story quietly, and counts it under `newsclip/dropped/<reason>`.
+
+    With `offer_again`, the pipelines see the story whenever it is fetched in full,
+    which suits a filter that the user may change. Otherwise only a change brings it.
+    """
+
+    def __init__(self, reason: str, *, offer_again: bool = False) -> None:
+        super().__init__(reason, log_level="DEBUG")
+        self.reason, self.offer_again = reason, offer_again
+
+
+@dataclass
+class Story:
+    request: Request
+    record: dict[str, Any]  # as extracted, whatever a pipeline does to the item
+    urls: list[str]  # all that belong to it
+    validators: list[Validators]  # of the pages fetched, the request's own first
+
+
+# It follows one item down the pipelines, even if one of them returns a new object.
+current_story: ContextVar[Story | None] = ContextVar("current_story", default=None)

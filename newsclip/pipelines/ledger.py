@@ -1,0 +1,45 @@
+"""The item pipeline that appends to the JSONL output, and then tells the state."""
+
+import os
+from typing import IO, Any
+
+from itemadapter import ItemAdapter
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FileFeedStorage
+
+from newsclip.crawling.responses import VISIT
+from newsclip.harvest import stories
+from newsclip.harvest.run import Harvest
+from newsclip.items import DropStory, current_story
+
+
+class LedgerPipeline:
+    """Writes the item as the pipelines before it have left it."""
+
+    def __init__(self, harvest: Harvest) -> None:
+        self.harvest = harvest
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "LedgerPipeline":
+        return cls(Harvest.of(crawler))
+
+    def process_item(self, item: Any) -> Any:
+        story = current_story.get()
+        with self.harvest.guard():
+            if not story or not (visit := story.request.meta.get(VISIT)):
+                self.harvest.ledger.append(ItemAdapter(item))  # a subclass's own item
+                return item
+            if stories.commit(visit, story, item):
+                return item
+        raise DropStory("duplicate")
+
+
+class LedgerFeedStorage(FileFeedStorage):
+    """Leaves one feed to the ledger, since a kill can lose what Scrapy exports."""
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        pipeline = spider.crawler.get_item_pipeline(LedgerPipeline)
+        if pipeline and self.path == pipeline.harvest.config.output:
+            self.path = os.devnull
+        return super().open(spider)

@@ -1,0 +1,19 @@
+"""The components that a harvest adds to those of every newsclip crawl."""
+
+from typing import Any
+
+HARVEST_DEFAULTS: dict[str, Any] = {
+    "SCHEDULER": "newsclip.scheduler.FrontierScheduler",
+    "DOWNLOADER_MIDDLEWARES": {
+        "newsclip.middlewares.conditional.ConditionalMiddleware": 940,
+    },
+    "ITEM_PIPELINES": {
+        "newsclip.pipelines.revisions.RevisionPipeline": 50,
+        "newsclip.pipelines.ledger.LedgerPipeline": 900,
+    },
+    "EXTENSIONS": {
+        "newsclip.extensions.health.HealthCheck": 500,
+        "newsclip.extensions.report.Report": 500,
+    },
+    "FEED_STORAGES": {"": "newsclip.pipelines.ledger.LedgerFeedStorage"},
+}

@@ -1,0 +1,9 @@
+"""The errors that any store may raise."""
+
+
+class StorageError(Exception):
+    """The state or the output cannot be used. The message is for the user."""
+
+
+class Busy(StorageError):
+    """Another harvest is using the state or the output."""

@@ -1,0 +1,57 @@
+"""The state's rows, in a hash for each section and a sorted set for each queue."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from newsclip.storage.redis.connection import BATCH, Connection
+from newsclip.storage.state import STORIES, URLS, Row
+
+
+class RedisBackend:
+    """A row can vouch for earlier ones, as a feed's ETag does for its pending entries.
+
+    So rows are saved `as_member`, and never reach a server that has lost the others.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.close = connection.close
+        self.confirm_intact = connection.as_member
+        self.exclusively = connection.locked
+
+    def get(self, section: str, names: Sequence[str]) -> dict[str, str]:
+        values = []
+        with self.connection.explained() as server:
+            for start in range(0, len(names), BATCH):
+                values += server.hmget(
+                    self._hash(section), names[start : start + BATCH]
+                )
+        return {k: v for k, v in zip(names, values, strict=True) if v is not None}
+
+    def put(self, section: str, rows: Iterable[Row]) -> None:
+        commands: list[Sequence[str | float]] = []
+        key = self._hash(section)
+        for name, value, queue, due in rows:
+            queue = self._queue(section, queue)
+            commands += [
+                ("HDEL", key, name) if value is None else ("HSET", key, name, value),
+                ("ZREM", queue, name) if due is None else ("ZADD", queue, due, name),
+            ]
+        if commands:
+            self.connection.as_member(*commands)
+
+    def scan(self, section: str) -> Iterator[tuple[str, str]]:
+        with self.connection.explained() as server:
+            yield from server.hscan_iter(self._hash(section), count=BATCH)
+
+    def due(self, section: str, queue: str, now: float, limit: int) -> list[str]:
+        with self.connection.explained() as server:
+            key = self._queue(section, queue)
+            return list(server.zrangebyscore(key, "-inf", now, start=0, num=limit))
+
+    def _hash(self, section: str) -> str:
+        name = section if section in (URLS, STORIES) else f"notes:{section}"
+        return f"{self.connection.prefix}:{name}"
+
+    def _queue(self, section: str, queue: str) -> str:
+        name = f"due:{queue}" if section == URLS else f"expiry:{section}"
+        return f"{self.connection.prefix}:{name}"
