@@ -13,8 +13,9 @@ from newsclip.storage.opening import default_state_path
 
 from benchmarks.rig import Outlets, count_lines, measure
 from newsclip.harvest.revisions import story_of
-from newsclip.storage import Address
-from newsclip.storage.sqlite import SqliteState
+from newsclip.storage import State, UrlState
+from newsclip.storage.sqlite import SqliteBackend
+from newsclip.storage.stores import default_state_path
 from newsclip.urls.identity import address_key, digest
 from tests.newsroom import paragraphs
 
@@ -40,7 +41,7 @@ def add_known_stories(path, outlets, count):
         "text": "\n\n".join(paragraphs(0, 9)),
     }
     known = story_of(record)
-    with closing(SqliteState(path)) as state, state.exclusively(""):
+    with closing(State(SqliteBackend(path))) as state, state.exclusively(""):
         for number in range(count):
             site = outlets.urls[number % len(outlets.urls)]
             url = f"{site}/archive/an-old-harbour-report-{number}"
@@ -48,9 +49,9 @@ def add_known_stories(path, outlets, count):
             state.save_story(known)
             state.save_note("twins", digest(url, ""), known.id)
             name = site.removeprefix("http://")
-            state.save_addresses(
+            state.save_urls(
                 [
-                    Address(
+                    UrlState(
                         known.home, url, name, "story", checked=time(), story=known.id
                     )
                 ]

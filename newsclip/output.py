@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import fields
-from datetime import datetime, timezone
 from typing import Any
 
 from newsclip.article import Article
@@ -44,7 +43,3 @@ def escape_json(document: str) -> str:
 def printable(text: str) -> str:
     """The text without control characters, apart from tabs and line feeds."""
     return _UNSAFE_ON_SCREEN.sub("\ufffd", text)
-
-
-def utc_time(timestamp: float) -> str:
-    return datetime.fromtimestamp(timestamp, timezone.utc).isoformat(timespec="seconds")

@@ -20,10 +20,10 @@ from newsclip.cli.command import (
     complain,
 )
 from newsclip.config import read_config
+from newsclip.dates import utc_time
 from newsclip.discovery.durations import parse_duration, parse_since
 from newsclip.discovery.sites import SitesError
 from newsclip.harvest.report import format_report
-from newsclip.output import utc_time
 from newsclip.storage import Busy, StorageError
 
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted

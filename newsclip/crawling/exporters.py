@@ -1,5 +1,6 @@
 """How our records appear in Scrapy's feeds and in its log."""
 
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from scrapy.exporters import JsonLinesItemExporter
 from scrapy.logformatter import LogFormatter
 
 from newsclip.output import escape_json
+from newsclip.storage import StorageError
 
 
 class SafeJsonLinesExporter(JsonLinesItemExporter):
@@ -31,8 +33,11 @@ class BriefLogFormatter(LogFormatter):
     def dropped(self, item: Any, *arguments: Any) -> Any:
         return super().dropped(_brief(item), *arguments)
 
-    def item_error(self, item: Any, *arguments: Any) -> Any:
-        return super().item_error(_brief(item), *arguments)
+    def item_error(self, item: Any, error: BaseException, *arguments: Any) -> Any:
+        message = super().item_error(_brief(item), error, *arguments)
+        if isinstance(error, StorageError):  # it ends the crawl, with one clear line
+            message["level"] = logging.DEBUG
+        return message
 
 
 def _brief(item: Any) -> Any:

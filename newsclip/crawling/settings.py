@@ -40,7 +40,6 @@ DEFAULTS: dict[str, Any] = {
     "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
     # News pages reload themselves every 30 or 60 seconds, and that is no redirect.
     "METAREFRESH_MAXDELAY": 10,
-    "REFERER_ENABLED": False,
     "DEPTH_LIMIT": 3,
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER),

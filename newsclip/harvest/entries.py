@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from time import time
 
+from newsclip.dates import timestamp
 from newsclip.discovery.entries import Entry, Feed
 from newsclip.discovery.hints import is_on_site, is_site_page
 from newsclip.harvest.admission import wants_visit
 from newsclip.harvest.links import MAX_URL_LENGTH
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.priorities import priority_of
-from newsclip.harvest.schedule import timestamp
 from newsclip.storage import Task, UrlState
 from newsclip.urls.identity import without_trackers
 

@@ -6,8 +6,9 @@ from datetime import datetime
 from scrapy.settings import BaseSettings
 
 from newsclip.config import Config, SettingError
+from newsclip.dates import iso_date
 from newsclip.discovery.durations import parse_since
-from newsclip.discovery.entries import Entry, iso_date
+from newsclip.discovery.entries import Entry
 from newsclip.discovery.hints import day_in
 from newsclip.discovery.sites import Site, SitesError
 from newsclip.harvest import priorities

@@ -170,7 +170,7 @@ class Visit:
 
     def complete(self, article: Article) -> Article:
         """Add what the feed knows of the story."""
-        published = article.published or self.current().origin.published
+        published = article.published or self.known.origin.published
         return replace(article, published=published)
 
     def settle(self, urls: Iterable[UrlState], counts: Mapping[str, int]) -> None:

@@ -10,9 +10,10 @@ from typing import Any
 from uuid import uuid4
 
 from newsclip.config import Config
+from newsclip.dates import timestamp
 from newsclip.discovery.sites import default_name
 from newsclip.harvest.revisions import remember_story, story_of
-from newsclip.harvest.schedule import next_recheck, timestamp
+from newsclip.harvest.schedule import next_recheck
 from newsclip.storage import State, StorageError, StoryState, UrlState
 from newsclip.storage.journal import Journal
 from newsclip.urls.identity import address_key

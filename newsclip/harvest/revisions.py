@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from time import time
 from typing import Any
 
-from newsclip.harvest.schedule import timestamp
+from newsclip.dates import timestamp
 from newsclip.storage import State, StoryState
 from newsclip.urls.identity import address_key, digest, site_key
 

@@ -17,6 +17,7 @@ from scrapy.utils.defer import deferred_from_coro
 from newsclip import signals
 from newsclip.components import Shared
 from newsclip.config import read_config
+from newsclip.dates import utc_time
 from newsclip.discovery.sites import Site, default_name
 from newsclip.harvest import health
 from newsclip.harvest.ledger import Ledger
@@ -24,7 +25,6 @@ from newsclip.harvest.outcomes import PIPELINE_ERROR
 from newsclip.harvest.outlet import Outlet
 from newsclip.harvest.poll import Poll
 from newsclip.harvest.recovery import Recovery
-from newsclip.output import utc_time
 from newsclip.storage import Storage, StorageError
 from newsclip.storage.journal import Journal
 

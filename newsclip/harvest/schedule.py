@@ -1,8 +1,5 @@
 """When an address is fetched again."""
 
-from contextlib import suppress
-from datetime import datetime, timezone
-
 from newsclip.config import Config
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
@@ -22,13 +19,3 @@ def next_recheck(born: float, now: float, config: Config) -> float | None:
     due = now + max(age, config.recheck_after) if config.recheck_after else now
     last = born + config.recheck_days * DAY
     return min(due, last) if now < last else None
-
-
-def timestamp(stamp: str | None) -> float | None:
-    """Of an ISO 8601 date or time, in UTC unless it has a zone; None for anything less precise."""
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat((stamp or "").replace("Z", "+00:00"))
-        return (
-            moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
-        ).timestamp()
-    return None

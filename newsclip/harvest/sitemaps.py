@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from time import time
 from urllib.parse import unquote, urljoin
 
+from newsclip.dates import timestamp
 from newsclip.discovery.entries import Entry
 from newsclip.discovery.hints import lists_no_stories, period_end_in, section_of
 from newsclip.harvest import priorities
 from newsclip.harvest.poll import Poll, Visit
-from newsclip.harvest.schedule import DAY, timestamp
+from newsclip.harvest.schedule import DAY
 from newsclip.storage import Task, UrlState
 from newsclip.urls.identity import address_key, site_key
 

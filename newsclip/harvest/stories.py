@@ -6,11 +6,11 @@ from typing import Any
 from itemadapter import ItemAdapter
 
 from newsclip import signals
+from newsclip.dates import timestamp
 from newsclip.harvest import outcomes
 from newsclip.harvest.ledger import Fetch, Judgement
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.revisions import is_stand_in, lookalike_of, story_of
-from newsclip.harvest.schedule import timestamp
 from newsclip.items import DropStory, Story
 from newsclip.storage import UrlState
 from newsclip.storage.values import Validators

@@ -15,11 +15,12 @@ from newsclip.crawling.failures import describe_failure
 from newsclip.crawling.locks import Locks
 from newsclip.crawling.pool import ExtractionPool
 from newsclip.crawling.responses import VISIT, is_page, url_of, validators_of
+from newsclip.dates import utc_time
 from newsclip.extraction.pagination import Chain
 from newsclip.items import ArticleItem, Story, current_story
 from newsclip.middlewares import ContinuationMiddleware, ItemSourceMiddleware
 from newsclip.middlewares.continuation import Pages
-from newsclip.output import to_record, utc_time
+from newsclip.output import to_record
 from newsclip.urls import host_of
 from newsclip.urls.identity import address_key, digest
 

@@ -16,6 +16,7 @@ from newsclip.harvest import outcomes, stories
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.run import Harvest
 from newsclip.items import DropStory, Story, current_story
+from newsclip.storage import StorageError
 from newsclip.urls.identity import address_key
 
 
@@ -69,6 +70,8 @@ class RevisionPipeline:
         with self._harvest.guard():
             if visit.is_settled:
                 pass
+            elif failure and failure.check(StorageError):
+                failure.raiseException()
             elif failure:
                 outcomes.pipeline_failed(visit, failure.getErrorMessage())
             elif isinstance(exception, DropStory):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from scrapy import Request, Spider
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
@@ -53,6 +54,12 @@ class NewsSpider(Spider):
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
         apply_defaults(settings, HARVEST_DEFAULTS)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> "NewsSpider":
+        # Scrapy's commands set the project's lists of components a second time.
+        apply_defaults(crawler.settings, HARVEST_DEFAULTS)
+        return super().from_crawler(crawler, *args, **kwargs)
 
     def get_sites(self) -> list[Site]:
         require_reactor(self.settings)

@@ -1,17 +1,14 @@
 """Workers that share a harvest through a real Redis server."""
 
-import shutil
 import subprocess
 import sys
 import threading
 from collections import Counter
-from importlib.util import find_spec
 from time import monotonic, sleep
 
 import pytest
 from loopback import UNTHROTTLED, command, newsclip, read_records
 from newsroom import paragraphs, stock, stories, story, urls_of
-from redis_server import RedisServer
 from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 
@@ -25,19 +22,6 @@ from newsclip.storage import StorageError, journal
 from newsclip.storage.journal import Journal
 from newsclip.storage.values import Validators
 from newsclip.urls.identity import address_key
-
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("redis-server") and find_spec("redis")),
-    reason="needs redis-server and the extra newsclip[redis]",
-)
-
-
-@pytest.fixture
-def redis(tmp_path, spare_port):
-    server = RedisServer(tmp_path, spare_port)
-    server.start()
-    yield server
-    server.close()
 
 
 @pytest.fixture
@@ -57,14 +41,6 @@ def worker(redis, tmp_path):
         )
 
     return start
-
-
-@pytest.fixture
-def client(redis):
-    from redis import Redis
-
-    with Redis.from_url(redis.url) as client:
-        yield client
 
 
 @pytest.fixture
