@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import time
 
-from newsclip.storage.opening import default_state_path
-
 from benchmarks.rig import Outlets, count_lines, measure
 from newsclip.harvest.revisions import story_of
 from newsclip.storage import State, UrlState

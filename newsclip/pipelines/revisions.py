@@ -70,8 +70,8 @@ class RevisionPipeline:
         with self._harvest.guard():
             if visit.is_settled:
                 pass
-            elif failure and failure.check(StorageError):
-                failure.raiseException()
+            elif failure and isinstance(failure.value, StorageError):
+                raise failure.value
             elif failure:
                 outcomes.pipeline_failed(visit, failure.getErrorMessage())
             elif isinstance(exception, DropStory):
