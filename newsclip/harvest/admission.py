@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from time import time
 
-from newsclip.discovery.hints import looks_like_story
 from newsclip.harvest.poll import HUB_KINDS, Poll, Visit
 from newsclip.storage import Task, UrlState
+from newsclip.urls.hints import looks_like_story
 from newsclip.urls.identity import address_key
 
 _MAX_TIMEOUTS = 6

@@ -8,13 +8,13 @@ from time import time
 
 from newsclip.dates import timestamp
 from newsclip.discovery.entries import Entry, Feed
-from newsclip.discovery.hints import is_on_site, is_site_page
 from newsclip.harvest.admission import wants_visit
 from newsclip.harvest.links import MAX_URL_LENGTH
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.priorities import priority_of
 from newsclip.storage import Task, UrlState
-from newsclip.urls.identity import without_trackers
+from newsclip.urls import without_trackers
+from newsclip.urls.hints import is_on_site, is_site_page
 
 _SPARE_ENTRIES = 1_000  # queued beyond the limit, since some will prove no stories
 _REMEMBERED_OLD = 200  # entries too old to take, so that links to them are left too

@@ -14,12 +14,12 @@ from newsclip.harvest.revisions import (
     is_worse,
     remember_story,
     story_of,
-    twin_key,
 )
 from newsclip.output import to_line
 from newsclip.storage import State, StorageError, StoryState, UrlState
 from newsclip.storage.journal import Journal
-from newsclip.urls.identity import digest, is_amp, site_key, story_id
+from newsclip.urls import site_key
+from newsclip.urls.identity import digest, is_amp, story_id, twin_key
 
 Verdict = Literal["new", "updated", "unchanged", "duplicate", "worse"]
 

@@ -1,17 +1,17 @@
 """From a page to the links that are worth a visit."""
 
-from newsclip.discovery.hints import (
+from newsclip.harvest.admission import wants_visit
+from newsclip.harvest.poll import Visit
+from newsclip.scanning import Scan
+from newsclip.storage import Task
+from newsclip.urls import site_key
+from newsclip.urls.hints import (
     is_front_page,
     is_media,
     is_on_site,
     is_site_page,
     looks_like_story,
 )
-from newsclip.harvest.admission import wants_visit
-from newsclip.harvest.poll import Visit
-from newsclip.scanning import Scan
-from newsclip.storage import Task
-from newsclip.urls.identity import site_key
 
 MAX_URL_LENGTH = 2_083  # as Scrapy's URLLENGTH_LIMIT
 _LONE_STORY = 600  # characters; a shorter text at `/` is a welcome, or a notice

@@ -9,11 +9,11 @@ from newsclip.config import Config, SettingError
 from newsclip.dates import iso_date
 from newsclip.discovery.durations import parse_since
 from newsclip.discovery.entries import Entry
-from newsclip.discovery.hints import day_in
 from newsclip.discovery.sites import Site, SitesError
 from newsclip.harvest import priorities
 from newsclip.options import Options, Overrides
 from newsclip.storage import Task, UrlState
+from newsclip.urls.hints import day_in
 from newsclip.urls.identity import digest
 
 NO_LIMIT = 10**9

@@ -10,19 +10,20 @@ from typing import Any
 from scrapy.crawler import Crawler
 
 from newsclip.article import Article
-from newsclip.discovery.hints import (
-    is_front_page,
-    is_in_section,
-    looks_like_story,
-    section_of,
-)
 from newsclip.harvest import priorities
 from newsclip.harvest.ledger import Ledger
 from newsclip.harvest.outlet import NO_LIMIT, Outlet
 from newsclip.scanning import LinkScope
 from newsclip.storage import Storage, Task, UrlState
 from newsclip.storage.values import Validators
-from newsclip.urls.identity import address_key, without_trackers
+from newsclip.urls import without_trackers
+from newsclip.urls.hints import (
+    is_front_page,
+    is_in_section,
+    looks_like_story,
+    section_of,
+)
+from newsclip.urls.identity import address_key
 
 STORY_COUNTS = ("found", "new", "updated", "unchanged", "incomplete")
 HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time

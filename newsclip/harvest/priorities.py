@@ -5,8 +5,8 @@ archive's old sitemaps are not reached before the limit is.
 """
 
 from newsclip.dates import timestamp
-from newsclip.discovery.hints import day_in, looks_like_story
 from newsclip.storage import Task, UrlState
+from newsclip.urls.hints import day_in, looks_like_story
 from newsclip.urls.identity import is_amp
 
 START = 10**12

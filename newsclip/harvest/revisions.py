@@ -6,7 +6,8 @@ from typing import Any
 
 from newsclip.dates import timestamp
 from newsclip.storage import State, StoryState
-from newsclip.urls.identity import address_key, digest, site_key
+from newsclip.urls import site_key
+from newsclip.urls.identity import address_key, digest, twin_key
 
 _MARKS_AT_EACH_END = 4
 _MARK_LENGTH = 6
@@ -35,12 +36,6 @@ def story_of(record: Mapping[str, Any]) -> StoryState:
         written=timestamp(record.get("fetched_at")) or time(),
         attributed=bool(record.get("published") or record.get("authors")),
     )
-
-
-def twin_key(record: Mapping[str, Any]) -> str:
-    """The same text under one path or canonical URL is one story."""
-    place = address_key(record.get("canonical_url") or record["url"]).partition("?")[0]
-    return digest(site_key(record["url"]), place, record["content_hash"])
 
 
 def remember_story(state: State, story: StoryState, record: Mapping[str, Any]) -> None:

@@ -7,12 +7,13 @@ from urllib.parse import unquote, urljoin
 
 from newsclip.dates import timestamp
 from newsclip.discovery.entries import Entry
-from newsclip.discovery.hints import lists_no_stories, period_end_in, section_of
 from newsclip.harvest import priorities
 from newsclip.harvest.poll import Poll, Visit
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import Task, UrlState
-from newsclip.urls.identity import address_key, site_key
+from newsclip.urls import site_key
+from newsclip.urls.hints import lists_no_stories, period_end_in, section_of
+from newsclip.urls.identity import address_key
 
 _USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap_index.xml", "/news-sitemap.xml")
 _USUAL_FEEDS = ("/feed", "/rss", "/rss.xml", "/feed.xml", "/atom.xml")

@@ -14,10 +14,10 @@ from newsclip.crawling.failures import Failed, Fault, describe_failure, describe
 from newsclip.crawling.pool import ExtractionPool
 from newsclip.crawling.requests import request_like
 from newsclip.crawling.responses import STORY, is_page, url_of, validators_of
-from newsclip.discovery.hints import is_front_page
 from newsclip.extraction.pagination import Chain
 from newsclip.storage.values import Validators
 from newsclip.urls import WEB_SCHEMES, absolute_url
+from newsclip.urls.hints import is_front_page
 
 logger = logging.getLogger(__name__)
 

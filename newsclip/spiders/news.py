@@ -25,7 +25,6 @@ from newsclip.crawling.robots import Robots
 from newsclip.crawling.settings import apply_defaults, require_reactor
 from newsclip.discovery.entries import Feed
 from newsclip.discovery.feeds import feed_or_refusal
-from newsclip.discovery.hints import is_on_site, is_wall
 from newsclip.discovery.sites import Site
 from newsclip.harvest import entries, links, outcomes, sitemaps
 from newsclip.harvest.poll import Visit
@@ -36,6 +35,7 @@ from newsclip.scanning import Scan
 from newsclip.spiders.arguments import gather_sites, refuse_settings
 from newsclip.spiders.settings import HARVEST_DEFAULTS
 from newsclip.storage import Task
+from newsclip.urls.hints import is_on_site, is_wall
 from newsclip.workers import WorkerError
 
 
