@@ -20,7 +20,7 @@ _WALLS = _SITE_PAGES.union(words("urls.walls"))
 _LANGUAGE = "[a-z]{2}(?:-[a-z]{2})?"
 _FRONT_PAGE = re.compile(r"/*(?:(?:index|default|home)(?:\.\w{2,5})?/?)?")
 _STORY = re.compile(
-    r"\d{5}|[^\W_][-_][^\W_]{1,40}[-_][^\W_]"
+    r"\d{5}|\d{3}\.s?html?|(?=[a-f]*\d)[\da-f]{8}|[^\W_][-_][^\W_]{1,40}[-_][^\W_]"
     r"|/(?:19|20)\d\d/\d\d?/(?:\d\d?/)?[^/]*[^\d/]"
 )
 _TOP_PAGE = re.compile(
