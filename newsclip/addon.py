@@ -12,14 +12,7 @@ class Addon:
 
     def update_settings(self, settings: BaseSettings) -> None:
         read_config(settings)  # a bad value stops the crawl before it starts
-        settings.setdefault_in_component_priority_dict(
-            "DOWNLOADER_MIDDLEWARES", ContinuationMiddleware, 540
-        )
-        # Last on output, to see the items as the project's own middlewares leave them.
-        settings.setdefault_in_component_priority_dict(
-            "SPIDER_MIDDLEWARES", ItemSourceMiddleware, 0
-        )
-        # First, so that the project's own pipelines see the article.
-        settings.setdefault_in_component_priority_dict(
-            "ITEM_PIPELINES", ArticlePipeline, 0
-        )
+        add = settings.setdefault_in_component_priority_dict
+        add("DOWNLOADER_MIDDLEWARES", ContinuationMiddleware, 540)
+        add("SPIDER_MIDDLEWARES", ItemSourceMiddleware, 0)  # last to see the items
+        add("ITEM_PIPELINES", ArticlePipeline, 0)  # before the project's own

@@ -91,15 +91,8 @@ def _whole(value: Any) -> int:
 
 
 def _switch(value: object) -> bool:
-    words = {
-        "1": True,
-        "true": True,
-        "yes": True,
-        "0": False,
-        "false": False,
-        "no": False,
-    }
-    return words[str(value).strip().lower()]
+    words = ["0", "false", "no", "1", "true", "yes"]
+    return words.index(str(value).strip().lower()) >= 3
 
 
 def _text(value: Any) -> str:
@@ -125,13 +118,8 @@ _CONVERSIONS: dict[object, tuple[Callable[[Any], object], str]] = {
 }
 
 # `newsclip.safety` reads these for itself.
-SAFETY_SETTING_NAMES = frozenset(
-    (
-        "NEWSCLIP_ALLOW_PRIVATE",
-        "NEWSCLIP_MAX_SITEMAP_BYTES",
-        "NEWSCLIP_MAX_SITEMAP_ENTRIES",
-    )
-)
+_SAFETY_NAMES = "ALLOW_PRIVATE", "MAX_SITEMAP_BYTES", "MAX_SITEMAP_ENTRIES"
+SAFETY_SETTING_NAMES = frozenset(PREFIX + name for name in _SAFETY_NAMES)
 SETTING_NAMES = frozenset(
     PREFIX + one.name.upper()
     for one in (*fields(Options), *fields(Config))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 
@@ -58,10 +59,9 @@ class Overrides:
     def __post_init__(self) -> None:
         for name in ("body", "drop", "next_link"):
             selector = getattr(self, name)
-            if isinstance(selector, list | tuple) and all(
-                isinstance(one, str) for one in selector
-            ):
-                selector = ", ".join(selector)
+            if isinstance(selector, list | tuple):
+                with suppress(TypeError):
+                    selector = ", ".join(selector)
             if not isinstance(selector, str | None):
                 raise ValueError(f"{name} must be a selector, not {selector!r}")
             if selector := (selector or "").strip():
@@ -78,9 +78,7 @@ class Options:
     radius: int = 1  # the paper's r
     blocked_hosts: tuple[str, ...] = AD_HOSTS
     video_hosts: tuple[str, ...] = VIDEO_HOSTS
-    overrides: Mapping[str, Overrides] = field(
-        default_factory=dict, hash=False
-    )  # by domain, or "*"
+    overrides: Mapping[str, Overrides] = field(default_factory=dict, hash=False)
     max_page_bytes: int = 10_000_000
     max_elements: int = 100_000
     max_article_pages: int = 50
@@ -91,12 +89,7 @@ class Options:
             _check_number("threshold", self.threshold)
         _check_number("alpha", self.alpha)
         _check_whole("radius", self.radius, least=0)
-        for name in (
-            "max_page_bytes",
-            "max_elements",
-            "max_article_pages",
-            "max_article_bytes",
-        ):
+        for name in (one.name for one in fields(self) if one.name.startswith("max_")):
             _check_whole(name, getattr(self, name), least=1)
         for name in ("blocked_hosts", "video_hosts"):
             object.__setattr__(self, name, _hosts(name, getattr(self, name)))
@@ -119,11 +112,8 @@ def check_method(method: str) -> None:
 
 
 def _check_number(name: str, value: object) -> None:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float)
-        or not 0 <= value < math.inf
-    ):
+    is_number = isinstance(value, int | float) and 0 <= value < math.inf
+    if isinstance(value, bool) or not is_number:
         raise ValueError(f"{name} must be a number of 0 or more, not {value!r}")
 
 

@@ -10,7 +10,8 @@ from newsclip.article import Article
 from newsclip.extraction.render.markdown import to_markdown
 
 # JSON lets these stand, but terminals obey them and `splitlines` breaks at some.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _UNSAFE_ON_SCREEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
@@ -32,12 +33,8 @@ def to_line(
 
 def escape_json(document: str) -> str:
     """A lone surrogate is replaced, because DuckDB and jq refuse even its escape."""
-    return _UNSAFE_IN_JSON.sub(
-        lambda match: (
-            "\ufffd" if "\ud800" <= match[0] <= "\udfff" else f"\\u{ord(match[0]):04x}"
-        ),
-        document,
-    )
+    document = _SURROGATE.sub("\ufffd", document)
+    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", document)
 
 
 def printable(text: str) -> str:

@@ -47,11 +47,9 @@ def _feeds(page: Page) -> tuple[str, ...]:
         relations = link.get("rel", "").lower().split()
         kind = link.get("type", "").lower()
         named = f"{link.get('href')} {link.get('title')}".lower()
-        is_feed = any(part in kind for part in _FEED_TYPES) or (
-            kind.endswith(("/json", "/xml")) and "feed" in named
-        )
-        if "sitemap" in relations or (
-            "alternate" in relations and is_feed and "comments" not in named
-        ):
+        is_named_feed = kind.endswith(("/json", "/xml")) and "feed" in named
+        is_feed = is_named_feed or any(part in kind for part in _FEED_TYPES)
+        is_offered = is_feed and "alternate" in relations and "comments" not in named
+        if is_offered or "sitemap" in relations:
             feeds.append(page.resolve(link.get("href")))
     return tuple(filter(None, feeds))

@@ -42,19 +42,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "file; 3 trouble at some outlets; 4 another harvest is running; 130 stopped."
     )
     add = parser.add_argument
-    add(
-        "urls", nargs="*", metavar="URL", help="a story, site, section, feed or sitemap"
-    )
+    add("urls", nargs="*", metavar="URL", help="a story, site, feed or sitemap")
     add("--sites", metavar="FILE", help="outlets in TOML, or a list of addresses")
-    add(
-        "-o", "--output", required=True, metavar="FILE", help="JSONL to append to, or -"
-    )
-    add(
-        "--since", metavar="WHEN", help="leave out older stories: 2d, 12h or 2025-06-01"
-    )
-    add(
-        "--limit", metavar="N", help="new stories from a site in a run (default: 10000)"
-    )
+    add("-o", "--output", required=True, metavar="FILE", help="the JSONL, or -")
+    add("--since", metavar="WHEN", help="leave out older stories: 2d or 2025-06-01")
+    add("--limit", metavar="N", help="new stories from a site (default: 10000)")
     add("--state", metavar="FILE", help="the state's file (default: beside the output)")
     add("--every", metavar="TIME", help="keep harvesting at this interval, such as 30m")
     add("--redis", metavar="URL", help="share the harvest through this Redis server")

@@ -14,12 +14,7 @@ from newsclip.storage.stores import last_report, state_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "output",
-        nargs="?",
-        metavar="FILE",
-        help="the JSONL file that the harvest writes",
-    )
+    parser.add_argument("output", nargs="?", metavar="FILE", help="the harvest's JSONL")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
     add_state_to_read(parser)
 

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -78,9 +79,7 @@ class ExtractionPool(Shared):
         from twisted.internet import reactor
 
         done: Deferred[Future[R]] = Deferred()
-        future.add_done_callback(
-            lambda _: reactor.callFromThread(done.callback, future)
-        )
+        future.add_done_callback(partial(reactor.callFromThread, done.callback))
         return (await done).result()
 
     def _warm_up(self) -> None:

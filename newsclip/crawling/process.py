@@ -22,7 +22,12 @@ from newsclip.safety.guard import Guard
 S = TypeVar("S", bound=Spider)
 
 _GRACE = 5.0  # seconds that downloads in progress get after Ctrl-C
-_HARVEST_LOG = "newsclip.harvest.run"
+# What these log reaches the user as a counted reason, or as the command's last word.
+_RETOLD = (
+    "scrapy.downloadermiddlewares",
+    "scrapy.core.downloader",
+    "newsclip.harvest.run",
+)
 _COMMAND_DEFAULTS = {
     "LOG_LEVEL": "WARNING",
     "LOG_FORMAT": "%(asctime)s %(levelname)s %(message)s",
@@ -50,14 +55,10 @@ def run_spider(
 
     def stop(number: int, _: object) -> None:
         signals.append(number)
-        crawl.get_loop().call_soon_threadsafe(
-            _stop, process, 0.1 if len(signals) > 1 else _GRACE
-        )
+        grace = 0.1 if len(signals) > 1 else _GRACE
+        crawl.get_loop().call_soon_threadsafe(_stop, process, grace)
 
-    previous = {
-        number: signal.signal(number, stop)
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
+    previous = {n: signal.signal(n, stop) for n in (signal.SIGINT, signal.SIGTERM)}
     gc.freeze()  # what the imports left need not be scanned again at each collection
     try:
         process.start(install_signal_handlers=False)
@@ -125,12 +126,7 @@ def _tidy_logs(quiet: bool) -> None:
         lambda *args, **kwargs: _made_printable(make_record(*args, **kwargs))
     )
     if quiet:
-        # What these report reaches the user as a counted reason, or as the last word.
-        for name in (
-            "scrapy.downloadermiddlewares",
-            "scrapy.core.downloader",
-            _HARVEST_LOG,
-        ):
+        for name in _RETOLD:
             logging.getLogger(name).setLevel(logging.CRITICAL)
 
 

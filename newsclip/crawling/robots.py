@@ -58,9 +58,8 @@ class Robots(Shared):
             fault = describe_failure(error)
             if isinstance(error, IgnoreRequest) or not fault.temporary:
                 return RobotsTxt()
-            return RobotsTxt(
-                fault=fault._replace(message=f"robots.txt: {fault.message}")
-            )
+            message = f"robots.txt: {fault.message}"
+            return RobotsTxt(fault=fault._replace(message=message))
         if response.status >= 500:
             message = (
                 f"robots.txt answered {response.status}, "

@@ -21,9 +21,8 @@ def next_visit(poll: Poll) -> Visit | None:
     if reason := _reason_to_stop(poll, counts):
         poll.count({f"deferred/{reason}": _count_unvisited(poll, poll.queue.abandon())})
         return None
-    while counts["new"] + len(visits) < poll.outlet.limit and (
-        task := poll.queue.pop()
-    ):
+    has_room = counts["new"] + len(visits) < poll.outlet.limit
+    while has_room and (task := poll.queue.pop()):
         if task in poll.visits:
             continue
         if _admits(visit := Visit(poll, task)):
@@ -65,9 +64,7 @@ def _reason_to_stop(poll: Poll, counts: Counter[str]) -> str | None:
 def _count_unvisited(poll: Poll, tasks: Iterable[Task]) -> int:
     """A URL may be queued as a link and as an entry, and be settled as one of them."""
     wants = poll.outlet.site.wants
-    keys = {
-        address_key(one.url) for one in tasks if one.role != "link" or wants(one.url)
-    }
+    keys = {address_key(t.url) for t in tasks if t.role != "link" or wants(t.url)}
     keys -= {one.known.key for one in poll.visits.values()}
     return len(keys) - sum(
         (url.checked or 0) >= poll.started or poll.outlet.is_too_old(url)
@@ -111,9 +108,8 @@ def _reason_to_drop(visit: Visit) -> str | None:
         # A section page need not match what stories must, if its links are followed.
         is_section = is_guess and not looks_like_story(task.url)
         is_denied = any(pattern.search(task.url) for pattern in outlet.site.deny)
-        if is_denied or not (
-            is_section and poll.follows_links_at(task.url, task.depth)
-        ):
+        leads_on = is_section and poll.follows_links_at(task.url, task.depth)
+        if is_denied or not leads_on:
             return "pattern"
     is_barren = poll.barren_pages >= outlet.config.max_barren_pages > 0
     return "max_barren_pages" if is_barren and is_guess and not url.attempts else None

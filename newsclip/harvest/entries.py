@@ -32,9 +32,7 @@ def take_feed(visit: Visit, feed: Feed) -> tuple[list[Task], dict[str, int] | No
     entries = _usable_entries(feed.entries, visit.task.home, dropped)
     urls = poll.url_states(entries)
     is_believed = _are_dates_believed(visit, urls, entries)
-    changed = {
-        u.key for u in urls if _note_entry(visit, u, entries[u.url], is_believed)
-    }
+    changed = {u.key for u in urls if _note(visit, u, entries[u.url], is_believed)}
     in_scope, old, ruled_out = list[UrlState](), list[UrlState](), []
     for url in sorted(urls, key=priority_of, reverse=True):
         if not outlet.site.wants(url.url):
@@ -45,10 +43,8 @@ def take_feed(visit: Visit, feed: Feed) -> tuple[list[Task], dict[str, int] | No
     poll.count_dropped("too_old", old)
     wanted = [url for url in in_scope if wants_visit(poll, url)]
     tasks = poll.make_due(wanted[: outlet.limit + _SPARE_ENTRIES])
-    stored = [url for url in (*in_scope, *old) if url.checked or url.due]
-    poll.state.save_urls(
-        u for u in (*old[:_REMEMBERED_OLD], *stored) if u.key in changed
-    )
+    kept = old[:_REMEMBERED_OLD] + [u for u in in_scope + old if u.checked or u.due]
+    poll.state.save_urls(url for url in kept if url.key in changed)
 
     counts = {
         "found": poll.queue.mark_seen([url.key for url in in_scope]),
@@ -58,14 +54,11 @@ def take_feed(visit: Visit, feed: Feed) -> tuple[list[Task], dict[str, int] | No
     }
     elsewhere, left = 0 if entries else dropped["off_site"], len(wanted) - len(tasks)
     poll.count({f"dropped/{reason}": amount for reason, amount in dropped.items()})
-    poll.count(
-        counts | {"deferred/limit": left, f"elsewhere/{visit.task.url}": elsewhere}
-    )
+    poll.count({"deferred/limit": left, f"elsewhere/{visit.task.url}": elsewhere})
+    poll.count(counts)
     # An unchanged index may name sitemaps that have changed; a feed may yet be typed.
-    return (
-        tasks,
-        None if feed.sitemaps or feed.truncated or elsewhere or left else counts,
-    )
+    is_unfinished = feed.sitemaps or feed.truncated or elsewhere or left
+    return tasks, None if is_unfinished else counts
 
 
 def _usable_entries(
@@ -104,7 +97,7 @@ def _has_advanced(url: UrlState, entry: Entry) -> bool:
     return stamp > (timestamp(url.origin.lastmod) or 0)
 
 
-def _note_entry(visit: Visit, url: UrlState, entry: Entry, is_believed: bool) -> bool:
+def _note(visit: Visit, url: UrlState, entry: Entry, is_believed: bool) -> bool:
     """Copy what the entry says into the URL's state, and return whether it is new."""
     origin, before = url.origin, replace(url.origin)
     origin.listed, origin.home = True, visit.task.home

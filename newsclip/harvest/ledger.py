@@ -117,9 +117,8 @@ class Ledger:
             if not (known := self._state.story(known_id)):
                 continue
             # Only a story's own URL can take it to another site.
-            if fetch.asked != known.home and site_key(f"//{known.home}") != site_key(
-                url
-            ):
+            is_same_site = site_key(f"//{known.home}") == site_key(url)
+            if not is_same_site and fetch.asked != known.home:
                 continue
             if known.home == fetched.home or is_successor_of(fetched, known):
                 fetched.id = known.id
@@ -144,9 +143,8 @@ def _compare(
     is_of_this_poll = known.written >= fetch.poll_started
     is_same = fetched.content_hash == known.content_hash
     is_same = is_same and fetched.complete <= known.complete
-    if is_same or (
-        asked and asked.content_hash == fetched.content_hash and known.complete
-    ):
+    was_seen_here = asked and asked.content_hash == fetched.content_hash
+    if is_same or (was_seen_here and known.complete):
         is_recheck = (is_home or (asked and asked.story)) and not is_of_this_poll
         return "unchanged" if is_recheck else "duplicate"
     if is_worse(fetched, known):

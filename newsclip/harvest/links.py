@@ -28,9 +28,7 @@ def kind_of(visit: Visit, scan: Scan) -> str:
         and visit.known.kind in (None, "story")
         and len(scan.result.body.text) >= _LONE_STORY
         and not scan.feeds
-        and not any(
-            looks_like_story(url) and is_on_site(url, home) for url in scan.links
-        )
+        and not any(looks_like_story(u) and is_on_site(u, home) for u in scan.links)
     )
     return "article" if is_lone_story else "listing"
 
@@ -44,7 +42,7 @@ def leads_on(visit: Visit, scan: Scan, kind: str) -> bool:
 
 
 def take_links(visit: Visit, scan: Scan) -> list[Task]:
-    poll, task, result = visit.poll, visit.task, scan.result
+    poll, outlet, task, result = visit.poll, visit.outlet, visit.task, scan.result
     if not scan.links or not poll.follows_links_at(task.url, task.depth):
         return []
     home, depth = task.home or site_key(result.url or ""), (task.depth or 0) + 1
@@ -57,17 +55,11 @@ def take_links(visit: Visit, scan: Scan) -> list[Task]:
         and not (is_media(url) or is_site_page(url))
     )
     # Stories that a feed or sitemap names are counted there.
-    known = [one for one in urls if one.story and not one.origin.listed]
-    found = poll.queue.mark_seen(
-        [u.key for u in known if poll.outlet.site.wants(u.url)]
-    )
+    known = [u for u in urls if u.story and not u.origin.listed]
+    found = poll.queue.mark_seen([u.key for u in known if outlet.site.wants(u.url)])
     offered = found if depth <= 2 and not is_story else 0
     poll.count({"found": found, "offered": offered, "unlisted": found * (depth == 1)})
-    urls = [
-        one
-        for one in urls
-        if wants_visit(poll, one, depth) and not poll.outlet.is_too_old(one)
-    ]
+    urls = [u for u in urls if wants_visit(poll, u, depth) and not outlet.is_too_old(u)]
     for one in urls:
         one.origin.depth, one.origin.home = min(depth, one.origin.depth or depth), home
     return poll.make_due(urls)

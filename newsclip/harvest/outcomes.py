@@ -49,10 +49,7 @@ def failed(visit: Visit, fault: Fault) -> None:
 def _failure_counts(visit: Visit, fault: Fault) -> dict[str, int]:
     role, known = visit.task.role, visit.known
     is_first_try = role == "entry" and not known.attempts and not known.story
-    counts = {
-        "start_failures": int(role == "start"),
-        "entry_failures": int(is_first_try),
-    }
+    counts = {f"{role}_failures": int(role == "start" or is_first_try)}
     # A link to nowhere, or a story that was taken down, is no fault of this run.
     is_gone = fault.reason in _GONE and (role == "link" or known.story)
     if role != "start" and (is_gone or not fault.temporary):
@@ -74,9 +71,8 @@ def _report(visit: Visit, fault: Fault, level: int) -> None:
     poll, url = visit.poll, visit.task.url
     poll.last_failure = f"{url}: {fault.message}"
     logger.log(level, "Could not harvest %s", poll.last_failure)
-    poll.send(
-        signals.story_failed, url=url, reason=fault.reason, outlet=poll.outlet.name
-    )
+    name = poll.outlet.name
+    poll.send(signals.story_failed, url=url, reason=fault.reason, outlet=name)
 
 
 def not_modified(visit: Visit) -> None:
@@ -93,10 +89,8 @@ def feed_read(
 ) -> None:
     outlet, url = visit.outlet, _answered(visit, "feed")
     since = outlet.since.timestamp() if outlet.since else None
-    url.coverage, url.validators = (
-        Coverage(counts, outlet.patterns, since),
-        [validators],
-    )
+    url.coverage = Coverage(counts, outlet.patterns, since)
+    url.validators = [validators]
     visit.settle([url], {"answered": 1})
 
 

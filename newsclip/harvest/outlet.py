@@ -41,9 +41,8 @@ class Outlet:
         if site.overrides != Overrides():
             options = replace(options, overrides={"*": site.overrides})
         depth = settings.getint("DEPTH_LIMIT") or NO_LIMIT
-        delay = (
-            settings.getfloat("DOWNLOAD_DELAY") if site.delay is None else site.delay
-        )
+        delay = settings.getfloat("DOWNLOAD_DELAY")
+        delay = delay if site.delay is None else site.delay
         # As many again may be with the workers as are downloading.
         visits = 2 * max(settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), 1)
         return cls(

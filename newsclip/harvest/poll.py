@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 
 from newsclip.article import Article
 from newsclip.harvest import priorities
+from newsclip.harvest.health import STORY_COUNTS
 from newsclip.harvest.ledger import Ledger
 from newsclip.harvest.outlet import NO_LIMIT, Outlet
 from newsclip.scanning import LinkScope
@@ -25,7 +26,6 @@ from newsclip.urls.hints import (
 )
 from newsclip.urls.identity import address_key
 
-STORY_COUNTS = ("found", "new", "updated", "unchanged", "incomplete")
 HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time
 
 # Feeds and sitemaps give too little if they hold less than a short feed does, or if
@@ -81,9 +81,8 @@ class Poll:
         if depth is None or depth >= self.outlet.max_depth:
             return False
         sections = map(section_of, self.outlet.site.urls)
-        return depth == 0 or (
-            self.needs_links() and any(is_in_section(url, one) for one in sections)
-        )
+        is_near = any(is_in_section(url, section) for section in sections)
+        return depth == 0 or (is_near and self.needs_links())
 
     def needs_links(self) -> bool:
         counts = self.queue.counts()
@@ -147,9 +146,8 @@ class Visit:
         """Whether an article here is surely wanted, and so its other pages are too."""
         task, outlet = self.task, self.outlet
         is_in_time = not outlet.since or task.priority > priorities.UNDATED
-        is_likely = task.role == "entry" or (
-            task.role in ("start", "link") and looks_like_story(task.url)
-        )
+        is_page = task.role not in ("feed", "probe")
+        is_likely = task.role == "entry" or (is_page and looks_like_story(task.url))
         return is_likely and is_in_time and outlet.site.wants(task.url)
 
     @property

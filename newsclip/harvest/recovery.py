@@ -77,9 +77,9 @@ class Recovery:
         if note and note.get("inode") != journal.inode:
             self._absorb_moved(journal.path, note)
         was_torn = journal.mend()
-        tag, start = (
-            (note["tag"], note["end"]) if is_same_file else (uuid4().hex[:12], 0)
-        )
+        tag, start = uuid4().hex[:12], 0
+        if is_same_file:
+            tag, start = note["tag"], note["end"]
         if start > journal.size:
             # Whole lines that are gone after a clean run were removed on purpose.
             if was_torn or note["open"]:
@@ -144,18 +144,14 @@ class Recovery:
         if known and known.revision > story.revision:
             return
         remember_story(self._state, story, record)
-        urls = {
-            address_key(u): u for u in (record["url"], *(record.get("pages") or ()))
-        }
+        urls = {address_key(u): u for u in (record["url"], *record.get("pages", ()))}
         stored = self._state.urls(list(urls))
         is_tied = story.home in stored and stored[story.home].story
         if known and known.revision == story.revision and is_tied:
             return
         site = default_name(record["url"])
         outlet = self._outlets.get(site, site)
-        pages = [
-            stored.get(key) or UrlState(key, url, outlet) for key, url in urls.items()
-        ]
+        pages = [stored.get(key) or UrlState(key, urls[key], outlet) for key in urls]
         for page in pages:
             page.kind, page.story = "alias", story.id
             page.checked, page.due = story.written, None

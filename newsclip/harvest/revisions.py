@@ -9,7 +9,7 @@ from newsclip.storage import State, StoryState
 from newsclip.urls import site_key
 from newsclip.urls.identity import address_key, digest, twin_key
 
-_MARKS_AT_EACH_END = 4
+_END_MARKS = 4  # paragraphs at each end
 _MARK_LENGTH = 6
 # A text that shrinks to this was cut by a fault, unless the page says it was edited.
 _SHRUNK = 0.6
@@ -18,9 +18,7 @@ _PAGE_LOST = 0.9  # with fewer pages and less text than this, a page is missing
 
 def story_of(record: Mapping[str, Any]) -> StoryState:
     paragraphs = _paragraphs(record)
-    ends = dict.fromkeys(
-        paragraphs[:_MARKS_AT_EACH_END] + paragraphs[-_MARKS_AT_EACH_END:]
-    )
+    ends = dict.fromkeys(paragraphs[:_END_MARKS] + paragraphs[-_END_MARKS:])
     return StoryState(
         id=str(record["id"]),
         home=address_key(record["url"]),
@@ -64,26 +62,21 @@ def is_edition_of(fetched: StoryState, known: StoryState) -> bool:
     """
     fewest = min(len(fetched.marks), len(known.marks))
     shares_text = 2 * _shared(fetched, known) >= fewest or len(known.marks) == 1
-    return fetched.marks == known.marks or (
-        fetched.title == known.title and shares_text
-    )
+    is_alike = fetched.title == known.title and shares_text
+    return is_alike or fetched.marks == known.marks
 
 
 def is_successor_of(fetched: StoryState, known: StoryState) -> bool:
     """For a page that one of the story's URLs led to: headline or text will do."""
-    return fetched.title == known.title or 2 * _shared(fetched, known) > len(
-        known.marks
-    )
+    shares_most = 2 * _shared(fetched, known) > len(known.marks)
+    return shares_most or fetched.title == known.title
 
 
 def is_stand_in(fetched: StoryState, known: StoryState) -> bool:
     """A notice in a story's place lacks its credits, headline and paragraphs."""
     has_lost_credits = known.attributed and not fetched.attributed
-    return (
-        has_lost_credits
-        and fetched.title != known.title
-        and not _shared(fetched, known)
-    )
+    is_related = fetched.title == known.title or _shared(fetched, known)
+    return has_lost_credits and not is_related
 
 
 def _shared(fetched: StoryState, known: StoryState) -> int:
@@ -97,8 +90,7 @@ def is_worse(fetched: StoryState, known: StoryState) -> bool:
     if fetched.paywalled and not known.paywalled and fetched.length < known.length:
         return True
     was_edited = (timestamp(fetched.modified) or 0) > (timestamp(known.modified) or 0)
-    if fetched.pages < known.pages and (
-        not fetched.complete or fetched.length < _PAGE_LOST * known.length
-    ):
+    is_shorter = not fetched.complete or fetched.length < _PAGE_LOST * known.length
+    if fetched.pages < known.pages and is_shorter:
         return not (fetched.complete and was_edited)
     return fetched.length < _SHRUNK * known.length and not was_edited

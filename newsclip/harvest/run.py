@@ -67,9 +67,7 @@ class Harvest(Shared):
         if self.failure:
             return f"{self.failure}; the next run goes on from here"
         if count := self._crawler.stats.get_value(f"newsclip/failed/{PIPELINE_ERROR}"):
-            return (
-                f"a pipeline failed on {count} stories; the next run tries them again"
-            )
+            return f"a pipeline failed on {count} stories, which the next run retries"
         return None
 
     @contextmanager
@@ -134,9 +132,7 @@ class Harvest(Shared):
             journal = self._resources.enter_context(closing(Journal(output)))
         self.storage = Storage.of(self._crawler)
         state = self.storage.state
-        names = {
-            default_name(u): one.name for one in self.outlets for u in one.site.urls
-        }
+        names = {default_name(u): o.name for o in self.outlets for u in o.site.urls}
         self._recovery = Recovery(state, journal, config, names)
         # A new state must not learn from a file that is about to be emptied.
         if not overwrite or state.notes("journals"):

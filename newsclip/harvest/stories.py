@@ -91,9 +91,7 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
     """Tie each of the story's URLs to it, and schedule its next visit."""
     record, stored, now = story.record, judgement.story, time()
     asked = outcomes.checked(visit, None)
-    others = visit.poll.url_states(
-        url for url in reversed(story.urls) if address_key(url) != asked.key
-    )
+    others = visit.poll.url_states(u for u in story.urls if address_key(u) != asked.key)
     is_capped = str(record["stop_reason"]).startswith("max_")
     falls_short = judgement.verdict == "worse" or not (record["complete"] or is_capped)
     urls = [asked] + [
@@ -111,9 +109,8 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         url.validators = [] if falls_short else _validators(story, url, url is asked)
         outcomes.schedule_recheck(visit, url)
     if falls_short:
-        outcomes.schedule_retry(
-            visit, next((u for u in urls if u.kind == "story"), asked)
-        )
+        home = next((url for url in urls if url.kind == "story"), asked)
+        outcomes.schedule_retry(visit, home)
     return urls
 
 

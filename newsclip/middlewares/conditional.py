@@ -47,12 +47,9 @@ class ConditionalMiddleware:
         if _conditions(page) and host_of(page.url) == host_of(first.url):
             request = request_like(first, page.url, {"dont_redirect": True})
             request.headers.update(_conditions(page))
-            with suppress(
-                Exception
-            ):  # the fetch in full meets the fault, and counts it
-                return (
-                    await self._crawler.engine.download_async(request)
-                ).status == 304
+            with suppress(Exception):  # the fetch in full will count the fault
+                response = await self._crawler.engine.download_async(request)
+                return response.status == 304
         return False
 
 

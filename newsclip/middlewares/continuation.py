@@ -13,10 +13,10 @@ from scrapy.http import Response
 from newsclip.crawling.failures import Failed, Fault, describe_failure, describe_status
 from newsclip.crawling.pool import ExtractionPool
 from newsclip.crawling.requests import request_like
-from newsclip.crawling.responses import STORY, is_page, url_of, validators_of
+from newsclip.crawling.responses import STORY, is_page, validators_of
 from newsclip.extraction.pagination import Chain
 from newsclip.storage.values import Validators
-from newsclip.urls import WEB_SCHEMES, absolute_url
+from newsclip.urls import absolute_url
 from newsclip.urls.hints import is_front_page
 
 logger = logging.getLogger(__name__)
@@ -91,9 +91,7 @@ class ContinuationMiddleware:
             request = request_like(first, url, meta)
             page = await self._crawler.engine.download_async(request)
             if page.status in _REDIRECTS and (location := page.headers.get("Location")):
-                url = (
-                    absolute_url(location.decode(errors="replace"), url_of(page)) or ""
-                )
+                url = absolute_url(location.decode(errors="replace"), url) or ""
             elif page.status != 200:
                 raise Failed(describe_status(page.status))
             elif not is_page(page):
@@ -111,6 +109,4 @@ def _is_same_host(url: str, first_url: str) -> bool:
     except ValueError:
         return False
     is_same_port = len(ports) == 1 or ports <= {None, 80, 443}
-    return (
-        here.scheme in WEB_SCHEMES and here.hostname == first.hostname and is_same_port
-    )
+    return here.hostname == first.hostname and is_same_port

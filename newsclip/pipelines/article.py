@@ -26,6 +26,8 @@ from newsclip.urls.identity import address_key, digest
 
 logger = logging.getLogger(__name__)
 
+_NO_ROOM = "Items of class %s pass without their article: %s in NEWSCLIP_FIELD"
+
 
 class ArticlePipeline:
     """An `ArticleItem` becomes the record. Any other item gains it in a field, if it
@@ -130,10 +132,7 @@ class ArticlePipeline:
             fix = f"give it a field {name!r} that can be set, or name one of its fields"
         if kind not in self._warned:
             self._warned.add(kind)
-            message = (
-                "Items of class %s pass without their article: %s in NEWSCLIP_FIELD"
-            )
-            logger.warning(message, kind.__name__, fix)
+            logger.warning(_NO_ROOM, kind.__name__, fix)
         return False
 
 

@@ -1,4 +1,4 @@
-"""Downloader middlewares: what may be asked for and with which credentials, and what may be unpacked."""
+"""Downloader middlewares: what may be asked for, and what may be unpacked."""
 
 import gzip
 
@@ -16,12 +16,12 @@ from newsclip.urls import WEB_SCHEMES, without_userinfo
 
 # RFC 9309 lets a crawler stop reading robots.txt here.
 _ROBOTS_BYTES = 512_000
-# Real servers apply one coding, or two by mistake. Each layer may cost a whole limit's worth of work.
+# Real servers apply one coding, or two by mistake. Each may cost a limit's worth.
 _MAX_CODINGS = 3
 
 
 class RequestGuardMiddleware:
-    """Admits only http(s), keeps each site's login and cookies to that site, and shrinks bulky responses."""
+    """Admits only http(s), and keeps each site's login and cookies to that site."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
@@ -34,11 +34,8 @@ class RequestGuardMiddleware:
     def process_request(self, request: Request) -> Request | None:
         parts = urlparse_cached(request)
         if parts.scheme not in WEB_SCHEMES or not parts.hostname:
-            raise report(
-                self._crawler,
-                request,
-                Refused("not_http", "only http and https are fetched"),
-            )
+            refused = Refused("not_http", "only http and https are fetched")
+            raise report(self._crawler, request, refused)
         if "@" in parts.netloc:
             return request.replace(url=without_userinfo(request.url))
         if login := self._guard.login_for(request.url):
@@ -48,32 +45,20 @@ class RequestGuardMiddleware:
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if len(response.body) > _ROBOTS_BYTES and request.meta.get(
-            "dont_obey_robotstxt"
-        ):
+        body = response.body
+        if len(body) > _ROBOTS_BYTES and request.meta.get("dont_obey_robotstxt"):
             first_url = request.meta.get("redirect_urls", [request.url])[0]
             if first_url.endswith("/robots.txt"):
-                return response.replace(
-                    body=response.body[:_ROBOTS_BYTES].rpartition(b"\n")[0]
-                )
-        if len(
-            response.body
-        ) > self._guard.limits.bulky_bytes and not response.body.startswith(
-            b"\x1f\x8b"
-        ):
-            # It waits its turn packed, and `parse_feed` unpacks it as it would a .gz file.
-            body = gzip.compress(response.body, compresslevel=1)
-            return Response(
-                response.url,
-                status=response.status,
-                headers=response.headers,
-                body=body,
-            )
+                return response.replace(body=body[:_ROBOTS_BYTES].rpartition(b"\n")[0])
+        if len(body) > self._guard.limits.bulky_bytes and body[:2] != b"\x1f\x8b":
+            # It waits its turn packed, and `parse_feed` unpacks it as a .gz file.
+            body = gzip.compress(body, compresslevel=1)
+            return Response(response.url, response.status, response.headers, body)
         return response
 
 
 class BoundedCompressionMiddleware(HttpCompressionMiddleware):
-    """Scrapy's decompression, held to the limit for the kind of response, with a counted refusal."""
+    """Scrapy's decompression, held to the limit for the kind of response."""
 
     def __init__(self, *, crawler: Crawler) -> None:
         super().__init__(crawler=crawler)
@@ -85,11 +70,8 @@ class BoundedCompressionMiddleware(HttpCompressionMiddleware):
         if not (codings := response.headers.getlist("Content-Encoding")):
             return response
         if b",".join(codings).count(b",") >= _MAX_CODINGS:
-            raise report(
-                self.crawler,
-                request,
-                Refused("too_large", "it is compressed many times over"),
-            )
+            refused = Refused("too_large", "it is compressed many times over")
+            raise report(self.crawler, request, refused)
         maxsize = self.crawler.settings.getint("DOWNLOAD_MAXSIZE")
         limit = guard_of(self.crawler).limits.for_response(
             request, response.headers, maxsize
@@ -106,8 +88,6 @@ class BoundedCompressionMiddleware(HttpCompressionMiddleware):
                 outermost, response.body, unpacked.body
             ):
                 return unpacked
-            refused = Refused(
-                "truncated", "the compressed response breaks off before its end"
-            )
-        # Raised out here, the refusal holds no traceback that keeps the unpacked bytes alive.
+            refused = Refused("truncated", "the compressed response breaks off")
+        # Raised out here, it holds no traceback that keeps the unpacked bytes alive.
         raise report(self.crawler, request, refused)

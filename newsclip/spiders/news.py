@@ -109,9 +109,8 @@ class NewsSpider(Spider):
 
     async def parse_start(self, response: Response, scan: Scan) -> Iterable[Any]:
         """Request the feeds and sitemaps of a home or section page."""
-        return await self._seek_feeds(
-            response.meta[VISIT], url_of(response), scan.feeds
-        )
+        visit: Visit = response.meta[VISIT]
+        return await self._seek_feeds(visit, url_of(response), scan.feeds)
 
     def parse_listing(self, response: Response, scan: Scan) -> Iterable[Any]:
         """Request the pages that a page links to."""
@@ -151,12 +150,8 @@ class NewsSpider(Spider):
         return outputs
 
     async def _read_feed(self, response: Response) -> Feed | None:
-        if (
-            response.body[:512]
-            .lstrip()
-            .lower()
-            .startswith((b"<!doctype html", b"<html"))
-        ):
+        opening = response.body[:512].lstrip().lower()
+        if opening.startswith((b"<!doctype html", b"<html")):
             return None
         limits = Limits.from_settings(self.settings)
         read = partial(
@@ -185,9 +180,8 @@ class NewsSpider(Spider):
         self, visit: Visit, url: str, feeds: Sequence[str]
     ) -> Iterable[Request]:
         robots = await Robots.of(self.crawler).file_for(url)
-        return self._follow(
-            visit, sitemaps.find_feeds(visit, url, feeds, robots.sitemaps)
-        )
+        tasks = sitemaps.find_feeds(visit, url, feeds, robots.sitemaps)
+        return self._follow(visit, tasks)
 
     def _follow(self, visit: Visit, tasks: Iterable[Task]) -> Iterator[Request]:
         return (self.make_request(Visit(visit.poll, task)) for task in tasks)

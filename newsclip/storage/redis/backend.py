@@ -19,12 +19,10 @@ class RedisBackend:
         self.exclusively = connection.locked
 
     def get(self, section: str, names: Sequence[str]) -> dict[str, str]:
-        values = []
+        key, values = self._hash(section), []
         with self.connection.explained() as server:
             for start in range(0, len(names), BATCH):
-                values += server.hmget(
-                    self._hash(section), names[start : start + BATCH]
-                )
+                values += server.hmget(key, names[start : start + BATCH])
         return {k: v for k, v in zip(names, values, strict=True) if v is not None}
 
     def put(self, section: str, rows: Iterable[Row]) -> None:
