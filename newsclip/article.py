@@ -12,6 +12,11 @@ class Image(TypedDict):
     alt: str | None
 
 
+class Match(TypedDict):
+    name: str
+    snippet: str
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Article:
     schema: int = SCHEMA

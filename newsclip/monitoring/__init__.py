@@ -1,0 +1,1 @@
+"""Watchlists, reprints, changes and alerts, for the pipelines and the commands."""
