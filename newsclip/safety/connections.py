@@ -14,7 +14,7 @@ from zope.interface import implementer  # type: ignore[import-untyped]
 from newsclip.safety.addresses import Address, AddressPolicy, literal_address
 from newsclip.safety.refusal import Refused
 
-_MAX_HEADER_BYTES = 262_144  # as in Chrome; Twisted bounds a line, but not their number
+_MAX_HEADER_BYTES = 262_144  # of one line and of all together, as in Chrome
 
 
 @implementer(IResolutionReceiver)
@@ -57,9 +57,12 @@ async def _resolve(host: str, port: int) -> list[Address]:
 
 
 class CheckedPool:
-    """Stands in for Twisted's connection pool, and checks each new connection."""
+    """Stands in for Twisted's connection pool, and checks each new connection.
 
-    def __init__(self, pool: Any, policy: AddressPolicy) -> None:
+    Connections to a proxy have no `policy`: only their headers are limited.
+    """
+
+    def __init__(self, pool: Any, policy: AddressPolicy | None) -> None:
         self._pool = pool
         self._policy = policy
 
@@ -67,9 +70,10 @@ class CheckedPool:
         return getattr(self._pool, name)
 
     def getConnection(self, key: tuple[Any, ...], endpoint: Any) -> Any:
-        _scheme, host, port, *_ = key
-        checked = _CheckedEndpoint(endpoint, self._policy, host.decode(), port)
-        return self._pool.getConnection(key, checked)
+        if self._policy:
+            _scheme, host, port, *_ = key
+            endpoint = _CheckedEndpoint(endpoint, self._policy, host.decode(), port)
+        return self._pool.getConnection(key, _LimitedEndpoint(endpoint))
 
 
 @dataclass
@@ -97,15 +101,23 @@ class _CheckedEndpoint:
         except Refused:
             protocol.transport.abortConnection()
             raise
-        _HeaderLimit(protocol)
         return protocol
 
 
+@dataclass
+class _LimitedEndpoint:
+    endpoint: Any
+
+    def connect(self, factory: Any) -> Any:
+        connecting = self.endpoint.connect(factory)
+        return connecting.addCallback(lambda protocol: _HeaderLimit(protocol).protocol)
+
+
 class _HeaderLimit:
-    """Ends a client protocol's connection if a response's headers never end."""
+    """Replaces Twisted's limit on one header line with a limit on all of them."""
 
     def __init__(self, protocol: Any) -> None:
-        self._transport = protocol.transport
+        self.protocol = protocol
         self._send: Callable[[object], Deferred[Any]] = protocol.request
         self._receive: Callable[[bytes], None] = protocol.dataReceived
         self._header_bytes: int | None = None
@@ -113,14 +125,17 @@ class _HeaderLimit:
 
     def _request(self, request: object) -> Deferred[Any]:
         self._header_bytes = 0
-        return self._send(request).addBoth(self._headers_ended)
+        response = self._send(request)
+        if parser := self.protocol._parser:  # a new one for each request
+            parser.MAX_LENGTH = _MAX_HEADER_BYTES
+        return response.addBoth(self._headers_ended)
 
     def _data_received(self, data: bytes) -> None:
         self._receive(data)
         if self._header_bytes is not None:
             self._header_bytes += len(data)
             if self._header_bytes > _MAX_HEADER_BYTES:
-                self._transport.abortConnection()
+                self.protocol.transport.abortConnection()
 
     def _headers_ended(self, result: object) -> object:
         received, self._header_bytes = self._header_bytes or 0, None

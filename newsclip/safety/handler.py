@@ -3,7 +3,6 @@
 import gc
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -15,7 +14,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.defer import DeferredLock
 from twisted.internet.threads import deferToThread
 
-from newsclip.safety.addresses import Address, host_and_port
+from newsclip.safety.addresses import Address, AddressPolicy, host_and_port
 from newsclip.safety.connections import CheckedPool, look_up
 from newsclip.safety.guard import guard_of, report
 from newsclip.safety.limits import ByteLimit, check_first_bytes, check_type
@@ -56,12 +55,8 @@ class GuardedDownloadHandler:
         self._bulky_turn = DeferredLock()
         self._proxied_hosts: LocalCache[str, list[Address]] = LocalCache(_CACHED_NAMES)
 
-        self._proxied = HTTP11DownloadHandler.from_crawler(crawler)
-        self._direct = HTTP11DownloadHandler.from_crawler(crawler)
-        # Scrapy has no hook between connecting and sending. Without this private
-        # attribute the handler fails to load, and nothing is fetched.
-        pool: Any = CheckedPool(self._direct._pool, self._guard.addresses)
-        self._direct._pool = pool
+        self._direct = _checked_handler(crawler, self._guard.addresses)
+        self._proxied = _checked_handler(crawler, None)
 
         crawler.signals.connect(self._headers_received, signals.headers_received)
         crawler.signals.connect(self._bytes_received, signals.bytes_received)
@@ -155,6 +150,16 @@ class GuardedDownloadHandler:
                 raise StopDownload(fail=False)
             self._bulky_turn.acquire()
             download.has_turn = True
+
+
+def _checked_handler(
+    crawler: Crawler, policy: AddressPolicy | None
+) -> HTTP11DownloadHandler:
+    # Scrapy has no hook between connecting and sending. Without this private
+    # attribute the handler fails to load, and nothing is fetched.
+    handler = HTTP11DownloadHandler.from_crawler(crawler)
+    handler._pool = CheckedPool(handler._pool, policy)  # type: ignore[assignment]
+    return handler
 
 
 def _without_login(response: Response) -> Response:

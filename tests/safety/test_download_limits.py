@@ -1,10 +1,12 @@
 import gzip
 import itertools
+import ssl
 import threading
 import zlib
 
 import brotli
 import pytest
+import trustme
 from scrapy.settings import Settings
 from wire import Server, endless, head, probe, reply
 
@@ -38,6 +40,8 @@ CASES = {
         endless(b"HTTP/1.1 200 OK\r\n", b"X-More: more\r\n" * 1000),
         "too_large",
     ),
+    "/long-header": (reply(Content_Security_Policy="x" * 260_000), "ok"),
+    "/endless-header": (endless(b"HTTP/1.1 200 OK\r\nX: ", b"x" * 9999), "too_large"),
     "/packed": (gzipped(PAGE_BYTES), "ok"),
     "/gzip-bomb": (gzipped(PAGE_BYTES + 1), "too_large"),
     "/deflate-bomb": (
@@ -118,6 +122,23 @@ def test_refusals_are_counted_explained_and_not_retried(crawl):
     assert run.details[f"{site.url}/packed"]["bytes"] == PAGE_BYTES
     assert "retry/count" not in run.stats
     assert "Traceback" not in run.log
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_headers_have_the_same_limit_through_a_proxy(scheme, tmp_path):
+    paths = ["/long-header", "/endless-header", "/endless-headers"]
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(bundle := tmp_path / "trusted.pem")
+    with Server() as proxy:
+        proxy.tunnel_tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert("news.test").configure_cert(proxy.tunnel_tls)
+        for path in paths:
+            proxy.routes[path] = proxy.routes[f"http://news.test{path}"] = CASES[path][
+                0
+            ]
+        expected = {f"{scheme}://news.test{path}": CASES[path][1] for path in paths}
+        env = {f"{scheme}_proxy": proxy.url, "SSL_CERT_FILE": str(bundle)}
+        assert probe(expected, env=env).outcomes == expected
 
 
 def test_a_download_ends_on_time_however_steadily_it_drips():

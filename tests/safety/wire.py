@@ -15,6 +15,7 @@ class Server(ThreadingHTTPServer):
     """`routes` maps a path to the bytes of a whole response, or to a function that yields them."""
 
     request_queue_size = 128
+    tunnel_tls = None
 
     def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -57,7 +58,17 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in route() if callable(route) else [route]:
             self.wfile.write(chunk)
 
-    do_CONNECT = do_GET
+    def do_CONNECT(self):
+        """With `tunnel_tls`, the server plays the far end of the tunnel too."""
+        if not self.server.tunnel_tls:
+            return self.do_GET()
+        self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        self.request = self.server.tunnel_tls.wrap_socket(
+            self.request, server_side=True
+        )
+        self.setup()
+        self.close_connection = False
+        return None
 
     def log_message(self, *arguments):
         pass
