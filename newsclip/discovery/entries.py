@@ -1,5 +1,7 @@
 """What a feed or sitemap lists: URLs and their dates."""
 
+import html
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -16,7 +18,10 @@ class RawEntry(NamedTuple):
     link: str | None
     published: str | None = None
     lastmod: str | None = None
+    base: str | None = None  # the URL that `link` is relative to
     is_sitemap: bool = False
+    title: str | None = None
+    content: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +31,8 @@ class Entry:
     url: str
     published: str | None = None
     lastmod: str | None = None  # says when to fetch again, never when a story came out
+    title: str | None = None  # plain text
+    content: str | None = None  # the whole story as the publisher's HTML, unsanitised
 
     def is_before(self, since: datetime) -> bool:
         """True only if it is certain, whatever the missing time or zone may be."""
@@ -47,3 +54,9 @@ class Feed:
     sitemaps: tuple[Entry, ...] = ()
     unusable: int = 0  # entries that had no http(s) address
     truncated: bool = False  # the file breaks off, and entries may be missing
+
+
+def text_as_html(text: str) -> str:
+    """Return plain text as HTML, with a paragraph for each block of lines."""
+    paragraphs = filter(None, map(str.strip, re.split(r"\n\s*\n", text)))
+    return "".join(f"<p>{html.escape(one, quote=False)}</p>" for one in paragraphs)

@@ -12,7 +12,7 @@ from w3lib.encoding import html_to_unicode
 
 from newsclip.dates import iso_date
 from newsclip.discovery import feedxml
-from newsclip.discovery.entries import Entry, Feed, RawEntry
+from newsclip.discovery.entries import Entry, Feed, RawEntry, text_as_html
 from newsclip.discovery.exceptions import FeedRefused
 from newsclip.urls import absolute_url
 
@@ -35,8 +35,12 @@ def parse_feed(
     content_type: str | None = None,
     max_bytes: int = MAX_BYTES,
     max_entries: int = MAX_ENTRIES,
+    with_content: bool = False,
 ) -> Feed | None:
-    """Return None for anything else. Raise `FeedRefused` past a limit."""
+    """Return None for anything else. Raise `FeedRefused` past a limit.
+
+    Entries have their title and content only `with_content`.
+    """
     truncated = False
     if body.startswith(b"\x1f\x8b"):
         body, truncated = _gunzip(body, max_bytes)
@@ -51,14 +55,16 @@ def parse_feed(
     if head.lstrip().startswith("{"):
         if (items := _json_items(body, int(max_bytes * _JSON_SHARE))) is None:
             return None
-        return _collect(map(_json_entry, items), url, max_entries, truncated=False)
+        found = (_json_entry(item, url, with_content) for item in items)
+        return _collect(found, max_entries, truncated=False)
     if root := feedxml.find_root(body):
         max_tags = max(max_bytes, MAX_BYTES) // _BYTES_PER_TAG
         _check_size(max(map(body.count, b"<&=")), max_tags, "tags or attributes")
         truncated = truncated or not feedxml.is_closed(body, root)
-        return _collect(feedxml.scan_entries(body, root), url, max_entries, truncated)
+        scanned = feedxml.scan_entries(body, root, url, with_content)
+        return _collect(scanned, max_entries, truncated)
     if _is_text_sitemap(body):
-        return _collect(map(RawEntry, _lines(body)), None, max_entries, truncated)
+        return _collect(map(RawEntry, _lines(body)), max_entries, truncated)
     return None
 
 
@@ -107,12 +113,17 @@ def _json_items(body: bytes, max_bytes: int) -> list[object] | None:
     return items if isinstance(items, list) else None
 
 
-def _json_entry(item: object) -> RawEntry:
+def _json_entry(item: object, url: str, with_content: bool) -> RawEntry:
     pairs = item.items() if isinstance(item, dict) else ()
     fields = {key: value for key, value in pairs if isinstance(value, str)}
     permalink = fields["id"] if _URL_LINE.match(fields.get("id", "")) else None
     link = fields.get("url") or permalink
-    return RawEntry(link, fields.get("date_published"), fields.get("date_modified"))
+    dates = fields.get("date_published"), fields.get("date_modified")
+    entry = RawEntry(link, *dates, base=url)
+    if not with_content:
+        return entry
+    content = fields.get("content_html") or text_as_html(fields.get("content_text", ""))
+    return entry._replace(title=fields.get("title"), content=content)
 
 
 def _lines(body: bytes) -> Iterator[str]:
@@ -125,9 +136,7 @@ def _is_text_sitemap(body: bytes) -> bool:
     return any(are_urls) and 2 * sum(are_urls) >= len(are_urls)
 
 
-def _collect(
-    found: Iterable[RawEntry], base: str | None, max_entries: int, truncated: bool
-) -> Feed:
+def _collect(found: Iterable[RawEntry], max_entries: int, truncated: bool) -> Feed:
     pages: dict[str, Entry] = {}
     sitemaps: dict[str, Entry] = {}
     unusable = 0
@@ -135,8 +144,10 @@ def _collect(
         if count > max_entries:
             message = f"it has more than {max_entries:,} entries"
             raise FeedRefused("listing_too_many_entries", message)
-        if url := _resolve(raw.link, base):
-            entry = Entry(url, iso_date(raw.published), iso_date(raw.lastmod))
+        if url := _resolve(raw.link, raw.base):
+            dates = iso_date(raw.published), iso_date(raw.lastmod)
+            title = " ".join((raw.title or "").split()) or None
+            entry = Entry(url, *dates, title, (raw.content or "").strip() or None)
             (sitemaps if raw.is_sitemap else pages).setdefault(url, entry)
         else:
             unusable += 1

@@ -3,15 +3,17 @@
 No XML parser sees them, so broken markup costs no entry, and no entity is expanded.
 """
 
+import html
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urljoin
 
-from w3lib.html import replace_entities
+from w3lib.html import remove_tags, replace_entities
 
-from newsclip.discovery.entries import RawEntry
+from newsclip.discovery.entries import RawEntry, text_as_html
+from newsclip.urls import absolute_url
+
+Tag = re.Match[bytes]
 
 _PROLOGUE_BYTES = 65_536  # room for a licence, a DOCTYPE or a server's warnings
 _VALUE_BYTES = 8_192  # no URL or date is longer, even with its indentation
@@ -28,40 +30,47 @@ _PUBLISHED_TAGS = ("publication_date", "pubdate", "published", "issued", "date")
 _LASTMOD_TAGS = ("lastmod", "updated", "modified")
 _FIELD_TAGS = (*_LINK_TAGS, *_PUBLISHED_TAGS, *_LASTMOD_TAGS)
 # These hold the links and dates of something other than the entry.
-_FOREIGN_TAGS = ("source", "content", "description", "image", "video")
+_FOREIGN_TAGS = ("source", "content", "encoded", "description", "image", "video")
 
 
 def _scanner(*names: str) -> re.Pattern[bytes]:
     """Match the named tags, and comments and CDATA to step over the tags in them."""
-    return re.compile(
-        rb"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)"
-        rb"|(?P<closes>/?)(?:(?P<prefix>[\w.-]{1,32}):)?(?P<name>%b)"
-        rb"(?P<attributes>(?:[\s/][^<>]*)?)>)" % "|".join(names).encode(),
-        re.DOTALL | re.IGNORECASE,
+    # A quoted value may hold ">". Where the quotes do not pair, the first ">" counts.
+    attributes = r"""[^<>"']*(?:(?:"[^<"]*"|'[^<']*')[^<>"']*){0,64}|[^<>]*"""
+    pattern = (
+        r"<(?:!--.*?(?:-->|\Z)|!\[CDATA\[.*?(?:\]\]>|\Z)"
+        r"|(?P<closes>/?)(?:(?P<prefix>[\w.-]{1,32}):)?"
+        rf"(?P<name>{'|'.join(names)})(?=[\s/>])(?P<attributes>{attributes})>)"
     )
+    return re.compile(pattern.encode(), re.DOTALL | re.IGNORECASE)
 
 
 _ROOT = _scanner(*_ENTRY_TAGS, *_HTML_TAGS)
-_TAG = _scanner("item", "entry", "url", "sitemap", *_FIELD_TAGS, *_FOREIGN_TAGS)
-_VALUE = re.compile(rb"(?s)(?:\s*<!--[^>]*>)?(?:\s*<!\[CDATA\[(.*?)\]\]>|([^<]*)<)")
+_TAG = _scanner(
+    *"channel item entry url sitemap title".split(), *_FIELD_TAGS, *_FOREIGN_TAGS
+)
 _ATTRIBUTE = re.compile(rb"""\s([\w:]{1,32})\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
-# Only XML's own entities: in a URL, "&copy=1" is a parameter.
-_REFERENCE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
+# Text, CDATA and comments in any order, up to the next tag.
+_VALUE = re.compile(
+    rb"(?s)[^<]*(?:<!(?:\[CDATA\[(?:(?!\]\]>).)*\]\]|--[^>]*)>[^<]*)*(?=<[^!])"
+)
+# In a URL, "&copy=1" is a parameter, so only XML's own entities are replaced.
+_ESCAPE = re.compile(
+    r"(?s)<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
+    r"|(?P<entity>&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});)"
+)
 
 
 class Root(NamedTuple):
     name: str
-    prefix: bytes | None
-    base: str
-    end: int
+    tag: Tag
 
 
 def find_root(markup: bytes) -> Root | None:
     """Return the root of a feed or sitemap, unless an HTML tag comes first."""
     for tag in _ROOT.finditer(markup, 0, _PROLOGUE_BYTES):
         if (name := _name(tag)) and not tag["closes"]:
-            root = Root(name, tag["prefix"], _base("", tag), tag.end())
-            return root if name in _ENTRY_TAGS else None
+            return Root(name, tag) if name in _ENTRY_TAGS else None
     return None
 
 
@@ -72,42 +81,78 @@ def is_closed(markup: bytes, root: Root) -> bool:
     )
 
 
-def scan_entries(markup: bytes, root: Root) -> Iterator[RawEntry]:
+def scan_entries(
+    markup: bytes, root: Root, url: str, with_content: bool
+) -> Iterator[RawEntry]:
     """An entry also ends where the next begins, so a damaged one costs no other."""
-    fields: dict[str, str] | None = None
-    foreign_tag = base = ""
-    is_sitemap = False
-    for tag in _TAG.finditer(markup, root.end):
-        name, closes = _name(tag), tag["closes"]
-        is_own = tag["prefix"] in (None, root.prefix)
+    base = root_base = _base(url, root.tag)
+    own_prefixes = (None, root.tag["prefix"])
+    entry: _OpenEntry | None = None
+    for tag in _TAG.finditer(markup, root.tag.end()):
+        name, is_own = _name(tag), tag["prefix"] in own_prefixes
         if is_own and name in _ENTRY_TAGS[root.name]:
-            if fields is not None:
-                yield _entry(fields, base, is_sitemap)
-            fields, foreign_tag = None if closes else {}, ""
-            base = _base(root.base, tag) if tag["attributes"] else root.base
+            if entry:
+                yield entry.close(tag.start(), with_content)
             is_sitemap = name == "sitemap" or root.name == "sitemapindex"
-        elif foreign_tag:
-            foreign_tag = "" if closes and name == foreign_tag else foreign_tag
-        elif fields is None or closes or not name or name in fields:
-            continue
-        elif name in _FOREIGN_TAGS:
-            foreign_tag = "" if _is_empty(tag) else name
-        elif (is_own or name != "loc") and (value := _value(name, tag)):
-            fields[name] = value
-    if fields:
-        yield _entry(fields, base, is_sitemap)
+            entry = None if tag["closes"] else _OpenEntry(_base(base, tag), is_sitemap)
+        elif entry and name:
+            entry.add(name, tag, is_own)
+        elif name == "channel":
+            base = _base(root_base, tag)
+    if entry and entry.values:
+        yield entry.close(len(markup), with_content)
 
 
-def _entry(fields: dict[str, str], base: str, is_sitemap: bool) -> RawEntry:
-    link, published, lastmod = (
-        next(filter(None, map(fields.get, tags)), None)
-        for tags in (_LINK_TAGS, _PUBLISHED_TAGS, _LASTMOD_TAGS)
-    )
-    return RawEntry(link and _join(base, link), published, lastmod, is_sitemap)
+class _OpenEntry:
+    """An entry whose tags are still being read. The first of each name counts."""
+
+    def __init__(self, base: str, is_sitemap: bool) -> None:
+        self.values: dict[str, str] = {}
+        self._tags: dict[str, Tag] = {}
+        self._base = base
+        self._is_sitemap = is_sitemap
+        self._foreign_tag: str | None = None
+
+    def add(self, name: str, tag: Tag, is_own: bool) -> None:
+        if self._foreign_tag:
+            if tag["closes"] and name == self._foreign_tag:
+                self._foreign_tag = None
+        elif tag["closes"]:
+            return
+        elif name in _FIELD_TAGS:
+            is_wanted = name not in self.values and (is_own or name != "loc")
+            if is_wanted and (value := _value(name, tag)):
+                self.values[name], self._tags[name] = value, tag
+        elif not _is_empty(tag):
+            if name in _FOREIGN_TAGS:
+                self._foreign_tag = name
+            if is_own or tag["prefix"] in (b"content", b"news"):
+                self._tags.setdefault(name, tag)
+
+    def close(self, end: int, with_content: bool) -> RawEntry:
+        link, published, lastmod = (
+            next(filter(self.values.__contains__, names), "")
+            for names in (_LINK_TAGS, _PUBLISHED_TAGS, _LASTMOD_TAGS)
+        )
+        entry = RawEntry(
+            link=self.values.get(link),
+            published=self.values.get(published),
+            lastmod=self.values.get(lastmod),
+            base=_base(self._base, self._tags[link]) if link else None,
+            is_sitemap=self._is_sitemap,
+        )
+        if not with_content:
+            return entry
+        title, encoded, content = map(self._tags.get, ("title", "encoded", "content"))
+        return entry._replace(
+            title=title and _title(title, end),
+            content=(encoded and _content(encoded, end))
+            or (content and _content(content, end)),
+        )
 
 
-def _value(name: str, tag: re.Match[bytes]) -> str | None:
-    attributes = _attributes(tag) if tag["attributes"] else {}
+def _value(name: str, tag: Tag) -> str | None:
+    attributes = _attributes(tag)
     if name == "link" and "href" in attributes:
         is_html = "html" in attributes.get("type", "html").lower()
         is_story = is_html and attributes.get("rel", "alternate") == "alternate"
@@ -115,7 +160,9 @@ def _value(name: str, tag: re.Match[bytes]) -> str | None:
     value = _VALUE.match(tag.string, tag.end(), tag.end() + _VALUE_BYTES)
     if _is_empty(tag) or not value:
         return None
-    text = _text(value[1] or value[2] or b"")
+    text = _text(value[0])
+    if b"<![" in value[0]:  # publishers escape URLs even in CDATA
+        text = _text(text.encode())
     if name in ("guid", "id"):
         is_permalink = attributes.get("ispermalink", "true").lower() == "true"
         is_url = text.startswith(("http://", "https://", "/"))
@@ -123,29 +170,57 @@ def _value(name: str, tag: re.Match[bytes]) -> str | None:
     return text
 
 
-def _name(tag: re.Match[bytes]) -> str:
+def _title(tag: Tag, end: int) -> str:
+    markup = _inner_markup(tag, min(end, tag.end() + _VALUE_BYTES))
+    kind = _attributes(tag).get("type", "")
+    text = markup.decode(errors="replace") if "xhtml" in kind else _text(markup)
+    return html.unescape(remove_tags(text) if "html" in kind else text)
+
+
+def _content(tag: Tag, end: int) -> str | None:
+    """Return RSS's `content:encoded` or Atom's `content` (RFC 4287, 4.1.3) as HTML."""
+    markup = _inner_markup(tag, end)
+    kind = _attributes(tag).get("type", "html" if _name(tag) == "encoded" else "text")
+    if "xhtml" in kind or re.match(rb"\s*<\w", markup):
+        return markup.decode(errors="replace")
+    if "html" in kind:
+        return _text(markup)
+    return text_as_html(_text(markup)) if kind.startswith("text") else None
+
+
+def _inner_markup(tag: Tag, end: int) -> bytes:
+    """Return what an element holds, or nothing if it is not closed before `end`."""
+    for later in _TAG.finditer(tag.string, tag.end(), end):
+        if later["closes"] and later.group("prefix", "name") == tag.group(
+            "prefix", "name"
+        ):
+            return tag.string[tag.end() : later.start()]
+    return b""
+
+
+def _name(tag: Tag) -> str:
     return (tag["name"] or b"").decode().lower()
 
 
-def _is_empty(tag: re.Match[bytes]) -> bool:
+def _is_empty(tag: Tag) -> bool:
     return tag["attributes"].endswith(b"/")
 
 
-def _attributes(tag: re.Match[bytes]) -> dict[str, str]:
+def _attributes(tag: Tag) -> dict[str, str]:
+    if not tag["attributes"]:
+        return {}
     found = _ATTRIBUTE.findall(tag["attributes"], 0, _VALUE_BYTES)
     return {name.decode().lower(): _text(b"".join(value)) for name, *value in found}
 
 
 def _text(markup: bytes) -> str:
-    text = markup.decode(errors="replace")
-    return _REFERENCE.sub(lambda match: replace_entities(match[0]), text).strip()
+    return _ESCAPE.sub(_unescape, markup.decode(errors="replace")).strip()
 
 
-def _base(outer: str, tag: re.Match[bytes]) -> str:
-    return _join(outer, _attributes(tag).get("xml:base", ""))
+def _unescape(match: re.Match[str]) -> str:
+    return replace_entities(match[0]) if match["entity"] else match["cdata"] or ""
 
 
-def _join(base: str, link: str) -> str:
-    with suppress(ValueError):
-        return urljoin(base, link)
-    return link
+def _base(outer: str, tag: Tag) -> str:
+    """Return the base URL inside a tag, which `xml:base` may change."""
+    return absolute_url(_attributes(tag).get("xml:base"), outer) or outer

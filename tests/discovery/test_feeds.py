@@ -116,6 +116,101 @@ def test_rss_1_and_plain_text():
     ]
 
 
+@pytest.mark.parametrize(
+    ("markup", "path"),
+    [
+        ('<feed><entry><link xml:base="/x/" href="a"/>', "/x/a"),
+        ('<feed xml:base="../"><entry><link href="a"/>', "/news/a"),
+        ('<feed xml:base="../"><entry xml:base="../x/"><link href="a"/>', "/x/a"),
+        ('<feed><entry><link href="../a"/>', "/news/a"),
+        ('<feed><entry><link xml:base="/x/" rel="edit" href="e"/><link href="a"/>', "/news/feeds/a"),
+        ('<feed xml:base="/x/"><entry xml:base="y/"><link xml:base="../z/" href="a"/>', "/x/z/a"),
+        ('<rss><channel xml:base="/x/"><item><link>a</link>', "/x/a"),
+        ('<feed><entry><link title="a > b" href="/a"/>', "/a"),
+        ("<feed note='>'><entry><link title='\"a\" > b' href='/a'/>", "/a"),
+        ('<feed><entry><link href="/a" title="the 5" disk"/>', "/a"),
+        ('<rss><item><media:content title="/>" url="x"/><link>/a</link>', "/a"),
+        ("<rss><item><link>/a<![CDATA[?b=1&c]]>=2&amp;d</link>", "/a?b=1&c=2&d"),
+        ("<rss><item><link> <![CDATA[/a]]><!-- x --><![CDATA[/b]]>\n</link>", "/a/b"),
+        ("<rss><item><link><![CDATA[/a?b&amp;c]]></link>", "/a?b&c"),
+    ],
+)  # fmt: skip
+def test_links_as_xml_defines_them(markup, path):
+    feed = parse_feed(markup.encode(), f"{SITE}/news/feeds/all.xml")
+    assert [entry.url for entry in feed.entries] == [SITE + path]
+
+
+STORY = "<p>Fish &amp; chips &lt; 5</p><p>Open</p>"
+STORY_TEXT = "Fish & chips < 5\n\nOpen"
+CONTENTS = {
+    "cdata": f"<content:encoded><![CDATA[{STORY}]]></content:encoded>",
+    "split cdata": f"<content:encoded><![CDATA[{STORY[:9]}]]><![CDATA[{STORY[9:]}]]></content:encoded>",
+    "escaped": f"<content:encoded>{escape(STORY)}</content:encoded>",
+    "unescaped": f"<content:encoded>{STORY}</content:encoded>",
+    "html": f'<content type="html">{escape(STORY)}</content>',
+    "xhtml": f'<content type="xhtml">\n{STORY}</content>',
+    "text": f"<content>{escape(STORY_TEXT)}</content>",
+}
+NOT_CONTENT = (
+    "<description>Short</description><summary>Short</summary><media:title>Photo</media:title>"
+    "<media:content><media:title>Photo</media:title></media:content>"
+    "<excerpt:encoded>Short</excerpt:encoded><source><title>Wire</title></source>"
+)
+
+
+@pytest.mark.parametrize("content", CONTENTS.values(), ids=CONTENTS)
+def test_the_full_content_is_given_on_request(content):
+    item = f"<item>{NOT_CONTENT}<title>Fish</title>{content}<link>/a</link></item>"
+    markup = f"<rss><title>Gazette</title>{item}</rss>"
+    assert read(markup).entries == (Entry(f"{SITE}/a"),)
+    [entry] = read(markup, with_content=True).entries
+    assert entry == Entry(f"{SITE}/a", title="Fish", content=STORY)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        NOT_CONTENT,
+        '<content src="/a.html" type="text/html"/>',
+        '<content type="image/png">iVBORw0K</content>',
+        "<content:encoded> </content:encoded>",
+        "<content:encoded><![CDATA[<p>It breaks o",
+    ],
+)
+def test_a_summary_or_a_torn_story_is_no_content(content):
+    feed = read(f"<feed><entry><link>/a</link>{content}", with_content=True)
+    assert feed.entries == (Entry(f"{SITE}/a"),)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"content_html": STORY, "content_text": "x"}, {"content_text": STORY_TEXT}],
+)
+def test_the_content_of_a_json_feed(fields):
+    items = [
+        {"url": "/a", "title": "Fish", **fields},
+        {"url": "/b", "summary": "Short"},
+    ]
+    assert read(json.dumps({"items": items}), with_content=True).entries == (
+        Entry(f"{SITE}/a", title="Fish", content=STORY),
+        Entry(f"{SITE}/b"),
+    )
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "<title>A &amp; B’s &lt;b&gt;</title>",
+        "<title>\n A & <![CDATA[B&#8217;s <b>]]></title>",
+        '<title type="html">&lt;i&gt;A&lt;/i&gt; &amp;amp; B&amp;rsquo;s &amp;lt;b&amp;gt;</title>',
+        '<title type="xhtml"><div><i>A</i> &amp; B’s &lt;b&gt;</div></title>',
+    ],
+)
+def test_a_title_is_plain_text(title):
+    feed = read(f"<feed><entry>{title}<link>/a</link></entry>", with_content=True)
+    assert feed.entries[0].title == "A & B’s <b>"
+
+
 def test_a_servers_warning_before_the_root_is_passed_over():
     assert read(f"<br />\n<b>Warning</b>: on line 3<br />\n{RSS}").entries == ENTRIES
 
