@@ -15,21 +15,11 @@ NOW = datetime(2026, 3, 14, 12, tzinfo=timezone.utc)
 BOTH = ["https://a.example/", "https://b.example/7,11,news.html"]
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content):
-        path = tmp_path / "sites"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_sites(path)
-
-    return read
-
-
-def test_the_manuals_example(read):
+def test_the_manuals_example(read_file):
     manual = (Path(__file__).parents[2] / "docs" / "sites.md").read_text(
         encoding="utf-8"
     )
-    gazette, courier = read(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1])
+    gazette, courier = read_file(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1])
     assert (gazette.name, gazette.urls) == (
         "gazette.example",
         ("https://gazette.example/",),
@@ -41,6 +31,9 @@ def test_the_manuals_example(read):
         1,
         2.5,
     )
+    assert (gazette.title, gazette.labels) == (None, {"country": "NZ"})
+    assert courier.title == "Harbour Courier"
+    assert courier.labels == {"country": "NZ", "owner": "Harbour Media"}
     assert courier.since == datetime(2026, 1, 31, tzinfo=timezone.utc)
     assert courier.overrides == Overrides(
         body="div.story", drop=".promo, .related", next_link="a.next"
@@ -70,14 +63,14 @@ def test_the_manuals_example(read):
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_files_as_people_save_them(read, text, encoding):
-    assert [list(site.urls) for site in read(text.encode(encoding))] == [
+def test_files_as_people_save_them(read_file, text, encoding):
+    assert [list(site.urls) for site in read_file(text.encode(encoding))] == [
         [url] for url in BOTH
     ]
 
 
-def test_a_list_makes_one_site_of_each_host_and_port(read):
-    sites = read("www.a.example/x\nlocalhost:8001\na.example/y\nlocalhost:8002")
+def test_a_list_makes_one_site_of_each_host_and_port(read_file):
+    sites = read_file("www.a.example/x\nlocalhost:8001\na.example/y\nlocalhost:8002")
     assert [(site.name, len(site.urls)) for site in sites] == [
         ("a.example", 2), ("localhost:8001", 1), ("localhost:8002", 1),
     ]  # fmt: skip
@@ -117,9 +110,9 @@ def test_a_list_makes_one_site_of_each_host_and_port(read):
         ),
     ],
 )
-def test_a_mistake_is_reported_with_its_place(read, text, message):
+def test_a_mistake_is_reported_with_its_place(read_file, text, message):
     with pytest.raises(SitesError, match=message):
-        read(text)
+        read_file(text)
 
 
 def test_a_missing_file_is_named(tmp_path):
@@ -127,15 +120,15 @@ def test_a_missing_file_is_named(tmp_path):
         read_sites(tmp_path / "absent")
 
 
-def test_a_login_is_kept_out_of_sight(read):
-    [site] = read("ann:hush@a.example")
+def test_a_login_is_kept_out_of_sight(read_file):
+    [site] = read_file("ann:hush@a.example")
     assert (site.urls, site.logins) == (
         ("https://a.example/",),
         ("https://ann:hush@a.example/",),
     )
     assert "hush" not in repr(site)
     with pytest.raises(SitesError) as error:
-        read("https://ann:hush@a..example")
+        read_file("https://ann:hush@a..example")
     assert "hush" not in str(error.value)
 
 

@@ -15,8 +15,10 @@ from newsclip.urls import without_userinfo
 class Site:
     """An option that is None takes the run's value."""
 
-    name: str
+    name: str  # its key in reports and in the state
     urls: tuple[str, ...]
+    title: str | None = None  # the name that the user gave it, for records
+    labels: dict[str, str] = field(default_factory=dict, hash=False)
     allow: tuple[re.Pattern[str], ...] = ()
     deny: tuple[re.Pattern[str], ...] = ()
     limit: int | None = None  # stories in one run

@@ -65,6 +65,22 @@ def _delay(value: Any) -> float:
     return float(value)
 
 
+def _labels(value: object) -> dict[str, str]:
+    if not isinstance(value, dict):
+        raise ValueError('must be a table, such as { country = "NZ" }')
+    labels = {key: _label(one) for key, one in value.items()}
+    return {key: label for key, label in labels.items() if label}
+
+
+def _label(value: object) -> str:
+    """Return it as text, so that all records' labels have one type."""
+    if isinstance(value, dict):
+        raise ValueError("a label cannot be a table; put a key with a dot in quotes")
+    if isinstance(value, list):
+        return "; ".join(map(_label, value))
+    return str(value).lower() if isinstance(value, bool) else str(value).strip()
+
+
 def _selector(name: str, value: Any) -> object:
     return getattr(Overrides(**{name: value}), name)
 
@@ -76,6 +92,7 @@ _OPTIONS: dict[str, Callable[[Any], Any]] = {
     "depth": partial(_whole, least=0),
     "since": lambda value: parse_since(str(value)),
     "delay": _delay,
+    "labels": _labels,
     **{name: partial(_selector, name) for name in _SELECTORS},
 }
 _SITE_KEYS = {
@@ -127,7 +144,9 @@ class TomlParser:
             message = f'{where} has no address; add urls = ["example.com"]'
             self._mistakes.append((line, message))
             return
-        name = values["name"] = values.get("name") or default_name(values["urls"][0])
+        values["labels"] = defaults.get("labels", {}) | values.get("labels", {})
+        title = values["title"] = values.get("name") or None
+        name = values["name"] = title or default_name(values["urls"][0])
         if name in self._sites:
             message = f"two sites are called {name!r}; give each a name of its own"
             self._mistakes.append((line, message))
@@ -157,9 +176,11 @@ class TomlParser:
         """Yield the lines at which the tables under a top-level key begin."""
         is_array = False
         for number, header in enumerate(map(_HEADER.match, self._lines), 1):
-            if header and header[1] == key and not (is_array and header[2]):
-                is_array = "[[" in header[0]
-                yield number
+            if header and header[1] == key:
+                subtable = header[2] or ""
+                if not ((is_array and subtable) or subtable.endswith(".labels")):
+                    is_array = "[[" in header[0]
+                    yield number
 
     def _key_line(self, key: str, start: int) -> int:
         for number, line in enumerate(self._lines[start:], start + 1):
