@@ -145,9 +145,11 @@ def _collect(found: Iterable[RawEntry], max_entries: int, truncated: bool) -> Fe
             message = f"it has more than {max_entries:,} entries"
             raise FeedRefused("listing_too_many_entries", message)
         if url := _resolve(raw.link, raw.base):
-            dates = iso_date(raw.published), iso_date(raw.lastmod)
+            published = iso_date(raw.published) if raw.published else None
+            lastmod = iso_date(raw.lastmod) if raw.lastmod else None
             title = " ".join((raw.title or "").split()) or None
-            entry = Entry(url, *dates, title, (raw.content or "").strip() or None)
+            content = (raw.content or "").strip() or None
+            entry = Entry(url, published, lastmod, title, content)
             (sitemaps if raw.is_sitemap else pages).setdefault(url, entry)
         else:
             unusable += 1
