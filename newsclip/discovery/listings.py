@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from newsclip.languages import any_word
-from newsclip.urls.identity import address_key, site_key
+from newsclip.urls import site_key
+from newsclip.urls.identity import address_key
 
 _MAX_URL_LENGTH = 2_083  # Scrapy's own limit
 _MAX_TEXT_LENGTH = 30  # a longer text is a headline, even if it says "next"
@@ -61,12 +62,9 @@ def next_listing_page(
     if onward:
         return min(onward)[1]
     for step, link in steps:
-        is_numbered = step and _PAGE_NAME.fullmatch(step.name)
-        if (
-            not is_numbered
-            and _NEXT.search(link.text)
-            and _is_same_listing(url, link.url)
-        ):
+        if step and _PAGE_NAME.fullmatch(step.name):
+            continue  # its number has ruled it out
+        if _NEXT.search(link.text) and _is_same_listing(url, link.url):
             return link.url
     return None
 
@@ -80,18 +78,19 @@ def _links(
         href = element.get("href", "").partition("#")[0]
         is_rel_next = "next" in element.get("rel", "").lower().split()
         text = _text(element)
-        is_likely = (
-            element.tag == "a"
-            and len(text) <= _MAX_TEXT_LENGTH
-            and (_COUNTER.search(href) or _NEXT.search(text) or _OLDER.fullmatch(text))
-        )
-        target = (
-            (is_rel_next or is_likely)
-            and len(href) <= _MAX_URL_LENGTH
-            and resolve(href)
-        )
+        is_pager = element.tag == "a" and _may_be_pager(href, text)
+        if not (is_rel_next or is_pager) or len(href) > _MAX_URL_LENGTH:
+            continue
+        target = resolve(href)
         if target and site_key(target) == own_site and address_key(target) != own_key:
             yield _Link(target, text, is_rel_next)
+
+
+def _may_be_pager(href: str, text: str) -> bool:
+    """A quick test, which spares most links the cost of resolving them."""
+    if len(text) > _MAX_TEXT_LENGTH:
+        return False
+    return bool(_COUNTER.search(href) or _NEXT.search(text) or _OLDER.fullmatch(text))
 
 
 def _text(link: Any) -> str:
@@ -137,6 +136,7 @@ def _is_onward(step: _Step, text: str) -> bool:
 
 
 def _is_same_listing(url: str, other: str) -> bool:
-    """True if only the query differs, as with a cursor, or a page is named."""
+    """True if only the query differs, as with a cursor, or a page below is named."""
     own_path, path = (address_key(one).partition("?")[0] for one in (url, other))
-    return own_path == path or any(map(_PAGE_NAME.fullmatch, _tokens(other)[-2:-1]))
+    names_page = any(map(_PAGE_NAME.fullmatch, _tokens(other)[-2:-1]))
+    return path == own_path or (names_page and path.startswith(f"{own_path}/"))

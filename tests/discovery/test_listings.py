@@ -58,6 +58,7 @@ def test_a_declared_link_is_believed(markup):
         ("/", {"/latest/page/2": "Next page"}, "/latest/page/2"),
         ("/world/page/20/", {"../19/": "Next entries", "/world/": "1"}, None),
         ("/world/", {"page/20/": "20", "?cat=2": "Asia", "?lang=de": "Deutsch"}, None),
+        ("/world/", {"/sport?page=2": "More stories"}, None),
         ("/2026/10/", {"/2026/11/": "Next"}, None),
         ("/archive/2025", {"2026": "2026"}, None),
         ("/", {"/?p=2": "Hello, world"}, None),

@@ -54,7 +54,7 @@ def read_rows(heading: Heading, lines: list[str], start: int) -> Iterator[Row]:
 
 
 def _next_row(lines: list[str], start: int, separator: str) -> tuple[list[str], int]:
-    """Return a row's cells and how many lines it takes: a quoted cell may span several."""
+    """Return a row's cells and its number of lines: a quoted cell may span several."""
     rest = (f"{lines[index]}\n" for index in range(start, len(lines)))
     reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
     try:
