@@ -1,6 +1,6 @@
 """The record. docs/record.md defines each field."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypedDict
 
 SCHEMA = 1
@@ -15,6 +15,11 @@ class Image(TypedDict):
 class Match(TypedDict):
     name: str
     snippet: str
+
+
+class Link(TypedDict):
+    url: str
+    text: str
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -36,6 +41,7 @@ class Article:
     text: str
     html: str
     images: list[Image]
+    links: list[Link] = field(default_factory=list)
     pages: list[str]
     complete: bool
     stop_reason: str | None
@@ -44,6 +50,7 @@ class Article:
     paywalled: bool
     confidence: float
     method: str
+    extractor: str | None = None
     fetched_at: str | None = None
     content_hash: str
     revision: int = 1

@@ -8,7 +8,9 @@ from newsclip.article import Article, Image
 from newsclip.extraction.body import Body, Part
 from newsclip.extraction.pagination.confirmation import title_words
 from newsclip.extraction.pagination.url_parts import without_page_number
+from newsclip.extraction.render.links import links_in
 from newsclip.extraction.result import PageResult
+from newsclip.extraction.version import EXTRACTOR
 from newsclip.urls import host_of, without_userinfo
 from newsclip.urls.identity import digest, story_id
 
@@ -46,6 +48,7 @@ def merge(
         section=metadata.section,
         text=text,
         html=body.html,
+        links=links_in(body.html),
         images=[Image(url=p.url, caption=p.caption, alt=p.alt) for p in body.pictures],
         pages=[without_userinfo(result.url) for result in results if result.url],
         complete=stop_reason is None,
@@ -55,6 +58,7 @@ def merge(
         paywalled=any(result.metadata.paywalled for result in results),
         confidence=round(min(result.confidence for result in results), 3),
         method=first.method,
+        extractor=EXTRACTOR,
         content_hash=content_hash,
     )
 

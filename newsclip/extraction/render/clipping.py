@@ -9,6 +9,7 @@ from typing import overload
 
 from newsclip.article import Article
 from newsclip.extraction.dom.model import Element
+from newsclip.extraction.render.links import links_in
 from newsclip.extraction.render.markdown import (
     body_elements,
     source_markdown,
@@ -98,6 +99,7 @@ def _cut(article: Article, blocks: str | Iterable[int]) -> Article:
         article,
         text="\n\n".join(part.text for part in kept if part.number),
         html="\n".join(part.html for part in kept),
+        links=[link for part in kept for link in links_in(part.html)],
         images=[image for image in article.images if image["url"] in shown],
     )
 
