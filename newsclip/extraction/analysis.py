@@ -1,16 +1,29 @@
 """The steps from markup to an article."""
 
+import warnings
 from dataclasses import dataclass, replace
 
 from newsclip.article import Article
 from newsclip.extraction import body as content
 from newsclip.extraction import metadata
-from newsclip.extraction.dom import Headline, LimitExceeded, Page, Selection, parse
+from newsclip.extraction.dom import (
+    Headline,
+    LimitExceeded,
+    Page,
+    Selection,
+    parse,
+    with_footnotes,
+)
+from newsclip.extraction.dom.parsing import is_url
 from newsclip.extraction.pagination import Chain, read_pager
 from newsclip.extraction.result import Pager, PageResult
 from newsclip.options import Options, check_method
 
 _DEFAULTS = Options()
+_URL_AS_PAGE = (
+    "newsclip.extract() takes a page's HTML, and was given a URL. "
+    "To download and read the page, call newsclip.fetch(url)."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +45,8 @@ def extract(
 ) -> Article:
     """Return the article on one page. Its further pages are not fetched."""
     options = options or _DEFAULTS
+    if is_url(html):
+        warnings.warn(_URL_AS_PAGE, stacklevel=2)
     return Chain(analyse(html, url, method, options).result, options).merge()
 
 
@@ -56,6 +71,8 @@ def analyse(
     declared = metadata.read_declared(page)
     headline = metadata.find_headline(page, declared)
     selection = content.select(page, headline, declared.description, method, options)
+    if not options.overrides_for(url).body:
+        selection = with_footnotes(page, selection)
     headline = headline or selection.headline
     body = content.write_body(page, selection, headline, declared.description, options)
     if method == "auto" and (

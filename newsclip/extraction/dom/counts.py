@@ -1,8 +1,7 @@
 """The letters, marks and words of every run, counted all at once."""
 
 import unicodedata
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -27,31 +26,37 @@ _WORD_BREAKS = ',.;:!?()[]{}<>"/\\|'
 _LAST_CODE = 0xFFFF  # later characters count as this one
 
 
-@dataclass(frozen=True, slots=True)
 class Counts:
-    length: Integers  # without white space
-    marks: Integers
-    stops: Integers
-    digits: Integers
-    capitals: Integers
-    unspaced: Integers  # characters of scripts without spaces
-    cjk_words: Integers
-    words: Integers  # of three letters or more
+    """Each count has one value for each run."""
 
+    def __init__(self, runs: list[str]) -> None:
+        text = " ".join([*runs, "   "])
+        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        self._codes = np.minimum(codes, _LAST_CODE, dtype=np.intp)
+        widths = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
+        self._starts = np.cumsum(widths) - widths
+        self.length = self._count("length")  # without white space
+        self.marks = self._count("marks")
+        self.stops = self._count("stops")
+        self.digits = self._count("digits")
+        self.capitals = self._count("capitals")
+        self.unspaced = self._count("unspaced")  # characters of scripts without spaces
 
-def count_runs(runs: list[str]) -> Counts:
-    text = " ".join([*runs, "   "])
-    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-    codes = np.minimum(codes, _LAST_CODE, dtype=np.intp)
-    values = {name: table.take(codes) for name, table in _tables().items()}
-    # A word is counted at the first of three letters that follow no letter.
-    letter = values["words"]
-    values["words"] = letter[:-2] & letter[1:-1] & letter[2:]
-    values["words"][1:] &= ~letter[:-3]
-    widths = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
-    starts = np.cumsum(widths) - widths
-    sums = {name: np.add.reduceat(values[name], starts, dtype=int) for name in values}
-    return Counts(**sums)
+    @cached_property
+    def cjk_words(self) -> Integers:
+        return self._count("cjk_words")
+
+    @cached_property
+    def words(self) -> Integers:
+        """A word is counted at the first of three letters that follow no letter."""
+        letter = _tables()["letters"].take(self._codes)
+        opens_word = letter[:-2] & letter[1:-1] & letter[2:]
+        opens_word[1:] &= ~letter[:-3]
+        return np.add.reduceat(opens_word, self._starts, dtype=np.int64)
+
+    def _count(self, table: str) -> Integers:
+        values = _tables()[table].take(self._codes)
+        return np.add.reduceat(values, self._starts, dtype=np.int64)
 
 
 @cache
@@ -73,5 +78,5 @@ def _tables() -> dict[str, NDArray[Any]]:
         "capitals": category == "Lu",
         "unspaced": np.isin(codes, _UNSPACED),
         "cjk_words": np.sum(credits, axis=0, dtype=np.uint8),
-        "words": visible & (category != "Nd") & ~among(_WORD_BREAKS),
+        "letters": visible & (category != "Nd") & ~among(_WORD_BREAKS),
     }

@@ -6,18 +6,18 @@ from lxml import etree
 
 from newsclip.extraction.dom.model import Element
 
-MENU_TAGS = frozenset({"nav", "header", "footer", "ul"})
+MENU_TAGS = frozenset({"nav", "header", "footer", "ul", "div"})
 MIN_LINKS = 10
 MAX_WORDS_PER_LINK = 4
 FOOTER_WORDS = 80  # besides its links: an address, a legal notice
 
-_MENU_NAME = re.compile("menu|nav")
 _PAGER_NAME = re.compile("pag(?:in|er|e-?(?:nav|num|link|list))")
 
 
-def is_menu(element: Element) -> bool:
-    tag, name = element.tag, f"{element.get('class')} {element.get('id')}".lower()
-    if (tag == "ul" and not _MENU_NAME.search(name)) or _PAGER_NAME.search(name):
+def is_menu(element: Element, tag: str, attributes: dict[str, str]) -> bool:
+    name = f"{attributes.get('class')} {attributes.get('id')}".lower()
+    is_named = "menu" in name or "nav" in name or (tag == "div" and "footer" in name)
+    if (tag in ("ul", "div") and not is_named) or _PAGER_NAME.search(name):
         return False
     links = len([*element.iter("a")])
     if links < MIN_LINKS or (

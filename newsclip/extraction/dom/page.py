@@ -1,11 +1,12 @@
 """A parsed page, and what is found in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from newsclip.extraction.dom.browser.footnotes import Footnote
 from newsclip.extraction.dom.columns import Columns
-from newsclip.extraction.dom.counts import Counts, count_runs
+from newsclip.extraction.dom.counts import Counts
 from newsclip.extraction.dom.model import Block, Element, Node, matching_elements
 from newsclip.extraction.dom.text import clean_text
 from newsclip.urls import absolute_url
@@ -23,10 +24,12 @@ class Page:
     links: list[Node]
     media: list[Node]  # pictures, videos and frames
     truncated: bool  # the parser gave up before the end
+    footnotes: list[Footnote]
+    scrambled: bool  # a paywall had scrambled some blocks, which are left blank
 
     @cached_property
     def counts(self) -> Counts:
-        return count_runs(self.runs)
+        return Counts(self.runs)
 
     @cached_property
     def columns(self) -> Columns:
@@ -53,7 +56,7 @@ class Page:
             "".join(self.runs[max(block.start, node.start) : min(block.end, node.end)])
             for block in map(self.blocks.__getitem__, self.blocks_of(node))
         )
-        return clean_text(" ".join(lines))
+        return clean_text("\n".join(lines))
 
     def resolve(self, reference: str | None) -> str | None:
         return absolute_url(reference, self.base_url)
@@ -77,3 +80,19 @@ class Selection:
     scores: Sequence[float]  # of every block, on the method's own scale
     confidence: float = 0.0
     headline: Headline | None = None  # if the method finds one itself
+
+
+def with_footnotes(page: Page, selection: Selection) -> Selection:
+    """Add the notes whose marks are in the selection."""
+    if not page.footnotes:
+        return selection
+    nodes = {node.element: node for node in page.nodes}
+    blocks = set(selection.blocks)
+    for footnote in page.footnotes:
+        mark, note = nodes.get(footnote.mark), nodes.get(footnote.note)
+        if mark and note and page.position_of(mark) in blocks:
+            lines = (page.blocks[index] for index in page.blocks_of(note))
+            blocks.update(
+                one.index for one in lines if one.text and not one.node.hidden
+            )
+    return replace(selection, blocks=sorted(blocks))

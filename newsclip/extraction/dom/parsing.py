@@ -1,15 +1,28 @@
 """From markup to a page, within the limits."""
 
+import re
+
 from lxml import etree
 
 from newsclip.extraction.decoding import decode
+from newsclip.extraction.dom.browser import display
+from newsclip.extraction.dom.browser.noscript import close_frames, has_unclosed_frame
+from newsclip.extraction.dom.browser.streaming import is_streamed, mark_boundaries
 from newsclip.extraction.dom.model import Element, Node, matching_elements
 from newsclip.extraction.dom.page import Page
+from newsclip.extraction.dom.scrambled import find_scrambled
 from newsclip.extraction.dom.walk import Walk
 from newsclip.options import Options
 from newsclip.urls import absolute_url
 
 SMALL_PAGE = 20_000  # bytes; such a page may hold nothing but a menu
+MAX_URL_LENGTH = 4096
+SNIFFED_BYTES = 2048
+MAX_BINARY_SHARE = 0.02  # random or compressed data has 5 to 10 in 100, and text none
+
+_URL = re.compile(r"\s*(?:https?://|www\.)[^\s<>]+\s*", re.IGNORECASE)
+# The MIME Sniffing standard's binary bytes, less the zero that UTF-16 is full of.
+_BINARY_BYTE = re.compile(rb"[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 
 
 class LimitExceeded(ValueError):
@@ -24,21 +37,46 @@ def parse(
         raise LimitExceeded("max_page_bytes")
     if not isinstance(html, str):
         markup = decode(html).encode()
+    if is_url(html) or _is_binary(markup):
+        markup = b""
     root, truncated = _build_tree(markup, options.max_elements)
+    if has_unclosed_frame(root) or is_streamed(root):
+        markup = close_frames(mark_boundaries(markup))
+        root, truncated = _build_tree(markup, options.max_elements)
+    shown = display(root, url, options.max_elements)
 
     overrides = options.overrides_for(url)
     dropped = matching_elements(root, overrides.drop) if overrides.drop else set()
     # A user's selector may point into a menu.
     if overrides.body or overrides.next_link or len(markup) <= SMALL_PAGE:
         skip_menus = False
-    walk = Walk(root, dropped, skip_menus)
+    walk = Walk(root, shown.visibility, dropped, skip_menus)
+    scrambled = find_scrambled(root.findtext("head/title") or "", walk.blocks)
+    for block in scrambled:
+        block.text = ""
+        walk.runs[block.start : block.end] = [""] * (block.end - block.start)
     parts = walk.nodes, walk.runs, walk.run_nodes, walk.blocks, walk.links, walk.media
-    return Page(url, _base_url(walk.nodes, url), root, *parts, truncated)
+    base_url = _base_url(walk.nodes, url)
+    return Page(
+        url, base_url, root, *parts, truncated, shown.footnotes, bool(scrambled)
+    )
+
+
+def is_url(html: str | bytes) -> bool:
+    """Return whether a caller gave a page's address in place of the page."""
+    if len(html) > MAX_URL_LENGTH:
+        return False
+    return bool(_URL.fullmatch(html if isinstance(html, str) else decode(html)))
+
+
+def _is_binary(markup: bytes) -> bool:
+    opening = markup[:SNIFFED_BYTES]
+    return len(_BINARY_BYTE.findall(opening)) > MAX_BINARY_SHARE * len(opening) > 1
 
 
 def _build_tree(markup: bytes, limit: int) -> tuple[Element, bool]:
     # A rough count, which spares the memory of a tree far past the limit.
-    tags = markup.count(b"<")
+    tags = markup.count(b"<") if len(markup) > len("<a>") * limit else 0
     if tags > 2 * limit and tags - markup.count(b"</") > 2 * limit:
         raise LimitExceeded("max_elements")
     parser = etree.HTMLParser(

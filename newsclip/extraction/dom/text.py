@@ -7,6 +7,11 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202d\u202e\u2060\ufeff"
     "\ud800-\udfff\ufffe\uffff]"
 )
+# Han, kana and full-width signs. CSS shows no space for a line break between two.
+_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
+_BREAK_IN_WIDE_TEXT = re.compile(f"({_WIDE})\r?\n[ \t\r\n]*(?={_WIDE})")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_NUMBER = re.compile(r"[-+−]?[0-9]+")
 
 
 def clean_text(text: str) -> str:
@@ -14,6 +19,8 @@ def clean_text(text: str) -> str:
     text = text.strip()
     if text.isprintable() and "  " not in text:  # most text is clean already
         return text
+    if "\n" in text and not text.isascii():
+        text = _BREAK_IN_WIDE_TEXT.sub(r"\1", text)
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_UNPRINTABLE.sub("", text).split())
 
@@ -22,3 +29,13 @@ def clean_code(text: str) -> str:
     """Return printable text, with its line breaks and indentation."""
     lines = _UNPRINTABLE.sub("", text).splitlines()
     return "\n".join(map(str.rstrip, lines)).strip("\n")
+
+
+def printable(text: str) -> str:
+    """Return text that lxml accepts, with its spaces as they are."""
+    return _UNPRINTABLE.sub("", text).replace("\f", " ").replace("\v", " ")
+
+
+def raised(text: str) -> str:
+    """Return a number as a superscript, so that 10⁶ does not read as 106."""
+    return text.translate(_SUPERSCRIPTS) if _NUMBER.fullmatch(text.strip()) else text

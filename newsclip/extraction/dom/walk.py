@@ -1,121 +1,145 @@
 """One pass over the tree gathers its nodes, runs and blocks."""
 
-import re
+from collections.abc import Collection
 
-from lxml import etree
-
-from newsclip.extraction.dom.menus import MENU_TAGS, is_menu, story_ancestors
+from newsclip.extraction.dom.menus import MENU_TAGS, is_menu
 from newsclip.extraction.dom.model import Block, Element, Node, attributes_of
 from newsclip.extraction.dom.tags import BLOCK_LEVEL, HEADINGS, MEDIA, OPAQUE
-from newsclip.extraction.dom.text import clean_text
+from newsclip.extraction.dom.text import clean_text, raised
+from newsclip.extraction.dom.tree import opening_text
+from newsclip.extraction.dom.visibility import Visibility
 
 MAX_BUTTON_LABEL = 20  # characters
 
-_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
+_SPECIAL_TAGS = (OPAQUE - MEDIA) | {"br", "div", "source"}
 
 
 class Walk:
-    def __init__(self, root: Element, dropped: set[Element], skip_menus: bool) -> None:
-        self._node = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
-        self.nodes = [self._node]
+    def __init__(
+        self,
+        root: Element,
+        visibility: Visibility,
+        dropped: Collection[Element] = (),
+        skip_menus: bool = False,
+    ) -> None:
+        top = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
+        self.nodes = [top]
         self.runs: list[str] = []
         self.run_nodes: list[Node] = []
         self.blocks: list[Block] = []
         self.links: list[Node] = []
         self.media: list[Node] = []
+        self._visibility = visibility
         self._dropped = dropped
         self._menus = MENU_TAGS if skip_menus else ()
-        self._around_story = story_ancestors(root)
-        self._owners = [self._node]  # the open block-level nodes
-        self._start = 0  # the first run of the open block
+        self._owners = [top]  # the open block-level nodes
+        self._in_block = False  # whether a block has begun
+        self._start = 0  # its first run
         self._breaks = 0  # the <br> tags that part it from the last block
+        self._walk(top)
 
-        events = etree.iterwalk(root, events=("start", "end"))
-        for event, element in events:
-            if event == "end":
-                text = element.tail
-                if element is self._node.element:
-                    # Only a style sheet parts a time from the name after it.
-                    text = text or (" " if self._node.tag == "time" else None)
-                    self._close(self._node)
-            elif element is root or self._open(element):
-                text = element.text
+    def _walk(self, node: Node) -> None:
+        """Step from sibling to sibling, which takes a fifth less time than iterwalk."""
+        runs, owners = self.runs, self._owners
+        text, child = node.element.text, next(iter(node.element), None)
+        while True:
+            if text and (self._in_block or not text.isspace()):
+                runs.append(text)
+                self.run_nodes.append(node)
+                self._in_block = True
+            if child is None:
+                node.end, node.after = len(runs), len(self.nodes)
+                if node is owners[-1]:
+                    self._end_block()
+                    owners.pop()
+                if node.parent is None:
+                    return
+                # Only a style sheet parts a time from the name after it.
+                text = node.element.tail or (" " if node.tag == "time" else None)
+                node, child = node.parent, node.element.getnext()
+            elif (opened := self._open(child, node)) is None:
+                text, child = child.tail, child.getnext()
+            elif opened.tag in OPAQUE and opened.tag in MEDIA:
+                node, text, child = opened, None, None
             else:
-                events.skip_subtree()
-                continue
-            if text and (len(self.runs) > self._start or not text.isspace()):
-                self.runs.append(text)
-                self.run_nodes.append(self._node)
+                node, text, child = opened, child.text, child[0] if len(child) else None
 
-    def _open(self, element: Element) -> bool:
-        """Add the element's node, if any, and return whether to read its content."""
-        tag, parent = element.tag, self._node
-        if element in self._dropped or (tag in OPAQUE and not self._is_shown(element)):
-            return False
-        if tag == "br":
-            self._break_line()
-            return False
+    def _open(self, element: Element, parent: Node) -> Node | None:
+        """Add and return an element's node, unless the element is to be skipped."""
+        tag = element.tag
+        if element in self._dropped:
+            return None
+        if tag in _SPECIAL_TAGS and not self._needs_node(element, tag, parent):
+            return None
         attributes = attributes_of(element)
         hidden, is_block = parent.hidden, tag in BLOCK_LEVEL
-        if not hidden and tag != "body" and _hides(attributes):
-            # A hidden wrapper gets its own blocks, so that none is partly hidden.
-            hidden = is_block = any(one.tag in BLOCK_LEVEL for one in element.iter())
-            if not hidden:
-                return False
+        if attributes and not hidden and self._visibility.hides(element, attributes):
+            if not self._holds_blocks(element, parent):
+                return None
+            hidden = is_block = True  # so that no block is partly hidden
         if is_block:
             self._end_block()
-            may_be_menu = tag in self._menus and element not in self._around_story
-            if may_be_menu and is_menu(element):
-                return False
+            if (
+                tag in self._menus
+                and is_menu(element, tag, attributes)
+                and element not in self._visibility.around_story
+            ):
+                return None
 
         is_link = tag == "a" and "href" in attributes
         linked, index, run = is_link or parent.linked, len(self.nodes), len(self.runs)
-        self._node = Node(element, tag, attributes, parent, index, hidden, linked, run)
-        self.nodes.append(self._node)
+        node = Node(element, tag, attributes, parent, index, hidden, linked, run)
+        self.nodes.append(node)
         if is_block:
-            self._owners.append(self._node)
+            self._owners.append(node)
         elif is_link:
-            self.links.append(self._node)
+            self.links.append(node)
         elif tag in MEDIA:
-            self.media.append(self._node)
-            return tag not in OPAQUE
-        return True
+            self.media.append(node)
+        return node
 
-    def _close(self, node: Node) -> None:
-        node.end, node.after = len(self.runs), len(self.nodes)
-        self._node = node.parent or node
-        if node is self._owners[-1]:
-            self._end_block()
-            self._owners.pop()
+    def _needs_node(self, element: Element, tag: str, parent: Node) -> bool:
+        if tag in ("div", "source"):
+            # Empty ones are a tenth of a page. Only the patent's scores count them.
+            if len(element) or element.text or not self._menus:
+                return True
+            if parent.linked or element.get("itemprop"):
+                return True
+            if tag == "div":
+                self._end_block()
+            return False
+        if tag == "br":
+            self._break_line(parent)
+            return False
+        if tag == "button" and self._owners[-1].tag in HEADINGS:  # it folds a section
+            return len(opening_text(element)) > MAX_BUTTON_LABEL
+        is_unclosed = element in self._visibility.around_story
+        return is_unclosed and tag not in ("template", "noscript")
 
-    def _break_line(self) -> None:
+    def _holds_blocks(self, hidden: Element, parent: Node) -> bool:
+        if parent.tag not in BLOCK_LEVEL and self._owners[-1].tag == "p":
+            return False  # it would cut a sentence in two
+        return any(one.tag in BLOCK_LEVEL for one in hidden.iter())
+
+    def _break_line(self, parent: Node) -> None:
         if self._owners[-1].tag == "pre":
             self.runs.append("\n")
-            self.run_nodes.append(self._node)
-        elif len(self.runs) > self._start:
+            self.run_nodes.append(parent)
+            self._in_block = True
+        elif self._in_block:
             self._end_block()
             self._breaks = 1
         elif self._breaks:
             self._breaks += 1
 
     def _end_block(self) -> None:
-        start, end = self._start, len(self.runs)
-        if end > start:
-            text, owner = clean_text("".join(self.runs[start:])), self._owners[-1]
-            block = Block(len(self.blocks), owner, start, end, text, self._breaks == 1)
-            self.blocks.append(block)
-        self._start, self._breaks = end, 0
-
-    def _is_shown(self, element: Element) -> bool:
-        """Media are, and so is a control that is unclosed or is a folding heading."""
-        tag = element.tag
-        if tag == "button" and self._owners[-1].tag in HEADINGS:
-            return len("".join(map(str, element.itertext())).strip()) > MAX_BUTTON_LABEL
-        is_unclosed = element in self._around_story
-        return tag in MEDIA or (is_unclosed and tag not in ("template", "noscript"))
-
-
-def _hides(attributes: dict[str, str]) -> bool:
-    if attributes.get("hidden", "until-found") != "until-found":
-        return True
-    return "style" in attributes and bool(_HIDING.search(attributes["style"].lower()))
+        if self._in_block:
+            start, runs = self._start, self.runs[self._start :]
+            for at, node in enumerate(self.run_nodes[start:]) if len(runs) > 1 else ():
+                if node.tag == "sup":
+                    runs[at] = raised(runs[at])
+            index, owner, end = len(self.blocks), self._owners[-1], len(self.runs)
+            text = clean_text("".join(runs))
+            self.blocks.append(Block(index, owner, start, end, text, self._breaks == 1))
+            self._start, self._in_block = end, False
+        self._breaks = 0

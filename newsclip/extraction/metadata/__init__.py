@@ -49,7 +49,7 @@ def describe(
     language = find_language(page, declared, text)
     published, modified = find_times(declared, byline, language)
     authors = find_authors(declared, byline)
-    paywalled = is_paywalled(page, declared, selection, text)
+    paywalled = page.scrambled or is_paywalled(page, declared, selection, text)
     credits = bool(published), bool(authors), paywalled
     found = Findings(page, declared, headline, *credits, selection.blocks, len(text))
     return Metadata(

@@ -1,0 +1,113 @@
+"""Writing out a body that only the page's scripts would, from the page's state."""
+
+import re
+from itertools import islice
+
+from lxml import etree
+
+from newsclip.extraction.dom.browser.state import Story, find_story
+from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.tree import (
+    MAX_STEPS,
+    ancestors,
+    empty,
+    move_content,
+    new_element,
+    opening_text,
+)
+from newsclip.extraction.dom.visibility import Visibility
+from newsclip.extraction.dom.walk import Walk
+
+# Lengths are in characters.
+AMPLE_PROSE = 2000  # in paragraphs; such a page has its story in its markup
+MIN_PARAGRAPH = 80
+MIN_BODY = 250
+MAX_CREDITS = 200  # of a byline or a standfirst
+COMPARED = 60  # of each paragraph
+MAX_COMPARED_PARAGRAPHS = 500
+MAX_SHOWN_SHARE = 0.6  # of the body; a page that shows more is left as it is
+
+_PANEL_TAGS = ("aside", "nav", "footer")
+_NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?[Ff]alse')
+
+
+def insert_body_from_state(root: Element, url: str | None, max_elements: int) -> None:
+    """Insert the story in the page's state, if the page shows little of it."""
+    prose = _prose_length(root)
+    if prose >= AMPLE_PROSE:
+        return
+    scripts = [
+        script.text or ""
+        for script in root.iter("script")
+        if "ld+json" not in script.get("type", "")
+    ]
+    slug = re.split("[?#]", url or "")[0].rstrip("/").rpartition("/")[2]
+    story = find_story(scripts, _titles(root), slug)
+    if story is None or story.html.count("<") > max_elements:
+        return
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    markup = f"<body>{story.html}".encode(errors="replace")
+    body = etree.fromstring(markup, parser).find("body")
+    if body is not None and _is_missing(root, story, body, prose):
+        _insert(root, story.title, body)
+
+
+def _prose_length(root: Element) -> int:
+    """Return the length of the page's paragraphs, counting no further than needed."""
+    total = 0
+    for paragraph in root.iter("p"):
+        if (length := len(opening_text(paragraph))) >= MIN_PARAGRAPH:
+            total += length
+        if total >= AMPLE_PROSE:
+            break
+    return total
+
+
+def _titles(root: Element) -> list[str]:
+    titles = [opening_text(one) for one in islice(root.iter("title", "h1"), MAX_STEPS)]
+    declared = root.find("head/meta[@property='og:title']")
+    return titles if declared is None else [*titles, declared.get("content", "")]
+
+
+def _is_missing(root: Element, story: Story, body: Element, prose: int) -> bool:
+    """Return whether the page lacks much of a body, and not for a paywall's sake."""
+    paragraphs = [*map(opening_text, islice(body.iter("p"), MAX_COMPARED_PARAGRAPHS))]
+    length = sum(map(len, paragraphs))
+    if length < MIN_BODY:
+        return False
+    page = " ".join(block.text for block in Walk(root, Visibility(root)).blocks)
+    shown = sum(len(text) for text in paragraphs if text[:COMPARED] in page)
+    if not shown:
+        return story.is_certain or prose < MIN_BODY
+    is_paywalled = any(_NOT_FREE.search(one.text or "") for one in root.iter("script"))
+    return shown <= MAX_SHOWN_SHARE * length and not is_paywalled
+
+
+def _insert(root: Element, title: str, body: Element) -> None:
+    """Put a body in place of its shown paragraphs, or else below the headline."""
+    texts = set(map(opening_text, body.iter("p")))
+    shown = [
+        one
+        for one in root.iter("p")
+        if len(text := opening_text(one)) >= MIN_PARAGRAPH and text in texts
+    ]
+    body.tag = "div"
+    if shown:
+        move_content(body, shown[-1])
+        for paragraph in shown:
+            empty(paragraph)
+        return
+    headings = islice(root.iter("h1"), MAX_STEPS)
+    headline = next((one for one in headings if title in opening_text(one)), None)
+    if headline is None:
+        story = new_element("article")
+        story.extend([new_element("h1", title), body])
+        places = (root.find(".//main"), root.find("body"), root)
+        next(one for one in places if one is not None).append(story)
+        return
+    place = next((one for one in ancestors(headline) if one.tag == "header"), headline)
+    for credit in islice(place.itersiblings(), MAX_STEPS):
+        if credit.tag in _PANEL_TAGS or len(opening_text(credit)) > MAX_CREDITS:
+            break
+        place = credit
+    place.addnext(body)

@@ -1,0 +1,45 @@
+"""What a page offers in `noscript` to browsers that run no scripts."""
+
+import re
+from itertools import islice
+
+from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.tree import empty, move_content, opening_text
+
+MIN_PROSE = 120  # characters; less is a caption or a counter's label
+MAX_NOTICE = 700  # characters of a request to turn scripts on
+MAX_SHOWN = 200  # elements of a page
+
+_END_TAG = re.compile(rb"</noscript", re.IGNORECASE)
+_NOTICE = re.compile(r"java ?script|browser|\bjs\b")
+
+
+def has_unclosed_frame(root: Element) -> bool:
+    """Return whether an `iframe` has swallowed the end of a `noscript`, and more."""
+    return any("</noscript" in (one.text or "").lower() for one in root.iter("iframe"))
+
+
+def close_frames(markup: bytes) -> bytes:
+    """End any open `iframe` with its `noscript`. A needless end tag is ignored."""
+    return _END_TAG.sub(rb"</iframe>\g<0>", markup)
+
+
+def show_prose(root: Element) -> None:
+    """Show a `noscript` that holds prose, less the paragraphs that are shown anyway."""
+    chosen = list(islice(filter(_has_prose, root.iter("noscript")), MAX_SHOWN))
+    if not chosen:
+        return
+    inside = {one for noscript in chosen for one in noscript.iter("p")}
+    shown = {opening_text(one) for one in root.iter("p") if one not in inside}
+    for paragraph in inside:
+        if (text := opening_text(paragraph)) and text in shown:
+            empty(paragraph)
+    for noscript in chosen:
+        move_content(noscript, noscript)
+
+
+def _has_prose(noscript: Element) -> bool:
+    if next(noscript.iter("article", "main"), None) is not None:
+        return True  # it was never closed
+    text = opening_text(noscript).lower()
+    return len(text) >= (MAX_NOTICE if _NOTICE.search(text) else MIN_PROSE)

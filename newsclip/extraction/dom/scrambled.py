@@ -1,0 +1,147 @@
+"""Text that a paywall scrambles, so that it looks like a story under its blur.
+
+No dictionary is needed: the page's title and first paragraphs are the sample of its
+language that later paragraphs are held against.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice, takewhile, zip_longest
+
+import numpy as np
+
+from newsclip.extraction.dom.model import Block, Node
+
+MIN_LENGTH = 100  # characters; less tells too little of its letters
+SAMPLE_WORDS = 60  # of each block
+MAX_CLEAR = 2000  # characters in one element; a paywall lets less through
+MIN_WORDS = 12
+MIN_KNOWN_WORDS = 3  # a block that shares so many with those before it is clear
+MAX_BLOCKS = 500
+MIN_VOCABULARY, MAX_VOCABULARY = 20, 150  # words that stand for the page's language
+# Prose has 35 to 50 vowels in 100 letters, and shifted or random letters 15 to 30.
+MIN_VOWEL_SHARE = 0.31
+# Of letter frequencies. One language has 0.7 or more, and its cipher under 0.4.
+MIN_CORRELATION = 0.45
+
+_SCRAMBLED_NAME = re.compile(
+    r"obfusc|scrambl|garbl|encrypted|blurred|blurry|text-?blur|blur-?text|wall-?blur"
+    r"|(?<!\S)blur(?:-[sml]\w)?(?!\S)"
+)
+_VOWELS = "aeiouıæøаеиіоуыэюяєъαεηιουω"
+_PUNCTUATION = ".,;:!?()\"'„“”‘’«»"
+
+Vocabulary = dict[str, None]  # a set that keeps its order
+
+
+def find_scrambled(title: str, blocks: Sequence[Block]) -> list[Block]:
+    """Return the blocks whose words are none of the page's language."""
+    prose = [
+        one
+        for one in blocks
+        if len(one.text) >= MIN_LENGTH and one.node.tag != "pre" and not one.node.linked
+    ]
+    known: Vocabulary = dict.fromkeys(_tokens(title))
+    clear: Counter[Node | None] = Counter()
+    for block, following in zip_longest(prose, prose[1:]):
+        tokens = _tokens(block.text)
+        if _is_strange(tokens, known) and (
+            _is_named(block) or (following and _both_scrambled(block, following, known))
+        ):
+            return _with_its_like(block, blocks, known)
+        known |= dict.fromkeys(tokens)
+        clear[block.node.parent] += len(block.text)
+        if clear[block.node.parent] > MAX_CLEAR:
+            break
+    return []
+
+
+def _tokens(text: str) -> list[str]:
+    return text.lower().split(maxsplit=SAMPLE_WORDS)[:SAMPLE_WORDS]
+
+
+def _words(tokens: Iterable[str]) -> list[str]:
+    """Return the words of three letters or more, in scripts that have capitals."""
+    stripped = (token.strip(_PUNCTUATION) for token in tokens)
+    return [one for one in stripped if len(one) > 2 and one.isalpha() and one.islower()]
+
+
+def _is_strange(tokens: list[str], known: Vocabulary) -> bool:
+    shared = [token for token in known.keys() & tokens if len(token) > 2]
+    return len(shared) < MIN_KNOWN_WORDS
+
+
+def _is_named(block: Block) -> bool:
+    around = islice(block.node.lineage(), 3)
+    return any(_SCRAMBLED_NAME.search(node.label) for node in around)
+
+
+def _both_scrambled(block: Block, following: Block, known: Vocabulary) -> bool:
+    """It takes two, since one odd paragraph may be a list of names or of codes."""
+    tokens = _tokens(following.text)
+    if not _is_strange(tokens, known):
+        return False
+    pair = _words(_tokens(block.text)), _words(tokens)
+    usual = _words(islice(known, MAX_VOCABULARY))
+    if min(map(len, pair)) < MIN_WORDS or len(usual) < MIN_VOCABULARY:
+        return False
+    if _lacks_vowels(pair[0] + pair[1]):
+        return all(_is_enciphered(words, usual) for words in pair)
+    return all(_is_shuffled(words, usual) for words in pair)
+
+
+def _lacks_vowels(words: list[str]) -> bool:
+    letters = "".join(words)
+    unaccented = unicodedata.normalize("NFD", letters)
+    return sum(map(unaccented.count, _VOWELS)) < MIN_VOWEL_SHARE * len(letters)
+
+
+def _is_enciphered(words: list[str], usual: list[str]) -> bool:
+    """Return whether words have the page's letters, but not at their frequencies."""
+    letters, expected = Counter("".join(words)), Counter("".join(usual))
+    in_common = sum(count for letter, count in letters.items() if letter in expected)
+    if 2 * in_common < letters.total():  # another script
+        return False
+    alphabet = {*letters, *expected, " "}  # with one unused, no count is constant
+    counts = [[one[letter] for letter in alphabet] for one in (letters, expected)]
+    return bool(np.corrcoef(counts).min() < MIN_CORRELATION)
+
+
+def _is_shuffled(words: list[str], usual: list[str]) -> bool:
+    """Return whether more of the words are anagrams of the page's than are its own."""
+    anagrams = {"".join(sorted(word)) for word in usual}
+    strange = set(words).difference(usual)
+    shuffled = sum("".join(sorted(word)) in anagrams for word in strange)
+    return shuffled >= 2 and shuffled > len(set(words)) - len(strange)
+
+
+def _with_its_like(
+    first: Block, blocks: Sequence[Block], known: Vocabulary
+) -> list[Block]:
+    """Return the first scrambled block, and those that go with it."""
+    usual = _words(islice(known, MAX_VOCABULARY))
+    found, short = [first], []
+    for block in blocks[first.index + 1 : first.index + MAX_BLOCKS]:
+        words = _words(_tokens(block.text))
+        if _is_named(block) or (
+            len(words) >= MIN_WORDS
+            and _style(block) == _style(first)
+            and (_is_enciphered(words, usual) or _is_shuffled(words, usual))
+        ):
+            found.append(block)
+        elif block.node.parent is first.node.parent and known.keys().isdisjoint(words):
+            short.append(block)
+    # What is too short to judge by its letters is judged by its place.
+    before = takewhile(_is_named, reversed(blocks[: first.index]))
+    among = (
+        one
+        for one in short
+        if one.index < found[-1].index or _style(one) == _style(first)
+    )
+    return [*before, *found, *among]
+
+
+def _style(block: Block) -> tuple[str, str | None]:
+    return block.node.tag, block.node.attributes.get("class")

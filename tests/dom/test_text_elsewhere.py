@@ -1,0 +1,243 @@
+"""Text that a reader sees, and that is not where the markup of a story usually is."""
+
+import json
+
+import pytest
+from story_pages import (
+    HEADING,
+    STORY,
+    TEXT,
+    TITLE,
+    among_story,
+    page,
+    paragraphs,
+    read,
+    shell,
+)
+
+from newsclip.options import METHODS
+
+OPENING, REST = paragraphs(STORY[:2]), paragraphs(STORY[2:])
+LOADING = "<p>Please wait a moment while we fetch the rest of this story from the newsroom for you.</p>"
+
+
+def boundary(name, fallback=LOADING):
+    return f'<!--$?--><template id="{name}"></template>{fallback}<!--/$-->'
+
+
+PAGES = {
+    "react boundary": page(
+        OPENING + boundary("B:0"),
+        end=f'<div hidden id="S:0">{REST}</div><script>$RC("B:0","S:0")</script>',
+    ),
+    "react ids that differ": page(
+        boundary("B:0") + boundary("B:1", "Loading…"),
+        end=f'<div hidden id="S:1">{OPENING}</div><div hidden id="S:a">{REST}</div><script>$RC("B:1","S:a");$RR("B:0","S:1",[])</script>',
+    ),
+    "react segments in a boundary": shell(
+        boundary("app-B:0", f"<!--$--><div>Menu</div><!--/$-->{LOADING}"),
+        end=f'<div hidden id="app-S:0"><article>{HEADING}{OPENING}<template id="app-P:1"></template></article></div>'
+        f'<div hidden id="app-S:1">{REST}</div><script>$RS("app-S:1","app-P:1")</script>',
+    ),
+    "react without inline scripts": page(
+        OPENING + boundary("B:0"),
+        end=f'<div hidden id="S:3">{REST}</div><template data-rci="" data-bid="B:0" data-sid="S:3"></template>',
+    ),
+    "shadow root": page(
+        f'<x-story><template shadowrootmode="closed">{paragraphs()}</template></x-story>'
+    ),
+    "shadow slots": page(
+        f'<x-story><template shadowroot="open"><slot name="lead">{LOADING}</slot><slot></slot>'
+        f'<slot name="end">{paragraphs(STORY[5:])}</slot></template>{paragraphs(STORY[1:5])}'
+        f'<p slot="lead">{STORY[0]}</p><div slot="nowhere">{LOADING}</div></x-story>'
+    ),
+    "nested shadow roots": page(
+        f'<x-a><template shadowrootmode="open"><x-b><template shadowrootmode="open">{OPENING}<slot></slot></template>'
+        f"<slot></slot></x-b></template>{REST}</x-a>"
+    ),
+    "noscript": page(f'<div id="app"></div><noscript>{paragraphs()}</noscript>'),
+    "noscript that repeats the opening": page(
+        f"{OPENING}<noscript>{paragraphs()}</noscript>"
+    ),
+    "noscript with a notice": among_story(
+        "<noscript><p>This site works best with JavaScript. Please turn it on in your settings, and then load the page again to see our maps and our videos.</p></noscript>"
+    ),
+    "noscript for the whole page": shell(
+        "", end=f"<noscript><article>{HEADING}{paragraphs()}</article></noscript>"
+    ),
+    "unclosed iframe": page(
+        paragraphs(),
+        start='<noscript><iframe src="https://tags.example/ns"></noscript>',
+    ),
+    "unclosed iframe before another": among_story(
+        '<iframe src="https://ads.example/1"></iframe>',
+        start='<NOSCRIPT><iframe src="https://tags.example/ns">\n</NOSCRIPT>',
+    ),
+    "unclosed iframe in the head": page(
+        paragraphs(), head='<noscript><iframe src="https://tags.example/ns"></noscript>'
+    ),
+    "unclosed div in noscript": page(
+        paragraphs(), start='<noscript><div><img src="/pixel.gif"></noscript>'
+    ),
+    "fold before its button": page(
+        f'{OPENING}<div hidden>{REST}</div><div class="row"><button>Lue lisää</button></div>'
+    ),
+    "fold after its link": page(
+        f'{paragraphs(STORY[:5])}<p><a href="javascript:void(0)">Continue reading</a></p><div style="display:none">{paragraphs(STORY[5:])}</div>'
+    ),
+    "fold by a style rule": page(
+        paragraphs(STORY[:4])
+        + paragraphs(STORY[4:], ' class="x9"')
+        + "<button>展开全文</button>",
+        head="<style>.x9{display:none}</style>",
+    ),
+    "fold with its button outside": shell(
+        f'<article>{HEADING}<div>{paragraphs(STORY[:4])}<div hidden>{paragraphs(STORY[4:])}</div></div><a href="#rest">Read more</a></article>'
+    ),
+    "fold with its button named for it": shell(
+        f'<article>{HEADING}<div>{paragraphs(STORY[:4])}<button aria-controls="rest">Show all</button><div class="ad"></div>'
+        f'<div id="rest" hidden>{paragraphs(STORY[4:])}</div></div></article>'
+    ),
+    "fold inside a paragraph": page(
+        f'{paragraphs(STORY[:5])}<p>{STORY[5][:44]}<span id="dots">…</span><span id="more" style="display:none">{STORY[5][44:]}</span></p><button>More</button>'
+    ),
+    "hidden form beside a button": among_story(
+        f'<button>Report a mistake</button><div hidden>{LOADING}<form><input name="mail"></form></div>'
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_story_is_read_whole_and_once(name):
+    article = read(PAGES[name])
+    assert (article.title, article.text, article.is_article) == (TITLE, TEXT, True)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_gains(method):
+    assert STORY[3] in read(PAGES["shadow root"], method=method).text
+
+
+def halves(text):
+    return text[:30], text[30:]
+
+
+BODIES = {
+    "html": paragraphs(),
+    "escaped html": paragraphs().replace("<", "&lt;").replace(">", "&gt;"),
+    "lines": "\n\n".join(STORY),
+    "markdown": TEXT.replace("ferry timetable", "[ferry](/ferry) **timetable**"),
+    "strings": STORY,
+    "wordpress": {"rendered": paragraphs(), "protected": False},
+    "arc": [
+        {"type": "image", "content": "A ferry at the pier"},
+        *({"type": "text", "content": text} for text in STORY),
+        {"type": "interstitial_link", "content": "Bus fares to rise"},
+    ],
+    "sanity": [
+        {
+            "_type": "block",
+            "style": "normal",
+            "children": [{"_type": "span", "text": half} for half in halves(text)],
+        }
+        for text in STORY
+    ],
+    "contentful": {
+        "json": {
+            "nodeType": "document",
+            "content": [
+                {
+                    "nodeType": "paragraph",
+                    "content": [
+                        {"nodeType": "text", "value": text[:30]},
+                        {
+                            "nodeType": "hyperlink",
+                            "data": {"uri": "/a"},
+                            "content": [{"nodeType": "text", "value": text[30:]}],
+                        },
+                    ],
+                }
+                for text in STORY
+            ],
+        }
+    },
+    "slate": [
+        {"children": [{"text": half} for half in halves(text)]} for text in STORY
+    ],
+    "editor.js": {
+        "blocks": [{"type": "paragraph", "data": {"text": text}} for text in STORY]
+    },
+    "draft.js": {
+        "blocks": [{"type": "unstyled", "text": text} for text in STORY],
+        "entityMap": {},
+    },
+}
+OTHER = {"title": "Bakery on the quay wins the county prize", "body": LOADING * 20}
+
+
+def script(code):
+    return "<script>" + code.replace("</", r"<\/") + "</script>"
+
+
+def next_data(story):
+    state = json.dumps({"props": {"pageProps": {"related": [OTHER], "story": story}}})
+    return script(state).replace(
+        "<script", '<script id="__NEXT_DATA__" type="application/json"', 1
+    )
+
+
+@pytest.mark.parametrize("name", BODIES)
+def test_a_body_in_the_state_is_read_in_any_format(name):
+    article = read(
+        shell("<div></div>", end=next_data({"headline": TITLE, "body": BODIES[name]}))
+    )
+    assert (article.title, article.text, article.is_article) == (TITLE, TEXT, True)
+
+
+STATE = json.dumps({"article": {"title": TITLE, "content": paragraphs()}})
+SCRIPTS = {
+    "assignment": f"window.a=function(){{return 'it\"s'}};window.__INITIAL_STATE__ = {STATE};start()",
+    "JSON.parse": f"window.__STATE__=JSON.parse({json.dumps(STATE)})",
+    "nuxt 2": f"window.__NUXT__=(function(a){{return {{data:[{{title:{json.dumps(TITLE)},body:{json.dumps(paragraphs())},id:a}}]}}}}(7))",
+    "nuxt 3": json.dumps(
+        [["Reactive", 1], {"title": 2, "body": 3}, TITLE, paragraphs()]
+    ),
+    "app router": f"self.__next_f.push([1,{json.dumps('4:' + json.dumps(['$', 'div', None, {'post': {'title': TITLE, 'body': '$5'}}]))}]);"
+    f"self.__next_f.push([1,{json.dumps('5:T3e8,' + paragraphs())}])",
+    "title apart from the body": "window.state="
+    + json.dumps(
+        {
+            "page": {
+                "meta": {"seo": {"title": TITLE}},
+                "article": {"bodyHtml": paragraphs()},
+            }
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize("shown", ["", OPENING])
+def test_the_state_is_found_in_any_script(name, shown):
+    article = read(page(shown, end=script(SCRIPTS[name])))
+    assert (article.text, list(article.authors)) == (TEXT, ["Tova Renwick"])
+
+
+def test_a_bare_shell_is_matched_to_its_state_by_its_address():
+    story = {
+        "title": TITLE,
+        "slug": "ferry-timetable-to-change-in-may",
+        "body": paragraphs(),
+    }
+    article = read(f"<title>Courier</title><div id='app'></div>{next_data(story)}")
+    assert (article.title, article.text) == (TITLE, TEXT)
+
+
+def test_the_state_of_another_story_is_not_read():
+    assert "Please wait" not in read(page("", end=next_data(OTHER))).text
+
+
+def test_the_state_does_not_lift_a_paywall():
+    declared = '<script type="application/ld+json">{"@type":"NewsArticle","isAccessibleForFree":false}</script>'
+    article = read(page(OPENING, head=declared, end=script(SCRIPTS["assignment"])))
+    assert (article.text, article.paywalled) == ("\n\n".join(STORY[:2]), True)
