@@ -32,6 +32,11 @@ class Config:
     redis_url: str | None = None
     redis_prefix: str = "newsclip"
     since: str | None = None
+    until: str | None = None
+    language: tuple[str, ...] = ()
+    site: tuple[str, ...] = ()
+    match: str | None = None
+    obey_opt_outs: bool = False
     site_limit: int = 10_000
     recheck: bool = False
     recheck_after: float = 3600.0

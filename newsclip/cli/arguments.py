@@ -12,6 +12,11 @@ _SHARED_SETTINGS = {
     "method": "NEWSCLIP_METHOD",
     "state": "NEWSCLIP_STATE",
     "redis": "NEWSCLIP_REDIS_URL",
+    "since": "NEWSCLIP_SINCE",
+    "until": "NEWSCLIP_UNTIL",
+    "language": "NEWSCLIP_LANGUAGE",
+    "site": "NEWSCLIP_SITE",
+    "match": "NEWSCLIP_MATCH",
 }
 
 
@@ -19,6 +24,24 @@ def add_method(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--method", type=str.lower, help=f"one of {', '.join(METHODS)} (default: auto)"
     )
+
+
+def add_filters(parser: ArgumentParser) -> None:
+    """Add the options that `newsclip.filters.read_filters` reads as settings."""
+    add = parser.add_argument_group("filters", "Keep only the stories:").add_argument
+    add("--since", metavar="WHEN", help="published since: 2d, 2025-06 or 2025-06-01")
+    add(
+        "--until",
+        metavar="WHEN",
+        help="published up to and including this day or month",
+    )
+    add(
+        "--language", metavar="TAG", action="append", help="in this language: de, pt-BR"
+    )
+    add(
+        "--site", metavar="HOST", action="append", help="of this host or its subdomains"
+    )
+    add("--match", metavar="QUERY", help='that match: flood AND NOT "sea wall"')
 
 
 def add_state_to_read(parser: ArgumentParser) -> None:
@@ -31,18 +54,23 @@ def add_state_to_read(parser: ArgumentParser) -> None:
 
 
 def settings_of(args: Namespace, **own: str) -> dict[str, str]:
-    """What the options set, and over that what `-s` sets. `own` maps a command's options to settings."""
+    """Return what the options set, and over that what `-s` sets.
+
+    `own` maps a command's own options to their settings.
+    """
     given = {
         setting: getattr(args, option, None)
         for option, setting in (_SHARED_SETTINGS | own).items()
     }
     return {
-        setting: value for setting, value in given.items() if value is not None
+        setting: ",".join(value) if isinstance(value, list) else value
+        for setting, value in given.items()
+        if value is not None
     } | dict(args.settings)
 
 
 def page_url(typed: str | None) -> str | None:
-    """The value of `--url`."""
+    """Return the value of `--url` as an absolute URL."""
     url = absolute_url(typed, None)
     if typed is not None and url is None:
         raise CommandError(f"--url: {typed!r} is not an http or https address", USAGE)
@@ -50,5 +78,5 @@ def page_url(typed: str | None) -> str | None:
 
 
 def is_address(typed: str) -> bool:
-    """Whether an input is meant as an address, sound or not, and so is no file's name."""
+    """Tell whether an input is meant as a URL, valid or not, and not as a path."""
     return _ADDRESS.match(typed) is not None

@@ -1,0 +1,114 @@
+"""Read the JSONL files that newsclip wrote, naming and counting the lines that fail."""
+
+import gzip
+import io
+import json
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, get_origin
+
+from newsclip.article import SCHEMA, Article
+
+Record = dict[str, Any]
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_MAX_NAMED_LINES = 20  # a screenful; later ones are only counted
+_FIELDS = {one.name: get_origin(one.type) for one in fields(Article)}
+
+
+class RecordReader:
+    """Yields records that have every field, whichever release wrote them.
+
+    `warn` is told the file, number and fault of each line that is skipped.
+    `item_field` is where the add-on puts a record in someone else's item.
+    """
+
+    def __init__(
+        self, warn: Callable[[str], None] | None = None, item_field: str = "article"
+    ) -> None:
+        self._warn, self._item_field = warn, item_field
+        self.skipped: Counter[str] = Counter()  # lines, by reason
+        self.first_skipped: int | None = None  # a line number
+        self._name, self._line_number = "", 0
+
+    def read(self, path: str | Path) -> Iterator[Record]:
+        """Yield the records of a file. Raise `OSError` if it cannot be read."""
+        with Path(path).open("rb") as file:
+            yield from self.read_stream(file, str(path))
+
+    def read_stream(self, file: io.BufferedReader, name: str) -> Iterator[Record]:
+        """Yield the records of an open file or pipe, plain or gzipped."""
+        self._name, self._line_number = name, 0
+        try:
+            for line in _lines(file):
+                self._line_number += 1
+                # Scrapy's `.json` feeds are such lines, with commas, between brackets.
+                line = line.strip().lstrip("\ufeff").removesuffix(",")
+                if line not in ("", "[", "]") and (record := self._parse(line)):
+                    yield record
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            self._line_number += 1
+            self.skip("cut off by damaged gzip")
+
+    def skip(self, reason: str) -> None:
+        """Name and count the line that was read last."""
+        self.skipped[reason] += 1
+        self.first_skipped = self.first_skipped or self._line_number
+        if self._warn and self.skipped.total() <= _MAX_NAMED_LINES:
+            self._warn(f"{self._name}, line {self._line_number}: {reason}")
+
+    def _parse(self, line: str) -> Record | None:
+        try:
+            value = json.loads(line)
+        except (ValueError, RecursionError):
+            self.skip("torn or not JSON")
+            return None
+        if isinstance(value, dict) and isinstance(value.get(self._item_field), dict):
+            value = value[self._item_field]
+        if fault := _fault_of(value):
+            self.skip(fault)
+            return None
+        return _with_every_field(value)
+
+
+def story_key(record: Record) -> str:
+    """Return what the revisions of one story share."""
+    return str(record["id"] or record["url"])
+
+
+def describe_counts(counts: Counter[str]) -> str:
+    """Return counts in the form `3 not_a_page, 1 damaged`."""
+    return ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
+
+
+def _lines(file: io.BufferedReader) -> Iterator[str]:
+    is_gzipped = file.peek(2).startswith(_GZIP_MAGIC)
+    source = gzip.GzipFile(fileobj=file) if is_gzipped else file
+    encoding = json.detect_encoding(source.peek(4)[:4])
+    text = io.TextIOWrapper(source, encoding, "replace")
+    try:
+        yield from iter(text.readline, "")
+    finally:
+        if not text.closed:
+            text.detach()  # or it would close the caller's file
+
+
+def _fault_of(value: object) -> str | None:
+    if not isinstance(value, dict):
+        return "not a record"
+    if isinstance(schema := value.get("schema"), int) and schema > SCHEMA:
+        return "of a newer schema"
+    is_named = value.get("id") or value.get("url")
+    return None if is_named and isinstance(value.get("text"), str) else "not a record"
+
+
+def _with_every_field(record: Record) -> Record:
+    for name, container in _FIELDS.items():
+        if name not in record:
+            record[name] = container() if container in (list, dict) else None
+    if type(record["revision"]) is not int:
+        record["revision"] = 1
+    return record

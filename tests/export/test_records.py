@@ -1,0 +1,58 @@
+import gzip
+import json
+from dataclasses import fields
+
+import pytest
+
+from newsclip import Article
+from newsclip.records import RecordReader
+
+LINES = [
+    json.dumps({"id": str(n), "text": "Grüße\u2028"}, ensure_ascii=False)
+    for n in range(3)
+]
+
+
+def read(tmp_path, content):
+    path, said = tmp_path / "a.jsonl", []
+    path.write_bytes(content)
+    records = list(RecordReader(said.append).read(path))
+    return records, [line.removeprefix(f"{path}, ") for line in said]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n".join(LINES).encode(),
+        "\r\n\r\n".join(LINES).encode("utf-8-sig"),
+        "\r\n".join(LINES).encode("utf-16"),
+        ("[\n" + ",\n".join(LINES) + "\n]").encode(),
+        "\n".join(f'{{"sku": 1, "article": {line}}}' for line in LINES).encode(),
+        b"".join(gzip.compress(f"{line}\n".encode()) for line in LINES),
+    ],
+)
+def test_each_way_of_saving_gives_the_same_whole_records(tmp_path, content):
+    records, said = read(tmp_path, content)
+    assert [(one["id"], one["text"]) for one in records] == [
+        (str(n), "Grüße\u2028") for n in range(3)
+    ]
+    assert set(records[0]) == {one.name for one in fields(Article)}
+    assert (records[0]["authors"], records[0]["revision"], said) == ([], 1, [])
+
+
+def test_bad_lines_are_named_and_cost_only_themselves(tmp_path):
+    newer = '{"schema": 2, "id": "x", "text": ""}'
+    lines = [LINES[0][:9], '{"sku": 1}', LINES[1], "7", newer]
+    records, said = read(tmp_path, "\n".join(lines).encode())
+    assert [one["id"] for one in records] == ["1"]
+    assert said == [
+        "line 1: torn or not JSON",
+        "line 2: not a record",
+        "line 4: not a record",
+        "line 5: of a newer schema",
+    ]
+
+
+def test_a_cut_gzip_file_keeps_its_whole_lines(tmp_path):
+    records, said = read(tmp_path, gzip.compress("\n".join(LINES).encode())[:-12])
+    assert (len(records), said) == (2, ["line 3: cut off by damaged gzip"])
