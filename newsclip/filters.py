@@ -11,7 +11,9 @@ from datetime import datetime, time, timedelta, timezone
 from typing import Any, TypeVar
 
 from newsclip.config import PREFIX, Config, SettingError
-from newsclip.discovery.typed import parse_since, start_url
+from newsclip.discovery.durations import parse_since
+from newsclip.discovery.sites.start_urls import start_url
+from newsclip.queries import Query
 from newsclip.urls import domains_of
 from newsclip.urls.identity import site_key
 
@@ -31,6 +33,7 @@ class Filters:
     until: datetime | None = None  # the first instant that is left out
     languages: tuple[str, ...] = ()
     sites: tuple[str, ...] = ()
+    query: Query | None = None
     obey_opt_outs: bool = False
 
     def check(self, record: Mapping[str, Any]) -> str | None:
@@ -40,6 +43,7 @@ class Filters:
             or self.check_date(record.get("published"))
             or self._check_language(record.get("language"))
             or self._check_opt_outs(record.get("opt_outs"))
+            or ("no_match" if self.query and not self.query.matches(record) else None)
         )
 
     def check_url(self, url: str | None) -> str | None:
@@ -85,6 +89,7 @@ def read_filters(config: Config) -> Filters:
         until=_read("until", _end_of, config.until) if config.until else None,
         languages=tuple(_read("language", _language, one) for one in config.language),
         sites=tuple(_read("site", _site, one) for one in config.site),
+        query=_read("match", Query, config.match) if config.match else None,
         obey_opt_outs=config.obey_opt_outs,
     )
     if filters.since and filters.until and filters.since >= filters.until:

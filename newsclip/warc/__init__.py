@@ -1,1 +1,1 @@
-"""Pages that were fetched earlier: saved files, folders of them, and WARC files."""
+"""Pages that were fetched earlier: saved files, folders, WARC and ARC files."""

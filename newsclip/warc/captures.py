@@ -1,56 +1,91 @@
 """A page as it was stored, and its extraction, which runs in a worker."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
 
 from w3lib.encoding import html_to_unicode
+from warcio.bufferedreaders import ChunkedDataReader
 
 from newsclip.config import Config
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.result import PageResult
+
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
+_FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+(?:;.*)?\r\n")
+_LAST_CHUNK = re.compile(rb"\r\n0+(?:;.*)?\r\n")
+_TAIL_BYTES = 1024  # room for trailers, or for comments after `</html>`
 
 
 @dataclass(frozen=True, slots=True)
 class Capture:
     name: str  # for messages
     url: str | None
-    body: bytes  # cut off just past `max_page_bytes`
-    content_type: str = ""
-    content_encoding: str = ""
+    body: bytes  # as it was sent, cut off somewhere past `max_page_bytes`
+    headers: Mapping[str, str]  # by their names in lower case
     fetched_at: str | None = None
-    is_truncated: bool = False
+    is_truncated: bool = False  # the archive says that it holds only a part
     aliases: Sequence[str] = ()  # other URLs that links to it may use
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A file or response that is no page. A redirect has a `location`."""
+    """A file or response that gives no article. A redirect has a `location`."""
 
     reason: str
     url: str | None = None
     location: str | None = None
 
 
+Entry = Capture | Skipped
 DAMAGED = Skipped("damaged")
 
 
 def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
-    body, limit = capture.body, config.options.max_page_bytes
+    limit = config.options.max_page_bytes
+    packed, lacks_bytes = _unchunked(capture)
     # Some archivers store the decoded body under the headers that it came with.
-    is_markup = body[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-    if capture.content_encoding and not is_markup:
-        import urllib3  # slow to import, and saved files seldom need it
-
-        headers = {"content-encoding": capture.content_encoding}
-        response = urllib3.HTTPResponse(BytesIO(body), headers, preload_content=False)
-        try:
-            body = response.read(limit + 1)
-        except urllib3.exceptions.DecodeError:
-            return DAMAGED
-    has_charset = "charset" in capture.content_type.lower() and len(body) <= limit
-    html = html_to_unicode(capture.content_type, body)[1] if has_charset else body
+    coding = "" if _MARKUP.match(packed) else capture.headers.get("content-encoding")
+    body = _decompressed(packed, coding, limit + 1) if coding else packed
+    if body is None:
+        return DAMAGED
+    content_type = capture.headers.get("content-type", "")
+    has_charset = "charset" in content_type.lower() and len(body) <= limit
+    html = html_to_unicode(content_type, body)[1] if has_charset else body
     result = analyse(html, capture.url, config.method, config.options).result
-    if capture.is_truncated:
+    # Servers misstate lengths, so a page that reaches its end is believed.
+    is_cut_short = b"</html>" not in body[-_TAIL_BYTES:].lower() and (
+        lacks_bytes or (coding and _breaks_off(packed, coding, body))
+    )
+    if capture.is_truncated or is_cut_short:
         return replace(result, flaw=result.flaw or "truncated")
     return result
+
+
+def _unchunked(capture: Capture) -> tuple[bytes, bool]:
+    """Return the body, and whether it ends before its headers say that it does."""
+    body, header = capture.body, capture.headers.get
+    if "chunked" in header("transfer-encoding", "").lower() and _FIRST_CHUNK.match(body):
+        is_ended = _LAST_CHUNK.search(body[-_TAIL_BYTES:])
+        return ChunkedDataReader(BytesIO(body)).read(), not is_ended
+    # Common Crawl keeps the server's length under a name of its own.
+    length = header("x-crawler-content-length") or header("content-length", "")
+    return body, bool(re.fullmatch("[0-9]{1,18}", length)) and int(length) > len(body)
+
+
+def _decompressed(packed: bytes, coding: str, limit: int) -> bytes | None:
+    import urllib3  # slow to import, and saved files seldom need it
+
+    headers = {"content-encoding": coding}
+    response = urllib3.HTTPResponse(BytesIO(packed), headers, preload_content=False)
+    try:
+        return response.read(limit)
+    except urllib3.exceptions.DecodeError:
+        return None
+
+
+def _breaks_off(packed: bytes, coding: str, body: bytes) -> bool:
+    from newsclip.safety.truncation import is_cut_short  # imports Scrapy
+
+    return is_cut_short(coding.lower().encode(), packed, body)

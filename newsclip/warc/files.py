@@ -7,14 +7,18 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
-from urllib.parse import quote, urljoin
+from urllib.parse import quote, urljoin, urlsplit
+
+from newsclip.urls import absolute_url
 
 Kind = Literal["archive", "page", "text", "other", "empty"]
 
 OPENING_BYTES = 4096
 GZIP_MAGIC = b"\x1f\x8b\x08"
+# The URL, IP address, time, type and length.
+ARC_HEADER = re.compile(rb"[a-z]{3,8}:.{1,2000} \S+ \d{14} \S+ \d+\r?\n")
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
-_ARCHIVE_SUFFIXES = (".warc", ".warc.gz")
+_ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # wget saves `story/` as `story/index.html`, and may save `?page=2` as `?page=2.html`.
 _ADDED_BY_WGET = re.compile(r"(?<=/)index\.html(?=\?|$)|(\?.*)\.html$")
@@ -32,7 +36,7 @@ def kind_of(opening: bytes, name: str) -> Kind:
     start = opening.lstrip(b"\xef\xbb\xbf \t\r\n")
     if not opening:
         return "empty"
-    if start.startswith(b"WARC/") or name.endswith(_ARCHIVE_SUFFIXES):
+    if start.startswith((b"WARC/", b"filedesc://")) or name.endswith(_ARCHIVE_SUFFIXES):
         return "archive"
     if name.endswith(_PAGE_SUFFIXES):
         return "page"
@@ -41,6 +45,11 @@ def kind_of(opening: bytes, name: str) -> Kind:
     if start.startswith(b"<") and _HTML.search(start):
         return "page"
     return "other" if b"\0" in start and not start.startswith(_UTF16_MARKS) else "text"
+
+
+def is_archive_url(typed: str) -> bool:
+    url = absolute_url(typed, None)
+    return bool(url and urlsplit(url).path.lower().endswith(_ARCHIVE_SUFFIXES))
 
 
 def why_unread(name: str, error: Exception) -> str:

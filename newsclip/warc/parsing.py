@@ -1,119 +1,125 @@
-"""The responses in a WARC file. warcio reads records; after damage we find the next."""
+"""The records of a WARC or ARC file. warcio reads them; after damage we find the next."""
 
+import base64
 import gzip
+import hashlib
 import io
+import logging
 import re
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import redirect_stderr, suppress
-from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from warcio.archiveiterator import ArchiveIterator
-from warcio.bufferedreaders import ChunkedDataReader
+from warcio.archiveiterator import ARCIterator, WARCIterator
 
-from newsclip.urls import absolute_url
-from newsclip.warc.captures import DAMAGED, Capture, Skipped
-from newsclip.warc.files import GZIP_MAGIC, OPENING_BYTES, gunzip_opening, kind_of
+from newsclip.warc.files import ARC_HEADER, GZIP_MAGIC, OPENING_BYTES, gunzip_opening
+from newsclip.warc.streams import ReplayableStream
 
-Entry = Capture | Skipped
+_CHUNK_BYTES = 1 << 20
+_MAX_STRAY_BYTES = 64  # too few to have been an ARC record with a page in it
+_WARC_HEADER = re.compile(rb"WARC/\d\.\d\d?\r?\n")
+_RECORD_START = re.compile(re.escape(GZIP_MAGIC) + b"|WARC/|https?://")
 
-_SEARCH_BYTES = 1 << 20
-_VERSION_LINE = re.compile(rb"WARC/\d\.\d\d?\r?\n")
-_RECORD_START = re.compile(re.escape(GZIP_MAGIC) + b"|WARC/")
+# With no handler, warcio's warning that it mended a URL would be printed as damage is.
+logging.getLogger("warcio").addHandler(logging.NullHandler())
+
+
+class Record(NamedTuple):
+    type: str
+    headers: dict[str, str]  # by their WARC names, in lower case
+    block: bytes  # no more than was asked for
+
+
+class _Damage(Exception):
+    pass
 
 
 class _RaiseOnWrite(io.StringIO):
     """warcio only prints a bad checksum or length, and reads on out of step."""
 
     def write(self, complaint: str) -> int:
-        raise ValueError(complaint)
+        raise _Damage(complaint)
 
 
-def read_warc(file: Any, max_bytes: int) -> Iterator[Entry]:
-    """Yield an entry for each response in a seekable file."""
-    if _is_gzipped_whole(file):
-        file = gzip.GzipFile(fileobj=file)
+def read_records(file: Any, max_bytes: int) -> Iterator[Record | None]:
+    """Yield each sound record of a seekable file, and None for a damaged stretch."""
+    opening = gunzip_opening(_read_at(file, 0, OPENING_BYTES))
+    is_arc = bool(ARC_HEADER.search(opening) and not _WARC_HEADER.search(opening))
+    if _is_gzipped_whole(file, is_arc):
+        file = ReplayableStream(gzip.GzipFile(fileobj=file).read1)
     try:
         start: int | None = 0
         while start is not None:
-            end = yield from _read_until_damage(file, start, max_bytes)
+            end, is_lost = yield from _read_until_damage(file, start, is_arc, max_bytes)
             if not gunzip_opening(_read_at(file, end, OPENING_BYTES)).strip():
                 return
-            start = _next_record(file, end + 1)
-            yield DAMAGED
+            start = _next_record(file, end + 1, ARC_HEADER if is_arc else _WARC_HEADER)
+            is_stray = is_arc and start and start - end <= _MAX_STRAY_BYTES
+            if is_lost and not is_stray:
+                yield None
     except (EOFError, gzip.BadGzipFile, zlib.error):
-        yield DAMAGED  # one gzip stream cannot be read past a fault
+        yield None  # one gzip stream cannot be read past a fault
 
 
 def _read_until_damage(
-    file: Any, start: int, max_bytes: int
-) -> Generator[Entry, None, int]:
-    """Return the offset at which the sound records end."""
-    is_plain = _read_at(file, start, 3) != GZIP_MAGIC  # gzip has its own checksum
-    file.seek(start)
-    records = ArchiveIterator(file, check_digests=is_plain)
+    file: Any, start: int, is_arc: bool, max_bytes: int
+) -> Generator[Record, None, tuple[int, bool]]:
+    """Return the offset at which reading failed, and whether a record was lost there."""
+    is_plain = _read_at(file, start, len(GZIP_MAGIC)) != GZIP_MAGIC
+    records = _iterator_at(file, start, is_arc)
     while True:
+        record = None
         try:
             with redirect_stderr(_RaiseOnWrite()):
-                record = next(records)
-                entry = _entry(record, max_bytes)
+                record = _read(next(records), is_plain, max_bytes)
                 records.read_to_end()
         except Exception:  # the end, or one of warcio's many failures on bad bytes
-            return start
-        if not _is_sound(record):
-            return start
+            # Stray bytes often follow a sound ARC record. One that was cut off is told
+            # by the next record's header inside it.
+            if not (is_arc and record) or ARC_HEADER.search(record.block):
+                return start, True
+            yield record
+            return start + (len(record.block) if is_plain else 0), False
         start = records.offset
-        if entry:
-            yield entry
+        yield record
 
 
-def _is_sound(record: Any) -> bool:
+def _read(record: Any, check_digest: bool, max_bytes: int) -> Record:
+    """Read one of warcio's records to its end, or raise `_Damage`."""
+    pairs = [(name.lower(), value) for name, value in record.rec_headers.headers]
+    headers = dict(pairs)
+    if record.format == "arc":
+        if not ARC_HEADER.match(f"{' '.join(headers.values())}\n".encode()):
+            raise _Damage("no ARC header")
+        headers = {"warc-target-uri": headers["uri"], "warc-date": headers["archive-date"]}
+    elif [name for name, _ in pairs].count("warc-type") != 1 or record.length is None:
+        raise _Damage("the header is cut off, and may run into the next")
+
     # The payload's digest is no test: archivers differ on whether it covers chunks.
-    if "block digest failed" in str(record.digest_checker.problems):
-        return False
-    # A header that is cut off runs into the next record's.
-    names = [name.lower() for name, _ in record.rec_headers.headers]
-    is_whole = names.count("warc-type") == 1 and "content-length" in names
-    return is_whole and not record.raw_stream.limit
+    algorithm, _, expected = headers.get("warc-block-digest", "").partition(":")
+    algorithm = algorithm.lower().replace("-", "")
+    is_checked = check_digest and algorithm in ("md5", "sha1", "sha256", "sha512")
+    block = record.raw_stream.read(max_bytes)
+    digest = hashlib.new(algorithm, block, usedforsecurity=False) if is_checked else None
+    while rest := record.raw_stream.read(_CHUNK_BYTES):
+        if digest:
+            digest.update(rest)
+    if record.raw_stream.limit or (digest and not _spells(expected, digest.digest())):
+        raise _Damage("the block is not as its header says")
+    return Record(record.rec_type, headers, block)
 
 
-def _entry(record: Any, max_bytes: int) -> Entry | None:
-    if record.rec_type not in ("response", "resource", "revisit"):
-        return None
-    warc, http = record.rec_headers, record.http_headers
-    url = absolute_url(warc["WARC-Target-URI"], None)
-    if url is None or record.rec_type == "revisit":
-        return Skipped("repeated" if url else "not_a_page")
-    url, header = url.partition("#")[0], (http or warc).get_header
-    if http and (status := http.get_statuscode()) != "200":
-        location = absolute_url(header("Location"), url) if status[:1] == "3" else None
-        reason = f"http_{status}" if status.isdigit() else "not_a_page"
-        return Skipped(reason, url, location)
-    content_type = header("Content-Type", "")
-    if content_type and "html" not in content_type.lower():
-        return Skipped("not_a_page", url)
-    stream = record.raw_stream
-    if "chunked" in header("Transfer-Encoding", "").lower():
-        stream = ChunkedDataReader(stream)
-    body = stream.read(max_bytes + 1)
-    if not content_type and kind_of(body[:OPENING_BYTES], "") != "page":
-        return Skipped("not_a_page", url)
-    encoding, is_cut = header("Content-Encoding"), warc["WARC-Truncated"] is not None
-    return Capture(url, url, body, content_type, encoding, _time_of(warc), is_cut)
+def _spells(text: str, digest: bytes) -> bool:
+    """Accept every encoding, since the standard names none and warcio guesses wrong."""
+    encoders = base64.b16encode, base64.b32encode, base64.b64encode, base64.urlsafe_b64encode
+    spellings = [encode(digest).decode().rstrip("=").lower() for encode in encoders]
+    return text.strip().rstrip("=").lower() in spellings
 
 
-def _time_of(warc: Any) -> str | None:
-    with suppress(ValueError):
-        to_the_second = warc.get_header("WARC-Date", "")[:19]
-        return datetime.fromisoformat(f"{to_the_second}+00:00").isoformat()
-    return None
-
-
-def _is_gzipped_whole(file: Any) -> bool:
+def _is_gzipped_whole(file: Any, is_arc: bool) -> bool:
     """Tell whether `gzip` was run on a plain file, and not on each record."""
-    file.seek(0)
-    records = ArchiveIterator(file)
+    records = _iterator_at(file, 0, is_arc)
     # A damaged first record is met again, and counted, when it is read.
     with suppress(Exception), redirect_stderr(_RaiseOnWrite()):
         next(records)
@@ -122,14 +128,19 @@ def _is_gzipped_whole(file: Any) -> bool:
     return bool(records.next_line and records.reader and records.reader.decompressor)
 
 
-def _next_record(file: Any, offset: int) -> int | None:
-    while window := _read_at(file, offset, _SEARCH_BYTES + OPENING_BYTES):
+def _next_record(file: Any, offset: int, header: re.Pattern[bytes]) -> int | None:
+    while window := _read_at(file, offset, _CHUNK_BYTES + OPENING_BYTES):
         for found in _RECORD_START.finditer(window):
             opening = window[found.start() : found.start() + OPENING_BYTES]
-            if _VERSION_LINE.match(gunzip_opening(opening)):
+            if header.match(gunzip_opening(opening)):
                 return offset + found.start()
-        offset += _SEARCH_BYTES
+        offset += _CHUNK_BYTES
     return None
+
+
+def _iterator_at(file: Any, offset: int, is_arc: bool) -> Any:
+    file.seek(offset)
+    return (ARCIterator if is_arc else WARCIterator)(file, no_record_parse=True)
 
 
 def _read_at(file: Any, offset: int, size: int) -> bytes:

@@ -1,29 +1,32 @@
-"""From files, folders and archives to articles, counting all that gives none."""
+"""From the names of saved pages, folders and archives to their articles."""
 
 import os
-import shutil
-import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sized
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from newsclip.article import Article
-from newsclip.config import Config
+from newsclip.config import read_config
 from newsclip.extraction.pagination import Chain
 from newsclip.extraction.result import PageResult
+from newsclip.filters import read_filters
+from newsclip.output import to_record
+from newsclip.progress import with_progress
+from newsclip.urls import without_userinfo
 from newsclip.warc import files
-from newsclip.warc.captures import Capture, Skipped, extract_capture
-from newsclip.warc.parsing import Entry, read_warc
-from newsclip.warc.progress import with_progress
-from newsclip.warc.stitching import Stitcher
+from newsclip.warc.captures import Capture, Entry, Skipped, extract_capture
+from newsclip.warc.collection import Collection
+from newsclip.warc.responses import read_warc
+from newsclip.warc.streams import ReplayableStream
 from newsclip.workers import Pool
 
 Say = Callable[[str], None]
+Articles = Iterator[Article]
 
 _REFUSALS = {
     "empty": "it is empty",
@@ -32,138 +35,137 @@ _REFUSALS = {
 _FEW_FILES = 16  # so many are read in the time that a worker takes to start
 
 
-class LocalReader:
-    """Tells `fail` of unreadable inputs, and `report` of what each archive held."""
+class SavedPageReader:
+    """Tells `fail` of unreadable inputs, and `report` of what was passed over."""
 
-    def __init__(self, config: Config, fail: Say, report: Say) -> None:
-        self._options, self._fail, self._report = config.options, fail, report
-        self._extract = partial(extract_capture, config=config)
+    def __init__(self, settings: Mapping[str, Any], fail: Say, report: Say) -> None:
+        self._settings, self._fail, self._report = settings, fail, report
+        self._config = config = read_config(settings)
+        self._filters = read_filters(config)
+        self._max_bytes = config.options.max_page_bytes
         self._pool = Pool(config.workers, config.page_timeout)
+        self._collection = Collection(config, self._filters, self._pool)
 
     def close(self) -> None:
         self._pool.close()
+        self._collection.close()
 
-    def read_paths(self, paths: list[Path], url: str | None) -> Iterator[Article]:
-        """`url` is that of the one page, or of the top of the one folder."""
-        pool = self._pool if len(paths) > _FEW_FILES else Pool(0)
-        for kind, group in groupby(paths, key=_kind_of_file):
-            if kind in ("page", "text"):
-                captures = (self._load(path, url) for path in group)
+    def read(self, inputs: list[str], url: str | None = None) -> Articles:
+        """Read paths, URLs of archives and `-`, in order.
+
+        `url` is that of the one page, or of the top of the one folder.
+        """
+        pool = self._pool if len(inputs) > _FEW_FILES else Pool(0)
+        for are_pages, names in groupby(inputs, key=_is_page_file):
+            if are_pages:
+                captures = (self._load(Path(name), url) for name in names)
                 yield from self._read_pages(filter(None, captures), pool)
                 continue
-            for path in group:
-                try:
-                    yield from self._read_path(path, url)
-                except OSError as error:
-                    self._cannot_read(error, path)
+            for name in names:
+                yield from self._read_input(name, url)
+            yield from self._collection.finish()
+            for name, tally in self._collection.tallies.items():
+                (self._report if tally.has_pages else self._fail)(f"{name}: {tally}")
+            self._collection.tallies.clear()
 
-    def read_stream(
-        self, file: IO[bytes], name: str, url: str | None
-    ) -> Iterator[Article]:
+    def _read_input(self, name: str, url: str | None) -> Articles:
+        try:
+            if name == "-":
+                yield from self._read_file(sys.stdin.buffer, "standard input", url)
+            elif files.is_archive_url(name):
+                yield from self._read_download(name.strip())
+            elif Path(name).is_dir():
+                yield from self._read_folder(name, url)
+            else:
+                with Path(name).open("rb") as file:
+                    yield from self._read_file(file, name, url)
+        except OSError as error:
+            self._cannot_read(error, without_userinfo(name))
+
+    def _read_download(self, url: str) -> Articles:
+        from newsclip.warc.remote import Download  # imports Scrapy
+
+        with closing(Download(url, self._settings)) as download:
+            stream = ReplayableStream(download.read)
+            yield from self._read_archive(stream, without_userinfo(url), download.size)
+
+    def _read_file(self, file: IO[bytes], name: str, url: str | None) -> Articles:
         opening = file.read(files.OPENING_BYTES)
         kind = files.kind_of(opening, name)
         if kind in _REFUSALS:
             self._fail(f"{name}: {_REFUSALS[kind]}")
         elif kind != "archive":
-            yield from self._read_pages(
-                [self._capture(file, name, url, opening)], Pool(0)
-            )
+            body = opening + file.read(self._max_bytes + 1)
+            yield from self._read_pages([_capture(name, url, body)], Pool(0))
         elif file.seekable():
-            size = file.seek(0, os.SEEK_END)
-            entries = read_warc(file, self._options.max_page_bytes)
-            yield from self._read_all(
-                with_progress(entries, name, size, file.tell), name
-            )
+            yield from self._read_archive(file, name, file.seek(0, os.SEEK_END))
         else:
-            with tempfile.TemporaryFile() as copy:  # passing over damage takes seeking
-                copy.write(opening)
-                shutil.copyfileobj(file, copy)
-                copy.seek(0)
-                yield from self.read_stream(copy, name, url)
+            yield from self._read_archive(ReplayableStream(file.read, opening), name, 0)
 
-    def _read_path(self, path: Path, url: str | None) -> Iterator[Article]:
-        if not path.is_dir():
-            with path.open("rb") as file:
-                yield from self.read_stream(file, str(path), url)
-            return
+    def _read_archive(self, file: Any, name: str, size: int) -> Articles:
+        def entries() -> Iterator[Entry]:
+            try:
+                yield from read_warc(file, self._max_bytes)
+            except OSError as error:  # caught here, so that pages in hand are finished
+                self._cannot_read(error, name)
+
+        return self._collection.add(name, with_progress(entries(), name, size, file.tell))
+
+    def _read_folder(self, name: str, top: str | None) -> Articles:
         archives: list[Path] = []
-        yield from self._read_all(self._files(path, url, archives), str(path), archives)
-        yield from self.read_paths(archives, None)
 
-    def _files(
-        self, folder: Path, top: str | None, archives: list[Path]
-    ) -> Iterator[Entry]:
-        for path in with_progress(
-            files.files_in(folder, self._cannot_read), folder.name
-        ):
-            kind = _kind_of_file(path)
-            urls = files.urls_in_mirror(top, path.relative_to(folder)) if top else []
-            if kind == "archive":
-                archives.append(path)
-            elif kind not in ("page", None):
-                yield Skipped("empty" if kind == "empty" else "not_a_page")
-            elif capture := self._load(path, urls[0] if urls else None):
-                yield replace(capture, aliases=urls[1:])
-            else:
-                yield Skipped("unreadable")
+        def entries() -> Iterator[Entry]:
+            for path in files.files_in(Path(name), self._cannot_read):
+                kind = _kind_of_file(path)
+                urls = files.urls_in_mirror(top, path.relative_to(name)) if top else []
+                if kind == "archive":
+                    archives.append(path)
+                elif kind not in ("page", None):
+                    yield Skipped("empty" if kind == "empty" else "not_a_page")
+                elif capture := self._load(path, urls[0] if urls else None):
+                    yield replace(capture, aliases=urls[1:])
+                else:
+                    yield Skipped("unreadable")
 
-    def _read_pages(self, captures: Iterable[Capture], pool: Pool) -> Iterator[Article]:
-        for capture, page in pool.map(self._extract, captures):
+        yield from self._collection.add(name, with_progress(entries(), name))
+        if archives and not self._collection.tallies[name].has_pages:
+            del self._collection.tallies[name]
+        for path in archives:
+            yield from self._read_input(str(path), None)
+
+    def _read_pages(self, captures: Iterable[Capture], pool: Pool) -> Articles:
+        extract = partial(extract_capture, config=self._config)
+        for capture, page in pool.map(extract, captures):
             if not isinstance(page, PageResult):
                 self._fail(f"{capture.name}: {page.reason.replace('_', ' ')}")
                 continue
             if page.metadata.page_kind == "too_large":
                 self._fail(files.past_limit(capture.name, page.flaw))
-            yield Chain(page, self._options).merge()
-
-    def _read_all(
-        self, entries: Iterable[Entry], name: str, archives: Sized = ()
-    ) -> Iterator[Article]:
-        written, skipped = 0, Counter[str]()
-        with closing(Stitcher(self._options)) as stitcher:
-            captures = _captures(entries, stitcher, skipped)
-            for outcome in stitcher.stitch(self._pool.map(self._extract, captures)):
-                if isinstance(outcome, Article):
-                    written += 1
-                    yield outcome
-                else:
-                    skipped[outcome.reason] += 1
-        counts = ", ".join(f"{count} {why}" for why, count in skipped.most_common())
-        rest = counts and f"; passed over: {counts}"
-        if written:
-            self._report(f"{name}: {written} record{'s' * (written != 1)}{rest}")
-        elif not archives:
-            self._fail(f"{name}: it holds no web page that can be read{rest}")
+            article = Chain(page, self._config.options).merge()
+            if reason := self._filters.check(to_record(article)):
+                self._report(f"{capture.name}: passed over: {reason}")
+            else:
+                yield article
 
     def _load(self, path: Path, url: str | None) -> Capture | None:
         try:
             with path.open("rb") as file:
-                return self._capture(file, str(path), url, b"")
+                return _capture(str(path), url, file.read(self._max_bytes + 1))
         except OSError as error:
-            self._cannot_read(error, path)
+            self._cannot_read(error, str(path))
             return None
 
-    def _capture(
-        self, file: IO[bytes], name: str, url: str | None, opening: bytes
-    ) -> Capture:
-        body = opening + file.read(self._options.max_page_bytes + 1)
-        encoding = "gzip" if body.startswith(files.GZIP_MAGIC) else ""
-        return Capture(name, url, body, content_encoding=encoding)
-
-    def _cannot_read(self, error: OSError, path: Path | None = None) -> None:
-        self._fail(files.why_unread(str(path or error.filename), error))
+    def _cannot_read(self, error: OSError, name: str | None = None) -> None:
+        self._fail(files.why_unread(name or error.filename, error))
 
 
-def _captures(
-    entries: Iterable[Entry], stitcher: Stitcher, skipped: Counter[str]
-) -> Iterator[Capture]:
-    for entry in entries:
-        if isinstance(entry, Capture):
-            yield entry
-            continue
-        skipped[entry.reason] += 1
-        if entry.url:
-            stitcher.store(entry.url, entry)
+def _capture(name: str, url: str | None, body: bytes) -> Capture:
+    is_gzipped = body.startswith(files.GZIP_MAGIC)
+    return Capture(name, url, body, {"content-encoding": "gzip"} if is_gzipped else {})
+
+
+def _is_page_file(name: str) -> bool:
+    return name != "-" and _kind_of_file(Path(name)) in ("page", "text")
 
 
 def _kind_of_file(path: Path) -> str | None:
