@@ -37,6 +37,9 @@ class Config:
     site: tuple[str, ...] = ()
     match: str | None = None
     obey_opt_outs: bool = False
+    all_revisions: bool = False
+    unique: bool = False
+    articles_only: bool = False
     site_limit: int = 10_000
     recheck: bool = False
     recheck_after: float = 3600.0

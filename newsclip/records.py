@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -11,11 +12,13 @@ from pathlib import Path
 from typing import Any, get_origin
 
 from newsclip.article import SCHEMA, Article
+from newsclip.output import to_line
 
 Record = dict[str, Any]
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _MAX_NAMED_LINES = 20  # a screenful; later ones are only counted
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _FIELDS = {one.name: get_origin(one.type) for one in fields(Article)}
 
 
@@ -63,6 +66,8 @@ class RecordReader:
     def _parse(self, line: str) -> Record | None:
         try:
             value = json.loads(line)
+            if _SURROGATE.search(line):  # a lone one cannot be written as UTF-8
+                value = json.loads(to_line(value))
         except (ValueError, RecursionError):
             self.skip("torn or not JSON")
             return None

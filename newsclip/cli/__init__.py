@@ -17,6 +17,7 @@ from newsclip.config import PREFIX, SAFETY_SETTING_NAMES, SETTING_NAMES, Setting
 COMMANDS = {
     "harvest": "crawl news sites and append their new stories to a JSONL file",
     "extract": "extract the articles from files, folders, archives or addresses",
+    "export": "write harvested stories as one Parquet, CSV or JSONL file",
     "demo": "harvest a small bundled site, with no network",
     "status": "show what the last harvest found at each outlet",
     "view": "write a page that shows what was extracted, and why",

@@ -2,21 +2,27 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from itertools import groupby
-from pathlib import Path
 
 from newsclip.article import Article
-from newsclip.cli.arguments import add_method, is_address, page_url, settings_of
+from newsclip.cli.arguments import (
+    add_filters,
+    add_method,
+    is_address,
+    page_url,
+    settings_of,
+)
 from newsclip.cli.command import FAILURE, SUCCESS, USAGE, CommandError, complain
 from newsclip.config import read_config
 from newsclip.extraction.render.clipping import clip, parse_blocks
 from newsclip.extraction.render.markdown import to_markdown
+from newsclip.filters import Filters, read_filters
 from newsclip.output import printable, to_line, to_record
 from newsclip.urls import absolute_url
-from newsclip.warc.files import past_limit
-from newsclip.warc.reader import LocalReader
+from newsclip.warc.files import is_archive_url, past_limit
+from newsclip.warc.reader import SavedPageReader
 
 FORMATS = ("json", "text", "markdown", "html")
 
@@ -26,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs",
         nargs="+",
         metavar="INPUT",
-        help="a page, folder, WARC file or URL; - is standard input",
+        help="a page or WARC file, by path or URL, or a folder; - is standard input",
     )
     parser.add_argument(
         "--url", help="the address of the saved page, or of the top of the folder"
@@ -43,19 +49,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="2-5,8",
         help="keep only these blocks of the body, counted from 1",
     )
+    add_filters(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
     settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
+    filters = read_filters(config)
     printer = _Printer(args.format, args.blocks, config.markdown)
-    fetched = _fetch([one for one in args.inputs if is_address(one)], settings)
-    with closing(LocalReader(config, printer.fail, complain)) as reader:
-        for article in _articles(args.inputs, url, reader, fetched):
-            printer.fail(article) if isinstance(article, str) else printer.write(
-                article
-            )
+    story_urls = [
+        one for one in args.inputs if is_address(one) and not is_archive_url(one)
+    ]
+    # All URLs are fetched at once, before the files are read.
+    fetched = _fetch(story_urls, settings, filters) | {"": "an input's name is empty"}
+    with closing(SavedPageReader(settings, printer.fail, complain)) as reader:
+        for are_fetched, group in groupby(args.inputs, key=fetched.__contains__):
+            inputs = list(group)
+            if are_fetched:
+                for outcome in filter(None, map(fetched.get, inputs)):
+                    printer.write_fetched(outcome)
+            else:
+                for article in reader.read(inputs, url):
+                    printer.write(article)
     return FAILURE if printer.has_failed else SUCCESS
 
 
@@ -75,42 +91,30 @@ def _check(args: argparse.Namespace) -> None:
         )
 
 
-def _fetch(typed: list[str], settings: Mapping[str, str]) -> dict[str, Article | str]:
-    """The story at each address, or why there is none. All are fetched at once."""
-    outcomes: dict[str, Article | str] = {
-        one: f"{one}: it is not an http or https address" for one in typed
-    }
-    if sound := [one for one in outcomes if absolute_url(one, None)]:
-        from newsclip.fetching import fetch_stories  # only addresses need Scrapy
+def _fetch(
+    typed: list[str], settings: Mapping[str, str], filters: Filters
+) -> dict[str, Article | str | None]:
+    """Return the story at each URL, why there is none, or None if filtered out."""
+    outcomes: dict[str, Article | str | None] = dict.fromkeys(typed)
+    wanted = []
+    for one in outcomes:
+        if not (url := absolute_url(one, None)):
+            outcomes[one] = f"{one}: it is not an http or https address"
+        elif reason := filters.check_url(url):
+            complain(f"{url}: passed over: {reason}")
+        else:
+            wanted.append(one)
+    if not wanted:
+        return outcomes
+    from newsclip.fetching import fetch_stories  # only URLs need Scrapy
 
-        for one, fetched in zip(
-            sound, fetch_stories([one.strip() for one in sound], settings), strict=True
-        ):
-            outcomes[one] = fetched.article or f"{fetched.url}: {fetched.error}"
+    results = fetch_stories([one.strip() for one in wanted], settings)
+    for one, result in zip(wanted, results, strict=True):
+        if result.article and (reason := filters.check(to_record(result.article))):
+            complain(f"{result.url}: passed over: {reason}")
+        else:
+            outcomes[one] = result.article or f"{result.url}: {result.error}"
     return outcomes
-
-
-def _articles(
-    inputs: list[str],
-    url: str | None,
-    reader: LocalReader,
-    fetched: Mapping[str, Article | str],
-) -> Iterator[Article | str]:
-    """In the order given, with a message in the place of an input that gives none."""
-    for are_paths, group in groupby(
-        inputs, key=lambda one: one not in ("-", "") and one not in fetched
-    ):
-        if are_paths:
-            yield from reader.read_paths([Path(one) for one in group], url)
-            continue
-        for one in group:
-            if one == "-":
-                yield from reader.read_stream(sys.stdin.buffer, "standard input", url)
-            else:
-                outcome = fetched.get(one, "an input's name is empty")
-                if isinstance(outcome, Article) and outcome.page_kind == "too_large":
-                    yield past_limit(outcome.url, outcome.stop_reason)
-                yield outcome
 
 
 class _Printer:
@@ -124,6 +128,13 @@ class _Printer:
     def fail(self, message: str) -> None:
         complain(message)
         self.has_failed = True
+
+    def write_fetched(self, outcome: Article | str) -> None:
+        if isinstance(outcome, str):
+            return self.fail(outcome)
+        if outcome.page_kind == "too_large":
+            self.fail(past_limit(outcome.url, outcome.stop_reason))
+        return self.write(outcome)
 
     def write(self, article: Article) -> None:
         try:

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
 
-from w3lib.encoding import html_to_unicode
 from warcio.bufferedreaders import ChunkedDataReader
 
 from newsclip.config import Config
 from newsclip.extraction.analysis import analyse
+from newsclip.extraction.decoding import decode
 from newsclip.extraction.result import PageResult
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
@@ -50,9 +50,8 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
     body = _decompressed(packed, coding, limit + 1) if coding else packed
     if body is None:
         return DAMAGED
-    content_type = capture.headers.get("content-type", "")
-    has_charset = "charset" in content_type.lower() and len(body) <= limit
-    html = html_to_unicode(content_type, body)[1] if has_charset else body
+    content_type = capture.headers.get("content-type")
+    html = decode(body, content_type) if len(body) <= limit else body
     result = analyse(html, capture.url, config.method, config.options).result
     # Servers misstate lengths, so a page that reaches its end is believed.
     is_cut_short = b"</html>" not in body[-_TAIL_BYTES:].lower() and (
@@ -66,7 +65,9 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
 def _unchunked(capture: Capture) -> tuple[bytes, bool]:
     """Return the body, and whether it ends before its headers say that it does."""
     body, header = capture.body, capture.headers.get
-    if "chunked" in header("transfer-encoding", "").lower() and _FIRST_CHUNK.match(body):
+    if "chunked" in header("transfer-encoding", "").lower() and _FIRST_CHUNK.match(
+        body
+    ):
         is_ended = _LAST_CHUNK.search(body[-_TAIL_BYTES:])
         return ChunkedDataReader(BytesIO(body)).read(), not is_ended
     # Common Crawl keeps the server's length under a name of its own.

@@ -46,7 +46,9 @@ class Collection:
     def add(self, source: str, entries: Iterable[Entry]) -> Iterator[Article]:
         """Yield the source's stories of one page. Others wait for `finish`."""
         tally = self.tallies.setdefault(source, Tally())
-        for capture, page in self._pool.map(self._extract, self._wanted(entries, tally)):
+        for capture, page in self._pool.map(
+            self._extract, self._wanted(entries, tally)
+        ):
             if not isinstance(page, PageResult):
                 tally.skipped[page.reason] += 1
             elif page.metadata.page_kind == "too_large":

@@ -16,7 +16,9 @@ Kind = Literal["archive", "page", "text", "other", "empty"]
 OPENING_BYTES = 4096
 GZIP_MAGIC = b"\x1f\x8b\x08"
 # The URL, IP address, time, type and length.
-ARC_HEADER = re.compile(rb"[a-z]{3,8}:.{1,2000} \S+ \d{14} \S+ \d+\r?\n")
+ARC_HEADER = re.compile(
+    rb"(?:https?|filedesc|dns|ftp):.{1,2000} \S+ \d{14} \S+ \d+\r?\n"
+)
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")

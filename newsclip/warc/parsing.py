@@ -1,4 +1,4 @@
-"""The records of a WARC or ARC file. warcio reads them; after damage we find the next."""
+"""The records of a WARC or ARC file. warcio reads them; we get past any damage."""
 
 import base64
 import gzip
@@ -52,11 +52,12 @@ def read_records(file: Any, max_bytes: int) -> Iterator[Record | None]:
         start: int | None = 0
         while start is not None:
             end, is_lost = yield from _read_until_damage(file, start, is_arc, max_bytes)
-            if not gunzip_opening(_read_at(file, end, OPENING_BYTES)).strip():
+            rest = _read_at(file, end, OPENING_BYTES)
+            if not gunzip_opening(rest).strip():
                 return
             start = _next_record(file, end + 1, ARC_HEADER if is_arc else _WARC_HEADER)
-            is_stray = is_arc and start and start - end <= _MAX_STRAY_BYTES
-            if is_lost and not is_stray:
+            gap = start - end if start else len(rest)
+            if is_lost and not (is_arc and gap <= _MAX_STRAY_BYTES):
                 yield None
     except (EOFError, gzip.BadGzipFile, zlib.error):
         yield None  # one gzip stream cannot be read past a fault
@@ -65,7 +66,7 @@ def read_records(file: Any, max_bytes: int) -> Iterator[Record | None]:
 def _read_until_damage(
     file: Any, start: int, is_arc: bool, max_bytes: int
 ) -> Generator[Record, None, tuple[int, bool]]:
-    """Return the offset at which reading failed, and whether a record was lost there."""
+    """Return the offset at which reading failed, and whether a record was lost."""
     is_plain = _read_at(file, start, len(GZIP_MAGIC)) != GZIP_MAGIC
     records = _iterator_at(file, start, is_arc)
     while True:
@@ -92,7 +93,10 @@ def _read(record: Any, check_digest: bool, max_bytes: int) -> Record:
     if record.format == "arc":
         if not ARC_HEADER.match(f"{' '.join(headers.values())}\n".encode()):
             raise _Damage("no ARC header")
-        headers = {"warc-target-uri": headers["uri"], "warc-date": headers["archive-date"]}
+        headers = {
+            "warc-target-uri": headers["uri"],
+            "warc-date": headers["archive-date"],
+        }
     elif [name for name, _ in pairs].count("warc-type") != 1 or record.length is None:
         raise _Damage("the header is cut off, and may run into the next")
 
@@ -101,7 +105,9 @@ def _read(record: Any, check_digest: bool, max_bytes: int) -> Record:
     algorithm = algorithm.lower().replace("-", "")
     is_checked = check_digest and algorithm in ("md5", "sha1", "sha256", "sha512")
     block = record.raw_stream.read(max_bytes)
-    digest = hashlib.new(algorithm, block, usedforsecurity=False) if is_checked else None
+    digest = (
+        hashlib.new(algorithm, block, usedforsecurity=False) if is_checked else None
+    )
     while rest := record.raw_stream.read(_CHUNK_BYTES):
         if digest:
             digest.update(rest)
@@ -112,7 +118,12 @@ def _read(record: Any, check_digest: bool, max_bytes: int) -> Record:
 
 def _spells(text: str, digest: bytes) -> bool:
     """Accept every encoding, since the standard names none and warcio guesses wrong."""
-    encoders = base64.b16encode, base64.b32encode, base64.b64encode, base64.urlsafe_b64encode
+    encoders = (
+        base64.b16encode,
+        base64.b32encode,
+        base64.b64encode,
+        base64.urlsafe_b64encode,
+    )
     spellings = [encode(digest).decode().rstrip("=").lower() for encode in encoders]
     return text.strip().rstrip("=").lower() in spellings
 

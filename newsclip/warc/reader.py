@@ -109,7 +109,9 @@ class SavedPageReader:
             except OSError as error:  # caught here, so that pages in hand are finished
                 self._cannot_read(error, name)
 
-        return self._collection.add(name, with_progress(entries(), name, size, file.tell))
+        return self._collection.add(
+            name, with_progress(entries(), name, size, file.tell)
+        )
 
     def _read_folder(self, name: str, top: str | None) -> Articles:
         archives: list[Path] = []

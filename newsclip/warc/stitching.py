@@ -111,4 +111,6 @@ class Stitcher:
 
     def _load(self, key: str) -> StoredPage | Skipped:
         row = self._sql("SELECT stored FROM pages WHERE key = ?", (key,)).fetchone()
-        return pickle.loads(zlib.decompress(row[0])) if row else Skipped("not_in_archive")
+        return (
+            pickle.loads(zlib.decompress(row[0])) if row else Skipped("not_in_archive")
+        )

@@ -2,58 +2,18 @@ import gzip
 import json
 import subprocess
 import zlib
-from contextlib import closing
-from io import BytesIO
 from itertools import permutations
 
 import pytest
+from archives import SITE, paths_in, read, response, stories
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from loopback import command
 from newsroom import paged_story, paragraphs, story
 
-from newsclip.config import read_config
-from newsclip.warc.captures import DAMAGED, Capture
-from newsclip.warc.parsing import read_warc
-from newsclip.warc.reader import LocalReader
+from newsclip.warc.captures import DAMAGED
 
-SITE = "https://tide.example"
 PAGED = paged_story("vote", "/news/vote")
-
-
-def response(
-    path, body, status="200 OK", headers="Content-Type: text/html\r\n", extra=""
-):
-    block = f"HTTP/1.1 {status}\r\n{headers}\r\n".encode() + (
-        body.encode() if isinstance(body, str) else body
-    )
-    head = (
-        f"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: <{SITE}{path}>\r\n{extra}"
-        "WARC-Date: 2031-05-01T09:30:00Z\r\nContent-Type: application/http; msgtype=response\r\n"
-    )
-    return f"{head}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
-
-
-def stories(count):
-    return [response(f"/news/story-{n}x", story(n)) for n in range(count)]
-
-
-def read(*records, **settings):
-    """The articles of an archive, and the lines said about it."""
-    said = []
-    config = read_config({"NEWSCLIP_WORKERS": 0, **settings})
-    with closing(LocalReader(config, said.append, said.append)) as reader:
-        return list(
-            reader.read_stream(BytesIO(b"".join(records)), "a.warc", None)
-        ), said
-
-
-def paths_in(*records):
-    entries = read_warc(BytesIO(b"".join(records)), 10**6)
-    return [
-        entry.url.rpartition("-")[2] if isinstance(entry, Capture) else entry
-        for entry in entries
-    ]
 
 
 def test_the_command_reads_a_file_or_a_pipe_in_workers(tmp_path):

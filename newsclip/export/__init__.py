@@ -1,0 +1,1 @@
+"""From JSONL files to one data set, as Parquet, CSV or JSONL."""

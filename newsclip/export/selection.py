@@ -1,0 +1,81 @@
+"""The records to export: read once to choose the revisions, and again to give them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from newsclip.export.columns import misfit
+from newsclip.export.revisions import Position, latest_positions
+from newsclip.filters import Filters
+from newsclip.progress import with_progress
+from newsclip.records import Record, RecordReader
+
+
+@dataclass(kw_only=True)
+class Selection:
+    """An iterable of records, which counts those that it leaves out."""
+
+    files: Sequence[tuple[str, Path]]  # each with its name for messages
+    filters: Filters
+    warn: Callable[[str], None]
+    item_field: str = "article"
+    all_revisions: bool = False
+    unique: bool = False
+    articles_only: bool = False
+
+    given: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    bad_lines: Counter[str] = field(default_factory=Counter)
+
+    def __iter__(self) -> Iterator[Record]:
+        checker = RecordReader(self.warn, self.item_field)
+        chosen = latest_positions(self._well_typed(checker), self.all_revisions)
+        wanted = next(chosen, None)
+        self.bad_lines = checker.skipped
+        for position, record in self._read(
+            RecordReader(None, self.item_field), "writing"
+        ):
+            if wanted is None:
+                break  # any more were appended by a harvest that is running
+            if position != wanted:
+                continue
+            wanted = next(chosen, None)
+            self.left_out["superseded"] -= 1
+            if reason := self._reason_against(record):
+                self.left_out[reason] += 1
+            else:
+                self.given += 1
+                yield record
+
+    def _well_typed(self, reader: RecordReader) -> Iterator[tuple[Position, Record]]:
+        for position, record in self._read(reader, "reading"):
+            if name := misfit(record):
+                reader.skip(f"with a wrong type in {name}")
+            else:
+                self.left_out["superseded"] += 1  # until it proves to be chosen
+                yield position, record
+
+    def _read(
+        self, reader: RecordReader, step: str
+    ) -> Iterator[tuple[Position, Record]]:
+        sizes = [path.stat().st_size for _, path in self.files]
+        done = 0
+
+        def records() -> Iterator[tuple[Position, Record]]:
+            nonlocal done
+            for file_number, (name, path) in enumerate(self.files):
+                start = done
+                with path.open("rb") as file:
+                    for number, record in enumerate(reader.read_stream(file, name)):
+                        done = start + file.tell()
+                        yield (file_number, number), record
+
+        return with_progress(records(), step, sum(sizes), lambda: done)
+
+    def _reason_against(self, record: Record) -> str | None:
+        if self.articles_only and record["is_article"] is False:
+            return "not_an_article"
+        if self.unique and record.get("reprint_of"):
+            return "reprint"
+        return self.filters.check(record)

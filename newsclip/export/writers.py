@@ -1,0 +1,83 @@
+"""Choose a format by the output's suffix, and write the file whole or not at all."""
+
+import gzip
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from newsclip.export.columns import COLUMNS
+from newsclip.export.spreadsheet import MAX_CELL_LENGTH, write_csv
+from newsclip.output import to_line
+from newsclip.records import Record
+
+Warn = Callable[[str], None]
+Writer = Callable[[Iterable[Record], IO[bytes], Warn], None]
+
+_GZIP_LEVEL = 6  # the `gzip` command's default; Python's is much slower
+
+
+def writer_for(name: str) -> Writer:
+    """Return the writer for a file's suffix, or raise `ValueError`."""
+    for suffix, writer in _WRITERS.items():
+        if name.lower().endswith(suffix):
+            return writer
+    raise ValueError(f"the name must end in one of {', '.join(_WRITERS)}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """Give a file that takes the path's place only if the block succeeds."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".newsclip-{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_jsonl(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
+    file.writelines(map(to_line, records))
+
+
+def _write_gzip(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
+    with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as packed:
+        packed.writelines(map(to_line, records))
+
+
+def _write_csv(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
+    if cut := write_csv(_naming_other_fields(records, warn), file):
+        warn(
+            f"cells cut to Excel's limit of {MAX_CELL_LENGTH:,} characters: {cut}; "
+            "Parquet and JSONL hold them whole"
+        )
+
+
+def _write_parquet(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
+    from newsclip.export.parquet import write_parquet  # pyarrow is an extra
+
+    write_parquet(_naming_other_fields(records, warn), file)
+
+
+def _naming_other_fields(records: Iterable[Record], warn: Warn) -> Iterator[Record]:
+    others: set[str] = set()
+    for record in records:
+        others |= record.keys() - COLUMNS.keys()
+        yield record
+    if others:
+        names = ", ".join(sorted(others))
+        warn(f"fields with no column, which only JSONL keeps: {names}")
+
+
+_WRITERS: dict[str, Writer] = {
+    ".parquet": _write_parquet,
+    ".csv": _write_csv,
+    ".jsonl": write_jsonl,
+    ".jsonl.gz": _write_gzip,
+}
