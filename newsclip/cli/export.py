@@ -98,7 +98,7 @@ def _write(selection: Selection, writer: Writer, output: str) -> None:
     try:
         with target as file:
             writer(selection, file, complain)
-            if selection.bad_lines and not (selection.given or +selection.left_out):
+            if selection.bad_lines and not (selection.given or selection.left_out):
                 raise CommandError("no line is a newsclip record; nothing was written")
     except BrokenPipeError:
         raise
@@ -110,8 +110,8 @@ def _write(selection: Selection, writer: Writer, output: str) -> None:
 
 def _summary(selection: Selection, output: str) -> str:
     parts = [f"{output}: {selection.given} record{'' if selection.given == 1 else 's'}"]
-    if left_out := +selection.left_out:
-        parts.append(f"left out: {describe_counts(left_out)}")
+    if selection.left_out:
+        parts.append(f"left out: {describe_counts(selection.left_out)}")
     if selection.bad_lines:
         parts.append(f"lines passed over: {describe_counts(selection.bad_lines)}")
     return "; ".join(parts)

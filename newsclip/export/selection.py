@@ -27,6 +27,7 @@ class Selection:
     given: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
     bad_lines: Counter[str] = field(default_factory=Counter)
+    _sound: int = 0
 
     def __iter__(self) -> Iterator[Record]:
         checker = RecordReader(self.warn, self.item_field)
@@ -41,19 +42,20 @@ class Selection:
             if position != wanted:
                 continue
             wanted = next(chosen, None)
-            self.left_out["superseded"] -= 1
             if reason := self._reason_against(record):
                 self.left_out[reason] += 1
             else:
                 self.given += 1
                 yield record
+        if superseded := self._sound - self.given - self.left_out.total():
+            self.left_out["superseded"] = superseded
 
     def _well_typed(self, reader: RecordReader) -> Iterator[tuple[Position, Record]]:
         for position, record in self._read(reader, "reading"):
             if name := misfit(record):
                 reader.skip(f"with a wrong type in {name}")
             else:
-                self.left_out["superseded"] += 1  # until it proves to be chosen
+                self._sound += 1
                 yield position, record
 
     def _read(
