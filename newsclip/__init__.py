@@ -4,14 +4,19 @@ from newsclip.article import Article
 from newsclip.extraction.analysis import extract, find_next_page
 from newsclip.extraction.render.clipping import clip
 from newsclip.extraction.render.markdown import to_markdown
+from newsclip.fetching import FetchError, afetch, fetch, fetch_all
 from newsclip.options import Options, Overrides
 
 __all__ = [
     "Article",
+    "FetchError",
     "Options",
     "Overrides",
+    "afetch",
     "clip",
     "extract",
+    "fetch",
+    "fetch_all",
     "find_next_page",
     "to_markdown",
 ]

@@ -37,6 +37,8 @@ class Config:
     site: tuple[str, ...] = ()
     match: str | None = None
     obey_opt_outs: bool = False
+    warc: str | None = None
+    warc_max_bytes: int = 1_000_000_000  # as the WARC standard suggests
     all_revisions: bool = False
     unique: bool = False
     articles_only: bool = False

@@ -18,6 +18,7 @@ from newsclip.cli.command import FAILURE, SUCCESS, USAGE, CommandError, complain
 from newsclip.config import read_config
 from newsclip.extraction.render.clipping import clip, parse_blocks
 from newsclip.extraction.render.markdown import to_markdown
+from newsclip.fetching import FetchError
 from newsclip.filters import Filters, read_filters
 from newsclip.output import printable, to_line, to_record
 from newsclip.urls import absolute_url
@@ -106,14 +107,16 @@ def _fetch(
             wanted.append(one)
     if not wanted:
         return outcomes
-    from newsclip.fetching import fetch_stories  # only URLs need Scrapy
+    from newsclip.fetching.spider import fetch_stories  # only URLs need Scrapy
 
     results = fetch_stories([one.strip() for one in wanted], settings)
     for one, result in zip(wanted, results, strict=True):
-        if result.article and (reason := filters.check(to_record(result.article))):
-            complain(f"{result.url}: passed over: {reason}")
+        if isinstance(result, FetchError):
+            outcomes[one] = str(result)
+        elif reason := filters.check(to_record(result.article)):
+            complain(f"{result.article.url}: passed over: {reason}")
         else:
-            outcomes[one] = result.article or f"{result.url}: {result.error}"
+            outcomes[one] = result.article
     return outcomes
 
 

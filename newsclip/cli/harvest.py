@@ -1,6 +1,7 @@
 """Crawl news sites, and append each new or corrected story to a JSONL file once."""
 
 import os
+import shlex
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
@@ -8,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from time import monotonic, sleep, time
 from typing import Any
 
-from newsclip.cli.arguments import add_method, settings_of
+from newsclip.cli.arguments import add_filters, add_method, settings_of
 from newsclip.cli.command import (
     BUSY,
     FAILURE,
@@ -21,16 +22,19 @@ from newsclip.cli.command import (
 )
 from newsclip.config import read_config
 from newsclip.dates import utc_time
-from newsclip.discovery.durations import parse_duration, parse_since
+from newsclip.discovery.durations import parse_duration
 from newsclip.discovery.sites import SitesError
+from newsclip.export.writers import SUFFIXES
+from newsclip.filters import read_filters
 from newsclip.harvest.report import format_report
 from newsclip.storage import Busy, StorageError
 
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted
 _PROGRESS = "newsclip.extensions.progress.Progress"
+_OTHER_FORMATS = (".parquet", ".csv", ".tsv", ".xlsx", ".gz", ".zst", ".bz2", ".zip")
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
-    "since": "NEWSCLIP_SINCE",
+    "warc": "NEWSCLIP_WARC",
     "limit": "NEWSCLIP_SITE_LIMIT",
     "recheck": "NEWSCLIP_RECHECK",
 }
@@ -45,13 +49,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("urls", nargs="*", metavar="URL", help="a story, site, feed or sitemap")
     add("--sites", metavar="FILE", help="outlets in TOML, or a list of addresses")
     add("-o", "--output", required=True, metavar="FILE", help="the JSONL, or -")
-    add("--since", metavar="WHEN", help="leave out older stories: 2d or 2025-06-01")
     add("--limit", metavar="N", help="new stories from a site (default: 10000)")
     add("--state", metavar="FILE", help="the state's file (default: beside the output)")
     add("--every", metavar="TIME", help="keep harvesting at this interval, such as 30m")
     add("--redis", metavar="URL", help="share the harvest through this Redis server")
     add("--recheck", action="store_const", const="True", help="fetch everything again")
+    add("--warc", metavar="DIR", help="keep the raw pages in WARC files in this folder")
     add_method(parser)
+    add_filters(parser)
 
 
 def run(args: Namespace) -> int:
@@ -66,15 +71,25 @@ def run(args: Namespace) -> int:
         interval = (
             None if args.every is None else parse_duration(args.every).total_seconds()
         )
-        if args.since is not None:
-            parse_since(args.since)
     except SitesError as error:
         raise CommandError(str(error), USAGE) from None
+    read_filters(read_config(settings))
+    _warn_of_suffix(args.output)
     if interval is None:
         return harvest_once(args.urls, args.sites, settings)
     if not interval:
         raise CommandError("--every needs a time above zero, such as 30m", USAGE)
     return _harvest_and_repeat(args, settings, interval)
+
+
+def _warn_of_suffix(output: str) -> None:
+    if output.lower().endswith(_OTHER_FORMATS) and _REPEATING not in os.environ:
+        target = output if output.lower().endswith(SUFFIXES) else "stories.csv"
+        complain(
+            f"{output} will hold plain JSONL, whatever its name says. For another "
+            "format, harvest to stories.jsonl and then run: "
+            f"newsclip export stories.jsonl -o {shlex.quote(target)}"
+        )
 
 
 def harvest_once(

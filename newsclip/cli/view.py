@@ -108,14 +108,14 @@ def _view_address(
 ) -> bytes:
     if absolute_url(args.input, None) is None:
         raise CommandError(f"{args.input}: it is not an http or https address")
-    from newsclip.fetching import fetch_stories  # only addresses need Scrapy
+    from newsclip.fetching.spider import fetch_stories  # only URLs need Scrapy
 
     [fetched] = fetch_stories([args.input.strip()], settings, keep_html=True)
+    if isinstance(fetched, Exception):
+        raise CommandError(str(fetched))
     article = fetched.article
-    if article is None:
-        raise CommandError(f"{fetched.url}: {fetched.error}")
     if article.page_kind == "too_large":
-        raise CommandError(past_limit(fetched.url, article.stop_reason))
+        raise CommandError(past_limit(article.url, article.stop_reason))
     return story_page(
         article,
         [(url, fetched.html[url]) for url in article.pages],

@@ -36,6 +36,9 @@ class Robots(Shared):
         file = self._files.get(urlsplit(url).netloc)
         return (file and file.rules.crawl_delay(self.agent)) or 0.0
 
+    def forget_failures(self) -> None:
+        self._files = {site: one for site, one in self._files.items() if not one.fault}
+
     async def file_for(self, url: str) -> RobotsTxt:
         site = urlsplit(url).netloc
         if site not in self._files:

@@ -23,7 +23,7 @@ def writer_for(name: str) -> Writer:
     for suffix, writer in _WRITERS.items():
         if name.lower().endswith(suffix):
             return writer
-    raise ValueError(f"the name must end in one of {', '.join(_WRITERS)}")
+    raise ValueError(f"the name must end in one of {', '.join(SUFFIXES)}")
 
 
 @contextmanager
@@ -81,3 +81,4 @@ _WRITERS: dict[str, Writer] = {
     ".jsonl": write_jsonl,
     ".jsonl.gz": _write_gzip,
 }
+SUFFIXES = tuple(_WRITERS)

@@ -6,9 +6,11 @@ HARVEST_DEFAULTS: dict[str, Any] = {
     "SCHEDULER": "newsclip.scheduler.FrontierScheduler",
     "DOWNLOADER_MIDDLEWARES": {
         "newsclip.middlewares.conditional.ConditionalMiddleware": 940,
+        "newsclip.middlewares.warc.WarcMiddleware": 960,
     },
     "ITEM_PIPELINES": {
         "newsclip.pipelines.revisions.RevisionPipeline": 50,
+        "newsclip.pipelines.filters.FilterPipeline": 60,
         "newsclip.pipelines.ledger.LedgerPipeline": 900,
     },
     "EXTENSIONS": {

@@ -1,0 +1,25 @@
+"""What becomes of a URL that is asked for."""
+
+from typing import NamedTuple
+
+from newsclip.article import Article
+from newsclip.output import printable
+
+
+class FetchError(Exception):
+    """A URL gave no page. `reason` is a name such as `http_404` or `robots_txt`."""
+
+    def __init__(self, url: str, reason: str, message: str) -> None:
+        super().__init__(url, reason, message)
+        self.url, self.reason, self.message = url, reason, message
+
+    def __str__(self) -> str:
+        return printable(f"{self.url}: {self.message}")
+
+
+class Fetched(NamedTuple):
+    article: Article
+    html: dict[str, str]  # of its pages, by URL, if it was asked for
+
+
+Outcome = Fetched | FetchError

@@ -1,0 +1,63 @@
+"""The downloader middleware that keeps each response in WARC files."""
+
+from http.client import responses as REASON_PHRASES
+from pathlib import Path
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+
+from newsclip.config import SettingError, read_config
+from newsclip.crawling.failures import Failed, Fault
+from newsclip.crawling.responses import url_of
+from newsclip.storage.warc import WarcFiles
+
+# Cookies and proofs of a login are credentials, and the chunks are joined already.
+_LEFT_OUT = {
+    "set-cookie",
+    "set-cookie2",
+    "authorization",
+    "authentication-info",
+    "proxy-authentication-info",
+    "transfer-encoding",
+}
+
+
+class WarcMiddleware:
+    """It stands next to the downloader, so it sees redirects, and bodies as sent."""
+
+    def __init__(self, crawler: Crawler, files: WarcFiles) -> None:
+        self._stats, self._files = crawler.stats, files
+        crawler.signals.connect(files.close, signals.engine_stopped)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "WarcMiddleware":
+        config = read_config(crawler.settings)
+        if not config.warc:
+            raise NotConfigured
+        folder, agent = Path(config.warc).expanduser(), crawler.settings["USER_AGENT"]
+        try:
+            return cls(crawler, WarcFiles(folder, config.warc_max_bytes, agent))
+        except OSError as error:
+            message = f"--warc (NEWSCLIP_WARC): cannot write to {folder}"
+            raise SettingError(f"{message}: {error.strerror}") from None
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if response.status == 304:  # it holds no page
+            return response
+        status = f"{response.status} {REASON_PHRASES.get(response.status, 'Unknown')}"
+        headers = [
+            (name.decode("latin-1"), value.decode("latin-1"))
+            for name, values in response.headers.items()
+            for value in values
+            if name.decode("latin-1").lower() not in _LEFT_OUT
+        ]
+        is_cut = bool({"download_stopped", "dataloss"} & set(response.flags))
+        try:
+            self._files.write(url_of(response), status, headers, response.body, is_cut)
+        except OSError as error:
+            message = f"it cannot be written to the WARC file: {error.strerror}"
+            raise Failed(Fault("warc_not_written", message, True)) from None
+        self._stats.inc_value("newsclip/warc/responses")
+        return response

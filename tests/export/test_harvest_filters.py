@@ -1,0 +1,38 @@
+from loopback import UNTHROTTLED, newsclip, read_records
+from newsroom import rss, story
+
+
+def test_a_harvest_counts_what_it_leaves_out_and_a_wider_one_takes_it(serve, tmp_path):
+    pages = {
+        "/kept": story("ferry 1", published="2025-03-10"),
+        "/late": story("ferry 2", published="2025-04-01"),
+        "/other": story("3", published="2025-03-10"),
+        "/shy": story("ferry 4", head='<meta name="robots" content="noai">'),
+    }
+    site = serve(pages)
+    site.pages["/feed"] = rss(dict.fromkeys(map(site.url, pages)))
+    harvest = ["harvest", site.url("/feed"), "-o", "out.jsonl", *UNTHROTTLED]
+    filters = ["--until", "2025-03-31", "--match", '"report ferry"', "--language", "en"]
+    run = newsclip(*harvest, *filters, "-s", "NEWSCLIP_OBEY_OPT_OUTS=1", cwd=tmp_path)
+    assert [one["url"] for one in read_records(tmp_path / "out.jsonl")] == [
+        site.url("/kept")
+    ]
+    for reason in ("too_new", "no_match", "opted_out"):
+        assert reason in run.stdout
+    newsclip(*harvest, "--recheck", cwd=tmp_path)
+    assert [one["revision"] for one in read_records(tmp_path / "out.jsonl")] == [1] * 4
+
+
+def test_a_bad_filter_is_refused_before_anything_is_fetched(serve, tmp_path):
+    site = serve()
+    run = newsclip(
+        "harvest", site.url(), "-o", "out.jsonl", "--match", "a OR", cwd=tmp_path
+    )
+    assert (run.returncode, site.hits, list(tmp_path.iterdir())) == (2, [], [])
+
+
+def test_a_suffix_that_promises_another_format_gets_a_warning(serve, tmp_path):
+    url = serve({"/a": story("a")}).url("/a")
+    run = newsclip("harvest", url, "-o", "x.jsonl.gz", *UNTHROTTLED, cwd=tmp_path)
+    assert "newsclip export stories.jsonl -o x.jsonl.gz" in run.stderr
+    assert len(read_records(tmp_path / "x.jsonl.gz")) == 1

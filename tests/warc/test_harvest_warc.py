@@ -1,0 +1,97 @@
+"""`harvest --warc`, and `extract` on what it keeps."""
+
+import gzip
+import json
+import os
+import resource
+import subprocess
+import threading
+
+from loopback import UNTHROTTLED, Reply, command, newsclip, read_records, redirect
+from newsroom import paged_story, rss, stock, story
+from warcio.archiveiterator import ArchiveIterator
+
+HARVEST = ["harvest", "-o", "out.jsonl", "--warc", "raw", *UNTHROTTLED]
+
+
+def texts(records):
+    return {one["id"]: one["text"] for one in records if one["is_article"]}
+
+
+def extracted(folder):
+    return texts(
+        map(json.loads, newsclip("extract", folder / "raw").stdout.splitlines())
+    )
+
+
+def test_rotated_files_give_the_same_stories_and_hold_no_credentials(serve, tmp_path):
+    packed = {
+        "Content-Encoding": "gzip",
+        "Set-Cookie": "session=hush",
+        "X-Note": "caf\xe9",
+    }
+    site = serve(paged_story("vote", "/news/vote"))
+    site.pages |= {
+        "/news/old": redirect("/news/packed"),
+        "/news/packed": Reply(gzip.compress(story("packed").encode()), headers=packed),
+        "/feed": rss(dict.fromkeys(map(site.url, ["/news/vote", "/news/old"]))),
+    }
+    feed = site.url("/feed").replace("//", "//me:hush@")
+    run = newsclip(*HARVEST, feed, "-s", "NEWSCLIP_WARC_MAX_BYTES=2000", cwd=tmp_path)
+    harvested = texts(read_records(tmp_path / "out.jsonl"))
+    assert (run.returncode, len(harvested)) == (0, 2)
+    assert extracted(tmp_path) == harvested
+    files = sorted((tmp_path / "raw").glob("*.warc.gz"))
+    assert len(files) > 2
+    for path in files:
+        with path.open("rb") as file:
+            records = ArchiveIterator(file, check_digests="raise")
+            assert [record.rec_type for record in records][:2] == [
+                "warcinfo",
+                "response",
+            ]
+        content = gzip.decompress(path.read_bytes())
+        assert b"hush" not in content
+        assert b"Authorization" not in content
+
+
+def test_a_kill_leaves_the_pages_of_every_written_story(serve, tmp_path):
+    site = serve()
+    stock(site, range(40))
+    output, asked = tmp_path / "out.jsonl", threading.Event()
+    site.pages["/news/harbour-report-20"] = lambda _: asked.set()
+    with subprocess.Popen(command(*HARVEST, site.url()), cwd=tmp_path) as run:
+        assert asked.wait(120)
+        run.kill()
+    written = [json.loads(line) for line in output.read_text().split("\n")[:-1]]
+    assert written
+    assert texts(written).items() <= extracted(tmp_path).items()
+
+
+def test_a_page_that_cannot_be_kept_is_not_harvested(serve, tmp_path):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
+
+    site = serve(
+        {
+            "/small": story("small"),
+            "/big": story("big") + f"<!--{os.urandom(10**6).hex()}-->",
+        }
+    )
+    arguments = [*HARVEST, site.url("/big"), site.url("/small")]
+    run = newsclip(*arguments, cwd=tmp_path, preexec_fn=limit_files)
+    assert "warc_not_written" in run.stdout
+    assert len(extracted(tmp_path)) == len(read_records(tmp_path / "out.jsonl")) == 1
+    newsclip(*arguments, cwd=tmp_path)
+    assert len(extracted(tmp_path)) == len(read_records(tmp_path / "out.jsonl")) == 2
+
+
+def test_a_folder_that_cannot_be_made_is_refused_first(serve, tmp_path):
+    site = serve()
+    (tmp_path / "raw").touch()
+    run = newsclip(*HARVEST, site.url(), cwd=tmp_path)
+    assert (run.returncode, site.hits) == (2, [])
+    assert (
+        run.stderr
+        == "newsclip: --warc (NEWSCLIP_WARC): cannot write to raw: File exists\n"
+    )
