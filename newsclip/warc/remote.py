@@ -9,7 +9,7 @@ from urllib.error import URLError
 from scrapy.settings import Settings
 
 from newsclip.config import SettingError
-from newsclip.crawling.defaults import apply_defaults
+from newsclip.crawling.settings import apply_defaults
 from newsclip.safety import Refused
 from newsclip.safety.addresses import host_and_port
 from newsclip.safety.connections import look_up
