@@ -42,7 +42,8 @@ DEFAULTS: dict[str, Any] = {
     "METAREFRESH_MAXDELAY": 10,
     "DEPTH_LIMIT": 3,
     "FEED_EXPORT_ENCODING": "utf-8",
-    "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER),
+    "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER)
+    | {"csv": "newsclip.export.feeds.SpreadsheetExporter"},
     "LOG_FORMATTER": "newsclip.crawling.exporters.BriefLogFormatter",
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
     "DOWNLOADER_MIDDLEWARES": {

@@ -11,6 +11,7 @@ from newsclip.config import Config
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.decoding import decode
 from newsclip.extraction.result import PageResult
+from newsclip.warc.files import is_data
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 _FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+(?:;.*)?\r\n")
@@ -51,6 +52,8 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
     if body is None:
         return DAMAGED
     content_type = capture.headers.get("content-type")
+    if content_type and is_data(body):  # servers often call a feed HTML
+        return Skipped("not_a_page")
     html = decode(body, content_type) if len(body) <= limit else body
     result = analyse(html, capture.url, config.method, config.options).result
     # Servers misstate lengths, so a page that reaches its end is believed.

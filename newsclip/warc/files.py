@@ -21,6 +21,7 @@ ARC_HEADER = re.compile(
 )
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
+_BLANK = b"\xef\xbb\xbf \t\r\n"  # with the byte-order mark of UTF-8
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # wget saves `story/` as `story/index.html`, and may save `?page=2` as `?page=2.html`.
 _ADDED_BY_WGET = re.compile(r"(?<=/)index\.html(?=\?|$)|(\?.*)\.html$")
@@ -35,18 +36,24 @@ _BARE_URL = re.compile(r"www\.|[\w-]+(?:\.[\w-]+)+/|[\w.-]+:\d+(?:/|$)")
 def kind_of(opening: bytes, name: str) -> Kind:
     """Tell what a file holds from its first bytes and its name."""
     name, opening = name.lower(), gunzip_opening(opening)
-    start = opening.lstrip(b"\xef\xbb\xbf \t\r\n")
+    start = opening.lstrip(_BLANK)
     if not opening:
         return "empty"
     if start.startswith((b"WARC/", b"filedesc://")) or name.endswith(_ARCHIVE_SUFFIXES):
         return "archive"
     if name.endswith(_PAGE_SUFFIXES):
         return "page"
-    if _JSON.match(start) or _FEED.match(start) or start.startswith(b"%PDF"):
+    if is_data(start) or start.startswith(b"%PDF"):
         return "other"
     if start.startswith(b"<") and _HTML.search(start):
         return "page"
     return "other" if b"\0" in start and not start.startswith(_UTF16_MARKS) else "text"
+
+
+def is_data(content: bytes) -> bool:
+    """Tell JSON, a feed or a sitemap, which would be read as a fragment of a page."""
+    start = content[:OPENING_BYTES].lstrip(_BLANK)
+    return bool(_JSON.match(start) or _FEED.match(start))
 
 
 def is_archive_url(typed: str) -> bool:

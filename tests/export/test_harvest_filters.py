@@ -1,4 +1,6 @@
-from loopback import UNTHROTTLED, newsclip, read_records
+import csv
+
+from loopback import UNTHROTTLED, newsclip, read_records, scrapy
 from newsroom import rss, story
 
 
@@ -36,3 +38,12 @@ def test_a_suffix_that_promises_another_format_gets_a_warning(serve, tmp_path):
     run = newsclip("harvest", url, "-o", "x.jsonl.gz", *UNTHROTTLED, cwd=tmp_path)
     assert "newsclip export stories.jsonl -o x.jsonl.gz" in run.stderr
     assert len(read_records(tmp_path / "x.jsonl.gz")) == 1
+
+
+def test_scrapys_own_csv_feed_has_the_same_cells(serve, tmp_path):
+    url = serve({"/a": story("a", title="=1+1 divides the harbour town")}).url("/a")
+    scrapy("crawl", "news", "-a", f"urls={url}", "-O", tmp_path / "a.csv", *UNTHROTTLED)
+    [row] = csv.DictReader(
+        (tmp_path / "a.csv").read_text("utf-8").splitlines(keepends=True)
+    )
+    assert (row["title"], row["pages"]) == ("'=1+1 divides the harbour town", url)

@@ -72,18 +72,14 @@ def test_a_page_that_cannot_be_kept_is_not_harvested(serve, tmp_path):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))
 
-    site = serve(
-        {
-            "/small": story("small"),
-            "/big": story("big") + f"<!--{os.urandom(10**6).hex()}-->",
-        }
-    )
-    arguments = [*HARVEST, site.url("/big"), site.url("/small")]
-    run = newsclip(*arguments, cwd=tmp_path, preexec_fn=limit_files)
+    site = serve({"/big": story("big") + f"<!--{os.urandom(10**6).hex()}-->"})
+    run = newsclip(*HARVEST, site.url("/big"), cwd=tmp_path, preexec_fn=limit_files)
     assert "warc_not_written" in run.stdout
+    assert read_records(tmp_path / "out.jsonl") == []
+    [archive] = (tmp_path / "raw").iterdir()
+    assert b"/big" not in gzip.decompress(archive.read_bytes())
+    newsclip(*HARVEST, site.url("/big"), cwd=tmp_path)
     assert len(extracted(tmp_path)) == len(read_records(tmp_path / "out.jsonl")) == 1
-    newsclip(*arguments, cwd=tmp_path)
-    assert len(extracted(tmp_path)) == len(read_records(tmp_path / "out.jsonl")) == 2
 
 
 def test_a_folder_that_cannot_be_made_is_refused_first(serve, tmp_path):
