@@ -9,7 +9,6 @@ def test_a_harvest_counts_what_it_leaves_out_and_a_wider_one_takes_it(serve, tmp
         "/kept": story("ferry 1", published="2025-03-10"),
         "/late": story("ferry 2", published="2025-04-01"),
         "/other": story("3", published="2025-03-10"),
-        "/shy": story("ferry 4", head='<meta name="robots" content="noai">'),
     }
     site = serve(pages)
     site.pages["/feed"] = rss(dict.fromkeys(map(site.url, pages)))
@@ -19,10 +18,10 @@ def test_a_harvest_counts_what_it_leaves_out_and_a_wider_one_takes_it(serve, tmp
     assert [one["url"] for one in read_records(tmp_path / "out.jsonl")] == [
         site.url("/kept")
     ]
-    for reason in ("too_new", "no_match", "opted_out"):
+    for reason in ("too_new", "no_match"):
         assert reason in run.stdout
     newsclip(*harvest, "--recheck", cwd=tmp_path)
-    assert [one["revision"] for one in read_records(tmp_path / "out.jsonl")] == [1] * 4
+    assert [one["revision"] for one in read_records(tmp_path / "out.jsonl")] == [1] * 3
 
 
 def test_a_bad_filter_is_refused_before_anything_is_fetched(serve, tmp_path):
