@@ -36,24 +36,32 @@ def numbered_words(name: str) -> dict[str, int]:
     """Return the number of each word in an ordered list, such as 3 for "March"."""
     return {
         word.lower(): number
-        for entries in _lists()[name]
+        for entries in _lists()[name].values()
         for number, spellings in enumerate(entries, start=1)
         for word in spellings
     }
 
 
+def words_by_language(name: str) -> dict[str, frozenset[str]]:
+    """Return one list of each language that has it, by the language's code."""
+    lists = _lists()[name].items()
+    return {code: frozenset(map(str.lower, entries)) for code, entries in lists}
+
+
 def _entries(names: tuple[str, ...]) -> list[str]:
-    return [entry for name in names for entries in _lists()[name] for entry in entries]
+    lists = (entries for name in names for entries in _lists()[name].values())
+    return [entry for entries in lists for entry in entries]
 
 
 @cache
-def _lists() -> dict[str, list[list[Any]]]:
-    """Return every language's list, by the list's name."""
-    lists: dict[str, list[list[Any]]] = {}
+def _lists() -> dict[str, dict[str, list[Any]]]:
+    """Return every list, by its name and then by its language."""
+    lists: dict[str, dict[str, list[Any]]] = {}
     folder = files("newsclip") / "data" / "languages"
     for file in sorted(folder.iterdir(), key=lambda file: file.name):
-        if file.name.endswith(".toml"):
+        code, _, extension = file.name.partition(".")
+        if extension == "toml":
             for table, keys in tomllib.loads(file.read_text("utf-8-sig")).items():
                 for key, entries in keys.items():
-                    lists.setdefault(f"{table}.{key}", []).append(entries)
+                    lists.setdefault(f"{table}.{key}", {})[code] = entries
     return lists
