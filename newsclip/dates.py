@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import Literal
 
+from newsclip.calendars import in_gregorian
 from newsclip.languages import numbered_words
 
 MAX_TEXT_LENGTH = 300  # a line with a byline and two dates
@@ -18,8 +19,6 @@ _YEARS = range(1800, 2100)  # newspaper archives go back this far
 # What content systems write for a date that is not set.
 _PLACEHOLDERS = {(1970, 1, 1), (1969, 12, 31), (1900, 1, 1), (1899, 12, 30)}
 _CENTURY_PIVOT = 69  # as in POSIX
-_BUDDHIST_ERA = 543  # years ahead of the common era
-_ERAS = {"令和": 2018, "平成": 1988}  # the year before each one's first
 # With hours east of Greenwich. CST, IST and others with rival meanings are left out.
 _ZONE_NAMES = """pst-8 pdt-7 mst-7 mdt-6 est-5 cdt-5 edt-4 z+0 ut+0 utc+0 gmt+0 west+1
     bst+1 cet+1 mez+1 cest+2 mesz+2 eet+2 sast+2 eest+3 msk+3 мск+3 wib+7 hkt+8 sgt+8
@@ -44,7 +43,7 @@ _DATE_FORMS = (
     rf"(?<![\d.])(?P<day>\d\d) ?[|·] ?(?P<month>\d\d) ?[|·] ?{_YEAR}",
     # 5 March 2024, 5 de marzo de 2024
     rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of )?{_NAME}[.,]{{0,2}}[ /-]?"
-    rf"(?:del? |พศ ?)?{_YEAR}",
+    rf"(?:del? )?{_YEAR}",
     # March 5th, 2024
     rf"(?<!\w){_NAME}\.? ?{_DAY} ?[,.]? {_YEAR}",
     # 2024. március 5.
@@ -60,14 +59,13 @@ _CLOCK = (
     r"(?P<half>下午|上午|午後|午前|오후|오전)? ?(?P<hour>\d{1,2})"
     r"(?:[:h时時]|(?<=(?:kl\.|klo|ore) \d\d)\."
     r"|\.(?=\d\d ?(?:uhr|[ap]\.?m\b|[a-z]{3,4}$)))(?P<minute>\d\d)"
-    r"(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?(?!\d)"
+    r"(?::(?P<second>\d\d?)(?:[.,](?P<fraction>\d{1,9}))?)?(?!\d)"
     r"(?: ?(?P<meridiem>[apπμ])\.? ?[mμ](?![^\W\d_])\.?)?"
     r"(?: ?uhr)?(?:,? ?\(?(?P<zone>[a-zа-я]{1,4})(?![^\W\d_]))?"
     r"(?: ?(?P<sign>[-+−])(?P<hours>\d{1,2}?):?(?P<minutes>[0-5]\d)?(?![\d:]))?"
 )
 _CLOCK_AFTER = re.compile(r"\D{0,12}?" + _CLOCK)
 _CLOCK_BEFORE = re.compile(rf"(?<![\d:]){_CLOCK}\D{{0,16}}$")
-_ERA_YEAR = re.compile(rf"({'|'.join(_ERAS)}) ?(\d\d?|元)年")
 _THAI_DOT = re.compile(r"(?<=[\u0e00-\u0e7f])\.")
 _COMPACT_CLOCK = re.compile(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)?(?=$|[z+-])")
 # C's and Java's "Tue Mar 5 14:30:00 CET 2024"
@@ -124,7 +122,7 @@ def possible_days(text: str) -> list[str]:
 
 def find_dates(text: str, language: str | None = None) -> list[tuple[str, Moment]]:
     """Return each date in a line, with the words before it in lower case."""
-    text = _normalised(text)
+    text = _normalised(text, language)
     matches = [match for pattern in _DATES for match in pattern.finditer(text)]
     found, position = [], 0
     for match in sorted(matches, key=re.Match.start):
@@ -139,7 +137,7 @@ def find_dates(text: str, language: str | None = None) -> list[tuple[str, Moment
 
 def is_date(text: str) -> bool:
     """Return whether a text is a day and nothing else."""
-    text = _normalised(text)
+    text = _normalised(text, None)
     return any(pattern.fullmatch(text) for pattern in _DATES)
 
 
@@ -169,13 +167,19 @@ def utc_time(timestamp: float) -> str:
     return datetime.fromtimestamp(timestamp, timezone.utc).isoformat(timespec="seconds")
 
 
+def in_utc(iso: str | None) -> str | None:
+    """Return an ISO 8601 time in UTC, or None if it has no offset."""
+    moment = parse_date(iso or "")
+    return utc_time(moment.time.timestamp()) if moment and moment.time.tzinfo else None
+
+
 def _first_date(text: str, language: str | None) -> tuple[Moment | None, str]:
     """Return the first date, and what is left of the text without it."""
     if match := _W3C.fullmatch(text):
         with suppress(ValueError):
             time = datetime.fromisoformat(text.replace("Z", "+00:00"))
             return Moment(time, "seconds" if match[1] else "day"), ""
-    text = _normalised(text)
+    text = _normalised(text, language)
     if match := _UNIX_TIME.fullmatch(text):
         time = datetime.fromtimestamp(int(match[1]), timezone.utc)
         return Moment(time, "seconds"), ""
@@ -193,15 +197,9 @@ def _first_date(text: str, language: str | None) -> tuple[Moment | None, str]:
     return None, text
 
 
-def _normalised(text: str) -> str:
-    text = " ".join(text[:MAX_TEXT_LENGTH].lower().split())
-    if text.isascii():
-        return text
-    return _ERA_YEAR.sub(_in_common_era, _THAI_DOT.sub("", text))
-
-
-def _in_common_era(match: re.Match[str]) -> str:
-    return f"{_ERAS[match[1]] + int(match[2].replace('元', '1'))}年"
+def _normalised(text: str, language: str | None) -> str:
+    text = in_gregorian(" ".join(text[:MAX_TEXT_LENGTH].lower().split()), language)
+    return text if text.isascii() else _THAI_DOT.sub("", text)
 
 
 def _day_of(match: re.Match[str], language: str | None) -> datetime | None:
@@ -209,8 +207,6 @@ def _day_of(match: re.Match[str], language: str | None) -> datetime | None:
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year += 1900 if year >= _CENTURY_PIVOT else 2000
-    elif year not in _YEARS and ("name" in parts or (language or "").startswith("th")):
-        year -= _BUDDHIST_ERA
     if "name" in parts:
         return valid_day(year, MONTHS.get(parts["name"], 0), int(parts["day"]))
     if "month" in parts:
