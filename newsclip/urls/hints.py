@@ -1,13 +1,14 @@
 """What a URL suggests about its page, before that is fetched."""
 
 import re
-from calendar import monthrange
-from datetime import datetime
+from datetime import datetime, timedelta
 from urllib.parse import unquote
 
 from newsclip.dates import MONTHS, valid_day
 from newsclip.languages import any_word, words
 from newsclip.urls import site_key, split_url, without_trackers
+
+Period = tuple[datetime, datetime]  # its first moment, and the first one after it
 
 _MEDIA = """jpg jpeg png gif webp avif svg ico bmp tif tiff psd eps ai mp3 m4a wav ogg
     aac wma aiff mp4 m4v mov avi mpg wmv webm flv swf 3gp m3u8 pdf doc docx xls xlsx
@@ -42,7 +43,11 @@ _DAY_FIRST = re.compile(rf"/(1[3-9]|2\d|3[01])[-.](\d\d)[-.]{_YEAR}(?![\da-z])")
 _MONTH = re.compile(rf"/{_YEAR}/([01]\d)/(?=[^/])")
 _PERIOD = re.compile(
     rf"(?<!\d){_YEAR}(?:(?:[-_/.]|&m\w{{0,4}}=)?(0[1-9]|1[0-2])"
-    r"(?:[-_/.]?([0-3]\d))?)?(?!\d)"
+    r"(?:(?:[-_/.]|&d\w{0,2}=)?([0-3]\d))?)?(?!\d)"
+)
+_SHORT_SPAN = re.compile(r"(?<!\d)(20[12]\d[-_])(1[3-9]|[23]\d)(?!\d)")  # 2020-26
+_OPEN_ENDED = re.compile(
+    r"(?:since|after|from|before|until)[-_=/]?\d{4}|present|onward"
 )
 
 
@@ -123,21 +128,35 @@ def day_in(url: str) -> str | None:
     """Return the day in a story's path, or the month's last for `/2024/05/floods`."""
     if day := exact_day_in(url):
         return day.date().isoformat()
-    return _last_day(*match.groups()) if (match := _MONTH.search(url)) else None
+    match = _MONTH.search(url)
+    return _last_day(_period(match[1], match[2], "")) if match else None
+
+
+def period_in(url: str) -> Period | None:
+    """Return the year, month or day that a sitemap is named after, or a span of them."""
+    parts = split_url(url)
+    name = _SHORT_SPAN.sub(r"\g<1>20\2", f"{parts.path}?{parts.query}".lower())
+    periods = [p for numbers in _PERIOD.findall(name) if (p := _period(*numbers))]
+    if not periods or (len(periods) == 1 and _OPEN_ENDED.search(name)):
+        return None
+    return min(start for start, _ in periods), max(end for _, end in periods)
 
 
 def period_end_in(url: str) -> str | None:
-    """Return the last day of the year, month or day that a sitemap is named after."""
-    parts = split_url(url)
-    match = _PERIOD.search(f"{parts.path}?{parts.query}")
-    return _last_day(*match.groups()) if match else None
+    """Return the last day of the period that a sitemap is named after."""
+    return _last_day(period_in(url))
 
 
-def _last_day(year: str, month: str | None, day: str | None = None) -> str | None:
-    date = valid_day(int(year), int(month or 12), int(day or 1))
-    if date and not day:
-        date = date.replace(day=monthrange(date.year, date.month)[1])
-    return date.date().isoformat() if date else None
+def _period(year: str, month: str, day: str) -> Period | None:
+    if not (start := valid_day(int(year), int(month or 1), int(day or 1))):
+        return None
+    if day:
+        return start, start + timedelta(days=1)
+    return start, (start + timedelta(days=31 if month else 366)).replace(day=1)
+
+
+def _last_day(period: Period | None) -> str | None:
+    return (period[1] - timedelta(days=1)).date().isoformat() if period else None
 
 
 def _top_name(url: str) -> str | None:
