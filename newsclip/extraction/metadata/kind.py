@@ -8,6 +8,7 @@ from importlib.resources import files
 from newsclip.extraction.metadata import evidence, meta_tags, notices
 from newsclip.extraction.metadata.evidence import Findings
 from newsclip.extraction.metadata.layout import STORY_LENGTH, is_larger_than
+from newsclip.extraction.metadata.walls import is_wall
 from newsclip.languages import any_word
 from newsclip.urls.hints import looks_like_story
 
@@ -32,6 +33,8 @@ _SEARCH_URL = re.compile(
 
 
 def find_kind(found: Findings) -> str:
+    if is_wall(found):
+        return "wall"
     if is_evident_story(found):
         return "article"
     if kind := settled_kind(found):

@@ -30,12 +30,17 @@ _KINDS = {
 
 def kind_announced(heading: str) -> str | None:
     """Return `error`, `search` or `login` if a heading says that and nothing else."""
-    if len(heading) <= MAX_HEADING_LENGTH:
-        whole, *pieces = map(_words, (heading, *pieces_of(heading)))
-        for kind, pattern in _KINDS.items():
-            if pattern.fullmatch(whole) or all(map(pattern.fullmatch, pieces)):
-                return kind
-    return None
+    return next((k for k in _KINDS if is_heading_of(_KINDS[k], heading)), None)
+
+
+def is_heading_of(pattern: re.Pattern[str], heading: str) -> bool:
+    """Return whether a pattern matches a whole heading, or each of its parts."""
+    if len(heading) > MAX_HEADING_LENGTH:
+        return False
+    pieces = map(_words, pieces_of(heading))
+    return bool(
+        pattern.fullmatch(_words(heading)) or all(map(pattern.fullmatch, pieces))
+    )
 
 
 def invites_login(heading: str) -> bool:

@@ -1,0 +1,82 @@
+"""Pages that stand in a story's way: consent walls, bot challenges and region blocks.
+
+A wall speaks to its reader, and of nothing but itself. A story under a cookie banner
+has other prose too, and a story about captchas has a headline and credits of its own.
+"""
+
+import re
+
+from rapidfuzz import fuzz
+
+from newsclip.extraction.dom import Block, Page
+from newsclip.extraction.dom.tags import HEADINGS
+from newsclip.extraction.metadata.evidence import Findings
+from newsclip.extraction.metadata.notices import is_heading_of
+from newsclip.extraction.metadata.titles import letters_of
+from newsclip.languages import any_pattern, any_word
+from newsclip.urls import split_url
+
+PARAGRAPH_BYTES = 30  # a shorter line is a button or a label
+SAMPLE_LENGTH = 500  # of each paragraph
+MAX_OTHER_BYTES = 300  # on other subjects: a wall may greet the reader, or name a price
+MAX_PARAGRAPHS = 60
+SAME_TITLE = 80  # in per cent
+
+_SUBJECT = re.compile(any_word("walls.subjects"))
+_HEADING = any_pattern("patterns.wall_heading")
+_NOTICE = any_pattern("patterns.wall_notice")
+_QUOTATION = re.compile(r'"[^"]{25,}"|[“„«‘「][^”“»」]{15,}[”“»’」]')
+
+
+def is_wall(found: Findings) -> bool:
+    paragraphs = _prose_if_all_on_subject(found)
+    if paragraphs is None or _has_own_headline(found):
+        return False
+    title = found.declared.site.strip_from(found.declared.title or "")
+    headings = (found.headline.text if found.headline else "", title)
+    if any(is_heading_of(_HEADING, heading) for heading in headings):
+        return True
+    # A banner beside a short story is not in its body, and not under its headline.
+    texts = [text for index, text in paragraphs.items() if index in found.body]
+    texts = texts or [*paragraphs.values()]
+    is_notice = [bool(_NOTICE.search(_QUOTATION.sub("", text))) for text in texts]
+    opens_on_subject = is_notice[:1] == [True] or any(map(_SUBJECT.search, texts[:1]))
+    return opens_on_subject and (any(is_notice[:2]) or sum(is_notice) > 1)
+
+
+def _prose_if_all_on_subject(found: Findings) -> dict[int, str] | None:
+    """Return the paragraphs by block, or None as soon as too many are on other things."""
+    page, paragraphs, other_bytes = found.page, {}, 0
+    # The body comes first, so that a story is known by its first paragraph or two.
+    for index in (*found.body, *range(len(page.blocks))):
+        if index not in paragraphs and _is_prose(page, block := page.blocks[index]):
+            text = paragraphs[index] = block.text[:SAMPLE_LENGTH].lower()
+            if not _SUBJECT.search(text):
+                other_bytes += len(text.encode())
+            if other_bytes > MAX_OTHER_BYTES:
+                return None
+            if len(paragraphs) == MAX_PARAGRAPHS:
+                break
+    return dict(sorted(paragraphs.items()))
+
+
+def _is_prose(page: Page, block: Block) -> bool:
+    if block.node.hidden or block.node.tag in HEADINGS:
+        return False
+    is_link = all(node.linked for node in page.run_nodes[block.start : block.end])
+    return not is_link and len(block.text.encode()) >= PARAGRAPH_BYTES
+
+
+def _has_own_headline(found: Findings) -> bool:
+    """A wall may keep the story's URL and meta tags, but shows a heading of its own."""
+    if not (found.headline and found.headline.blocks):
+        return False
+    shown, declared = letters_of(found.headline.text), found.declared
+    path = split_url(declared.url).path
+    slugs = [step for step in path.split("/") if step.count("-") > 1]
+    titles = declared.linked("headline") or declared.all_of("og:title")
+    if found.dated or found.signed:
+        if not titles:
+            return True
+        slugs += titles[:1]
+    return any(fuzz.partial_ratio(shown, letters_of(x)) >= SAME_TITLE for x in slugs)

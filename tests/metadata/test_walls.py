@@ -1,0 +1,49 @@
+import pytest
+
+from newsclip import extract
+
+URL = "https://harbourtimes.example/news/ferry-crews-return-to-work"
+CONSENT = (
+    "<p>We and our 87 partners use cookies and personal data to show you advertising and to measure it.</p>"
+    "<p>You can withdraw your consent at any time in the privacy settings at the foot of each page.</p>"
+    "<button>Accept all</button>"
+)
+STORY = (
+    "<p>The island ferries sailed again on Monday, after the crews accepted an offer made on Friday.</p>"
+    "<p>Shops on the island had run short of bread, milk and fuel, and the school was shut for a week.</p>"
+)
+DECLARED = (
+    "<meta property=og:title content='Ferry crews return to work'><meta property=og:type content=article>"
+    "<meta property=article:published_time content=2024-03-05T10:00:00Z>"
+)
+WALLS = {
+    "consent": f"<h1>How would you like to read us?</h1>{CONSENT}",
+    "consent under the story's tags": f"{DECLARED}<h1>Your choice</h1>{CONSENT}",
+    "consent in French": "<html lang=fr><h1>Bienvenue</h1><p>Avec votre accord, nous et nos partenaires utilisons"
+    " des cookies pour stocker et traiter des données personnelles.</p><p>Vous pouvez retirer votre"
+    " consentement à tout moment dans notre politique de confidentialité.</p>",
+    "a bare challenge": "<title>Just a moment...</title><script src=/challenge.js></script>",
+    "a challenge": "<h1>harbourtimes.example</h1><p>Verifying you are human. This may take a few seconds.</p>"
+    "<p>harbourtimes.example needs to review the security of your connection before proceeding.</p>",
+    "a region block": "<h1>Sorry</h1><p>Unfortunately, our website is currently unavailable in most European"
+    " countries. We are looking at options that support our readers there.</p>",
+}
+STORIES = {
+    "under a banner": f"<div class=cookies>{CONSENT}</div><h1>Ferry crews return to work</h1>{STORY}",
+    "about cookies": "<h1>Watchdog fines port over cookie banner</h1><p>By Mira Holt, 5 March 2024</p>"
+    "<p>The privacy watchdog has fined the port because its website set cookies without consent.</p>"
+    "<p>“We and our partners use cookies to improve the service,” the banner had said.</p>",
+    "about captchas": "<h1>Are you a robot?</h1><p>By Mira Holt, 5 March 2024</p>"
+    + STORY * 3,
+}
+
+
+@pytest.mark.parametrize("name", WALLS)
+def test_walls(name):
+    found = extract(WALLS[name], URL)
+    assert (found.page_kind, found.is_article) == ("wall", False)
+
+
+@pytest.mark.parametrize("name", STORIES)
+def test_stories_that_are_no_walls(name):
+    assert extract(STORIES[name], URL).page_kind == "article"
