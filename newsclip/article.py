@@ -29,12 +29,14 @@ class Article:
     url: str | None
     canonical_url: str | None
     site: str | None
+    outlet: str | None = None
     title: str | None
     summary: str | None
     description: str | None
     authors: list[str]
     tags: list[str]
     published: str | None
+    published_utc: str | None = None
     modified: str | None
     language: str | None
     section: str | None
@@ -48,6 +50,8 @@ class Article:
     is_article: bool
     page_kind: str
     paywalled: bool
+    license: str | None = None
+    opt_outs: list[str] = field(default_factory=list)
     confidence: float
     method: str
     extractor: str | None = None

@@ -11,6 +11,7 @@ from newsclip.extraction.metadata.headline import find_headline
 from newsclip.extraction.metadata.kind import find_kind
 from newsclip.extraction.metadata.language import find_language
 from newsclip.extraction.metadata.notices import is_paywalled
+from newsclip.extraction.metadata.rights import find_license, opt_outs_in_tags
 from newsclip.extraction.metadata.times import find_times
 from newsclip.extraction.metadata.topics import find_section, find_tags
 
@@ -31,6 +32,9 @@ class Metadata:
     section: str | None = None
     lead_image: str | None = None
     paywalled: bool = False
+    outlet: str | None = None
+    license: str | None = None
+    opt_outs: tuple[str, ...] = ()
 
     @property
     def is_article(self) -> bool:
@@ -65,4 +69,7 @@ def describe(
         section=find_section(declared, byline, title),
         lead_image=page.resolve(declared.image),
         paywalled=paywalled,
+        outlet=declared.site.name,
+        license=find_license(page, declared),
+        opt_outs=tuple(opt_outs_in_tags(declared)),
     )

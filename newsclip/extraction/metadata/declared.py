@@ -82,11 +82,22 @@ def read_declared(page: Page) -> Declared:
     stories = _own_stories(graph, meta.get("og:title", [title or ""])[0])
     canonical = canonical or page.resolve(meta.get("og:url", [""])[0])
     url = (page.url or canonical or "")[:MAX_URL_LENGTH].lower()
-    names = [plain(meta[n][0]) for n in meta_tags.SITE_NAME.split() if n in meta]
-    for things, key in ((stories, "publisher"), (graph.of_type("website"), "name")):
-        names += graph.texts(things[0], key)[:1] if things else []
-    site = SiteName(names, host_of(url))
+    site = SiteName(_site_names(meta, graph, stories), host_of(url), title or "")
     return Declared(title, meta, canonical, url, site, graph, stories, has_scripts)
+
+
+def _site_names(
+    meta: dict[str, list[str]], graph: Graph, stories: list[Thing]
+) -> list[str]:
+    """Return the names that the site gives itself, the most trusted first."""
+    story, website = (
+        (things or [{}])[0] for things in (stories, graph.of_type("website"))
+    )
+    names = meta.get("og:site_name", [])[:1] + graph.texts(story, "publisher")[:1]
+    names += graph.texts(website, "name")[:1] + meta.get("application-name", [])[:1]
+    # Some templates put the headline where the site's name belongs.
+    headlines = [text for text in graph.texts(story, "headline") if text.count(" ") > 3]
+    return [name for name in map(plain, names) if name and name not in headlines]
 
 
 def _note_meta(element: Element, meta: dict[str, list[str]]) -> None:

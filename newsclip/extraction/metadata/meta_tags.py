@@ -4,7 +4,6 @@ TITLE = "og:title twitter:title title dc.title headline"
 DESCRIPTION = "description og:description twitter:description dc.description"
 IMAGE = "og:image og:image:secure_url og:image:url twitter:image twitter:image:src"
 LANGUAGE = "content-language og:locale inlanguage dc.language language"
-SITE_NAME = "og:site_name application-name"
 SECTION = "article:section og:article:section articlesection parsely-section section"
 TAGS = "article:tag og:article:tag"
 KEYWORDS = "news_keywords parsely-tags sailthru.tags keywords"
@@ -23,3 +22,6 @@ MODIFIED = """article:modified_time og:article:modified_time og:updated_time
     datemodified article:modified article.updated dcterms.modified dc.date.modified"""
 # Content systems also fill these with the time of the last edit, or of the request.
 VAGUE_DATE = "dcterms.created dc.date.created datecreated dc.date dcterms.date date"
+
+LICENSE = "dcterms.license dc.license dc.rights.license license"
+RIGHTS = "dc.rights dcterms.rights copyright"

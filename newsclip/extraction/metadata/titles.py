@@ -42,6 +42,7 @@ _SEPARATOR = re.compile(f"(?=[- |｜:_－—])({_STRONG}|{_WEAK})")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _HOST_NOISE = {"www", "com", "org", "net", "co", "gov", "edu", "blog", "news"}
 _NAME_SLACK = 9  # letters that a site's name may gain in a title: "The", "Online"
+_MAX_NAME_WORDS, _MAX_NAME_LENGTH = 4, 100
 _MIN_NAME_LENGTH = 4  # a shorter name turns up inside ordinary words
 
 
@@ -61,11 +62,25 @@ def letters_of(text: str) -> str:
 class SiteName:
     """The names under which a site signs its pages."""
 
-    def __init__(self, names: list[str], host: str) -> None:
+    def __init__(self, names: list[str], host: str, title: str) -> None:
         host = host.removeprefix("www.")
         labels = set(host.split(".")[:-1]) - _HOST_NOISE
-        names = [*names, host, *(label for label in labels if not label.isdigit())]
-        self._names = {letters_of(name[:MAX_TITLE_LENGTH]) for name in names} - {""}
+        known = [*names, host, *(label for label in labels if not label.isdigit())]
+        self._names = {letters_of(name[:MAX_TITLE_LENGTH]) for name in known} - {""}
+        if not names and len(pieces := pieces_of(title)) > 1:
+            names = [piece for piece in (pieces[-1], pieces[0]) if self._is_in(piece)]
+            last = _STRONG_SEPARATOR.split(title)[-1]
+            names += [last] * (last == pieces[-1] and len(last) < len(title) / 2)
+        fitting = (
+            n.strip() for n in names if len(n) <= _MAX_NAME_LENGTH and "://" not in n
+        )
+        self.name = next(fitting, None)  # to show
+
+    def _is_in(self, text: str) -> bool:
+        """True of "The Wexmoor Ledger" for `ledger.example`, but not of a headline."""
+        words = set(map(letters_of, text.split()))
+        is_brief = len(words) <= _MAX_NAME_WORDS
+        return self.resembles(text) or (is_brief and not words.isdisjoint(self._names))
 
     def matches(self, text: str) -> bool:
         return letters_of(text) in self._names

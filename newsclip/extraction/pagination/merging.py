@@ -5,6 +5,7 @@ from dataclasses import replace
 from html import escape
 
 from newsclip.article import Article, Image
+from newsclip.dates import in_utc
 from newsclip.extraction.body import Body, Part
 from newsclip.extraction.pagination.confirmation import title_words
 from newsclip.extraction.pagination.url_parts import without_page_number
@@ -37,12 +38,14 @@ def merge(
         url=first.url and without_userinfo(first.url),
         canonical_url=metadata.canonical_url,
         site=host_of(first.url or metadata.canonical_url) or None,
+        outlet=metadata.outlet,
         title=metadata.title,
         summary=body.standfirst,
         description=metadata.description,
         authors=list(metadata.authors),
         tags=list(metadata.tags),
         published=metadata.published,
+        published_utc=in_utc(metadata.published),
         modified=metadata.modified,
         language=metadata.language,
         section=metadata.section,
@@ -56,6 +59,8 @@ def merge(
         is_article=kind.is_article,
         page_kind=kind.page_kind,
         paywalled=any(result.metadata.paywalled for result in results),
+        license=metadata.license,
+        opt_outs=sorted({name for one in results for name in one.metadata.opt_outs}),
         confidence=round(min(result.confidence for result in results), 3),
         method=first.method,
         extractor=EXTRACTOR,
