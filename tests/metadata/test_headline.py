@@ -76,22 +76,18 @@ def test_a_shown_headline_stays_whole(headline):
 
 
 @pytest.mark.parametrize(
-    ("declared", "expected"),
-    [
-        ("Ferry strike: crews…", HEADLINE),
-        (f"{HEADLINE} - Harbour Times", HEADLINE),
-        ("Ferries sail", "Ferries sail"),
-    ],
+    "declared", ["Ferry strike: crews…", f"{HEADLINE} - Harbour Times", "Ferries sail"]
 )
-def test_the_declared_news_headline_wins_unless_cut_or_padded(declared, expected):
+def test_the_shown_headline_wins_over_the_declared_one(declared):
     data = json.dumps({"@type": "NewsArticle", "headline": declared})
-    assert (
-        extract(
-            f"<script type=application/ld+json>{data}</script><h1>{HEADLINE}</h1>{TEXT}",
-            URL,
-        ).title
-        == expected
-    )
+    html = f"<script type=application/ld+json>{data}</script><h1>{HEADLINE}</h1>{TEXT}"
+    assert extract(html, URL).title == HEADLINE
+
+
+def test_a_declared_headline_loses_its_tags():
+    data = json.dumps({"@type": "NewsArticle", "headline": "The <i>Tern</i><br>sails"})
+    html = f"<script type=application/ld+json>{data}</script>{TEXT}"
+    assert extract(html, URL).title == "The Tern sails"
 
 
 @pytest.mark.parametrize(

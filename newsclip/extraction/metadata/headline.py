@@ -41,6 +41,7 @@ VERY_SHORT = -1.0
 ENOUGH = 3.4
 BEYOND_DOUBT = 8.5  # for an h1: no other element need be looked at
 
+_TAG = re.compile(r"(?i)</?(br|[biu]|em|strong|span|su[bp]|cite|nobr)(?:[ /][^<>]*)?>")
 _HEADLINE_LABEL = re.compile(r"headline|title|titel|titre|titulo|tytul|heading")
 _FURNITURE_LABEL = re.compile(
     r"logo|breadcrumb|(?:site|blog)-?(?:title|name)|cookie|consent|modal|sticky"
@@ -79,9 +80,16 @@ def _declared_titles(declared: Declared) -> list[str]:
     site = declared.site
     written = declared.linked("headline")[:1] + declared.all_of(meta_tags.TITLE)[:4]
     written += filter(None, [declared.title])
-    distinct = dict.fromkeys(title[:MAX_TITLE_LENGTH] for title in written)
+    distinct = dict.fromkeys(
+        _without_tags(title[:MAX_TITLE_LENGTH]) for title in written
+    )
     titles = dict.fromkeys(site.strip_from(strip_page_counter(t)) for t in distinct)
     return [title for title in titles if not site.matches(title)]
+
+
+def _without_tags(title: str) -> str:
+    """Content systems leave a headline's italics and line breaks in what they declare."""
+    return clean_text(_TAG.sub(lambda tag: " " * (tag[1].lower() == "br"), title))
 
 
 def _candidates(page: Page, titles: list[str]) -> list[Block]:
@@ -124,7 +132,8 @@ def _whole_heading(page: Page, block: Block) -> tuple[range, Node]:
 def _weigh(
     page: Page, blocks: range, node: Node, forms: set[str], declared: Declared
 ) -> _Candidate:
-    text = strip_page_counter(" ".join(page.blocks[index].text for index in blocks))
+    lines = "\n".join(page.blocks[index].text for index in blocks)
+    text = strip_page_counter(clean_text(lines))
     letters = letters_of(text)
     agreement = max((_agreement(letters, form) for form in forms), default=0.0)
     score = AGREEMENT * agreement + RANKS.get(node.tag, 0.0)
@@ -169,8 +178,6 @@ def _score_ancestors(inner: Node, node: Node, url: str) -> float:
 def _wording(
     page: Page, shown: _Candidate, titles: list[str], declared: Declared
 ) -> str:
-    if of_record := _headline_of_record(shown.text, declared):
-        return of_record
     start, end = page.blocks[shown.blocks[0]].start, page.blocks[shown.blocks[-1]].end
     parts = [part for run in page.runs[start:end] if (part := clean_text(run))]
     if len(parts) > 1:
@@ -187,15 +194,3 @@ def _wording(
     if shown.text == declared.title and shown.node.tag != "h1":
         return declared.site.strip_from(shown.text)
     return shown.text
-
-
-def _headline_of_record(shown: str, declared: Declared) -> str | None:
-    """Newsrooms try several wordings on readers, and declare the one they file."""
-    is_news = any(kind.endswith("newsarticle") for kind in declared.graph.types)
-    written = next(iter(declared.linked("headline")), shown)
-    if not is_news or written == shown:
-        return None
-    title = declared.site.strip_from(strip_page_counter(written[:MAX_TITLE_LENGTH]))
-    ours, theirs = letters_of(shown), letters_of(title)
-    is_cut_or_padded = theirs in ours or theirs.startswith(ours)
-    return None if is_cut_or_padded or declared.site.matches(title) else title
