@@ -11,7 +11,7 @@ from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.byline import MAX_LINE_LENGTH, Byline
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.jsonld import plain
-from newsclip.extraction.metadata.names import OPENING, names_in
+from newsclip.extraction.metadata.names import OPENING, is_person, names_in
 from newsclip.extraction.metadata.titles import letters_of
 from newsclip.languages import any_word
 
@@ -28,13 +28,14 @@ _NOT_THE_NAME = re.compile(
 _AUTHOR_PATH = re.compile(rf"/{any_word('urls.authors')}/.")
 # "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
 _LATER_OPENING = re.compile(
-    r"(?:\d[\w:.,]{0,9}(?: Uhr| [ap]m)?,?|[|·•–—/-]) (?=[^\W\d])"
+    r"(?:\d[\w:.,]{0,9}(?: Uhr| (?i:[ap]\.?m\.?))?(?: \(?[A-Z]{1,4}\)?)?,?|[|·•–—/-])"
+    r" (?=[^\W\d])"
 )
 _HAN_NAME = r"[\u4e00-\u9fff]{2,3}"
 _CJK_SIGNATURE = re.compile(
-    rf"(?:作者[:：]|记者|記者)[ :：]?({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)"
-    r"(?![\u4e00-\u9fff:：])"
-    r"|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)"
+    rf"(?:作者[:：]|(?:记者|記者)(?!{any_word('byline.not_after_roles')}))[ :：]?"
+    rf"({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)(?![\u3040-\u30ff\u4e00-\u9fff:：])"
+    r"|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)(?![가-힣])"
 )
 _CJK_SIGN = re.compile("[者기특]")
 
@@ -52,15 +53,24 @@ def find_authors(declared: Declared, byline: Byline) -> tuple[str, ...]:
         others = (text for text in texts if text not in own)
         names = _distinct(n for text in others for n in names_in(text, shown=shown))
         people = tuple(name for name in names if not declared.site.matches(name))
-        if any(map(_is_full_name, people)):
+        if any(is_person(name) and not _is_outlet(name, declared) for name in people):
             return people
         accounts, outlet = accounts or people, outlet or names or _distinct(own)
     return accounts or outlet
 
 
-def _is_full_name(name: str) -> bool:
-    """Agencies go by initials, and scripts without capitals need no spaces."""
-    return " " in name or name == name.upper()
+def _is_outlet(name: str, declared: Declared) -> bool:
+    """Return whether a name is the outlet's, or is declared to be an organisation's."""
+    graph, site = declared.graph, declared.site
+    authors = (
+        one for story in declared.stories for one in graph.values(story, "author")
+    )
+    return letters_of(name) == letters_of(site.name or "") or any(
+        isinstance(one, dict)
+        and "Organization" in str(one.get("@type"))
+        and name in graph.texts(one, "name")
+        for one in authors
+    )
 
 
 def _sources(declared: Declared, byline: Byline) -> Sources:

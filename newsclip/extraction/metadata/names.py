@@ -26,6 +26,11 @@ _END = re.compile(
 _BETWEEN = re.compile(rf"[,;|/&+·•、，／｜]| (?:{any_word('byline.and')}|And|AND|UND) ")
 # "and" closes a list of names, so an employer or a place may follow the last one.
 _AFFILIATION = re.compile(r" (?:and|und|et) [^,|]+, (?!and )([^,|]+?) ?(?:\||$)")
+_AFFILIATIONS = frozenset(words("byline.affiliations"))
+_NAME_AND_AFFILIATION = re.compile(
+    r"(\b[^\Wa-z][\w.'’-]* (?!The )[^\Wa-z][\w'’-]+) "
+    rf"(?=(?i:{any_word('byline.affiliations')})$)"
+)
 _JOINED_ROLE = re.compile(any_word("byline.joined_roles"))
 _CJK_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?: [\u4e00-\u9fff]{2,3})+")
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd)\b)")
@@ -34,6 +39,7 @@ _EDGES = ' :：-–—*"“”«»()[]'
 _ROLES = frozenset(words("byline.roles"))
 _PARTICLES = frozenset(words("byline.particles"))
 _NOT_NAMES = frozenset(words("byline.not_names"))
+_ACCOUNTS = frozenset(words("byline.accounts"))
 _LABELS = frozenset(words("byline.by", "byline.before_by", "byline.author"))
 
 
@@ -43,6 +49,7 @@ def names_in(byline: str, *, shown: bool = False) -> list[str]:
     if not shown and _SURNAME.fullmatch(text):
         return [text]
     text = _END.split(_SUFFIX.sub(" ", _without_opening(text)), maxsplit=1)[0]
+    text = _NAME_AND_AFFILIATION.sub(r"\1, ", text)
     parts = [name for part in _BETWEEN.split(text) for name in _trimmed(part)]
     names = [name for name in parts if _is_name(name, shown)]
     tail = _AFFILIATION.search(text)
@@ -56,6 +63,14 @@ def names_in(byline: str, *, shown: bool = False) -> list[str]:
     if len(names) == 2 and not shown and all(map(_is_one_name, names)):
         return [f"{names[1]} {names[0]}"]  # "Weber, Anna"
     return names
+
+
+def is_person(name: str) -> bool:
+    """Return whether a name is in full, and is not that of an agency or an account."""
+    lower = name.lower()
+    if lower in _AFFILIATIONS or not _ACCOUNTS.isdisjoint(re.split(r"[\s_-]", lower)):
+        return False
+    return " " in name or name == name.upper()  # as in scripts without capitals
 
 
 def _is_one_name(text: str) -> bool:
