@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import timedelta, timezone
-from itertools import islice
+from itertools import chain, islice
 
 from newsclip.dates import MAX_TEXT_LENGTH, Moment, find_dates, is_date, parse_date
 from newsclip.extraction.dom import Block, Node
 from newsclip.extraction.dom.counts import STOPS
-from newsclip.extraction.metadata import meta_tags
+from newsclip.extraction.metadata import meta_tags, script_dates
 from newsclip.extraction.metadata.byline import Byline
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.titles import pieces_of
@@ -22,13 +22,14 @@ DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
 
 _PUBLISHED = re.compile(any_word("dates.published"))
 _UPDATED = re.compile(any_word("dates.updated"))
+_OTHER = re.compile(any_word("dates.other"))
 # "Lyon, 3 May 2024 - The river…": a place or nothing, a date, and a closing mark.
 _DATELINE = re.compile(
     r"(?:[^\d.]{2,30}(?:, \(?| \(| vom )|\()?((?=\w{0,9}\.? ?\d).{4,16}?\d{4})"
     r"(?:\)|\s?[–—|:]| -|\. )"
 )
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
-_HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d\d)|年")
+_HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d)|年")
 _ZONE_HOURS = (*range(-10, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
 _SAME_DAY_HOURS = range(8, 13)  # in UTC; nearly everywhere has the same date then
 
@@ -53,10 +54,12 @@ def find_times(
         vague = read("dateCreated", meta_tags.VAGUE_DATE)
         published = _fullest([published, *first[:MAX_VALUES], vague])
         modified = _fullest([modified, *changed[:MAX_VALUES]])
-    elif not published.time.utcoffset() and published.time.hour not in _SAME_DAY_HOURS:
-        published = shown.on_local_day(published)
     if published is None and (day := exact_day_in(declared.url)):
         published = Moment(day, "day")
+    published = published or script_dates.only_date(byline.page)
+    is_utc = published and published.time.utcoffset() == timedelta()
+    if published and is_utc and published.time.hour not in _SAME_DAY_HOURS:
+        published = shown.on_local_day(published)
     return published, modified
 
 
@@ -105,11 +108,13 @@ class _ShownDates:
         return published if is_alone else [], changed
 
     def on_local_day(self, utc: Moment) -> Moment:
-        """Give a time in UTC its offset, if the page shows it on another day."""
+        """Give a time in UTC its offset, if the page has it on another day."""
         clock = utc.time.replace(tzinfo=None, second=0, microsecond=0)
-        other_day = str((clock + timedelta(days=1 if clock.hour > 12 else -1)).day)
+        other = clock + timedelta(days=1 if clock.hour > 12 else -1)
         lines = self.byline.lines(self.byline.opening)
-        for cue, shown in self._written(x for x in lines if other_day in x.text):
+        written = self._written(line for line in lines if str(other.day) in line.text)
+        in_scripts = (("", one) for one in script_dates.local_times(self.page, other))
+        for cue, shown in chain(written, in_scripts):
             offset = shown.time.replace(tzinfo=None, second=0, microsecond=0) - clock
             is_zone = offset / timedelta(hours=1) in _ZONE_HOURS
             if is_zone and shown.time.day != clock.day and not _UPDATED.search(cue):
@@ -120,8 +125,10 @@ class _ShownDates:
         return utc
 
     def _in(self, spans: list[range], needs_cue: bool) -> Cued:
-        yield from self._time_elements(spans)
-        yield from self._written(self.byline.lines(spans), needs_cue)
+        lines = self._written(self.byline.lines(spans), needs_cue)
+        for cue, moment in chain(self._time_elements(spans), lines):
+            if _PUBLISHED.search(cue) or not _OTHER.search(cue):
+                yield cue, moment
 
     def _parse(self, text: str) -> Moment | None:
         return parse_date(text, self.language)
@@ -161,12 +168,14 @@ class _ShownDates:
             if not (is_time and (moment := self._time_of(node))):
                 continue
             block = page.blocks[page.position_of(node)]
-            if not self._is_teaser(block) and not _is_sentence(block.text):
+            # "Published 3 May 2024, updated 5 May 2024" is better read as it is written.
+            text = self._text_of(node)
+            has_two = _UPDATED.search(text.lower()) and _PUBLISHED.search(text.lower())
+            if not (has_two or self._is_teaser(block) or _is_sentence(block.text)):
                 runs = page.runs[max(block.start, node.start - 3) : node.start]
                 before = re.split(r"\d", "".join(runs).rstrip()[-CUE_REACH:])[-1]
                 label = f"{node.label} {node.attributes.get('itemprop', '')}"
-                text = self._text_of(node)[:CUE_REACH]
-                yield f"{label} {before}{text}".lower(), moment
+                yield f"{label} {before}{text[:CUE_REACH]}".lower(), moment
 
     def _written(self, lines: Iterable[Block], needs_cue: bool = False) -> Cued:
         for block in lines:
