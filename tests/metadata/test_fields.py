@@ -196,7 +196,8 @@ def test_names_are_clean(byline, names):
 @pytest.mark.parametrize(
     ("html", "text", "language"),
     [
-        ("<html lang=zh_hant_tw>", TEXT, "zh-Hant-TW"),
+        ("<html lang=zh_hant_tw>", "<p>渡輪週一恢復營運。</p>", "zh-Hant-TW"),
+        ("<html lang=de>", TEXT, "en"),
         ("<html lang=en-US>", TEXT, "en-US"),
         ("<html lang='{{lang}}'>", TEXT, "en"),
         (

@@ -8,13 +8,16 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from newsclip.extraction.dom import Page
 from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.declared import Declared
+from newsclip.languages import words_by_language
 
 SAMPLE_LENGTH = 600  # about a hundred words
 MIN_SAMPLE_BYTES = 50  # about a sentence
 MIN_PROBABILITY = 0.5
-PLAINLY_ENGLISH = 5  # different common words; such a text needs no model
+SURE_PROBABILITY = 0.9  # to overrule a declaration
+# In different common words. Templates leave English in place by mistake most often.
+CONFIRMED, PLAINLY_ENGLISH = 3, 5
 
-_ENGLISH = frozenset("the and of to that with was for have from this are is".split())
+_COMMON_WORDS = words_by_language("text.common_words")
 _TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
 # What pages write for a language, and the model's names for written Chinese.
 _ALIASES = dict(
@@ -29,10 +32,20 @@ def find_language(page: Page, declared: Declared, text: str) -> str | None:
     written = [page.root.get("lang"), page.root.get("xml:lang")]
     written += declared.all_of(meta_tags.LANGUAGE) + declared.linked("inLanguage")
     tags = [tag for value in written if value and (tag := _as_tag(value))]
-    # Templates leave English in place far more often than any other language.
-    if tags and not tags[0].startswith("en"):
+    sample = text[:SAMPLE_LENGTH]
+    words = set(sample.lower().split())
+    first = tags[0].partition("-")[0] if tags else "en"
+    common = _COMMON_WORDS.get(first)
+    if first != "en" and common and len(common & words) >= CONFIRMED:
         return tags[0]
-    if detected := _detect(text[:SAMPLE_LENGTH]):
+    detected: str | None = None
+    if len(_COMMON_WORDS["en"] & words) >= PLAINLY_ENGLISH:
+        detected = "en"
+    elif common:  # with no list to doubt it by, a declaration stands
+        detected = _detect(
+            sample, MIN_PROBABILITY if first == "en" else SURE_PROBABILITY
+        )
+    if detected:
         return next((tag for tag in tags if tag.split("-")[0] == detected), detected)
     return tags[0] if tags else None
 
@@ -46,17 +59,11 @@ def _as_tag(value: str) -> str | None:
     return "-".join(filter(None, (language, script.title(), region.upper())))
 
 
-def _detect(sample: str) -> str | None:
-    if len(_ENGLISH.intersection(sample.lower().split())) >= PLAINLY_ENGLISH:
-        return "en"
+def _detect(sample: str, least: float) -> str | None:
     if len(sample.encode()) < MIN_SAMPLE_BYTES:
         return None
     language, probability = _model().classify(sample)
-    return (
-        _as_tag(language.replace("yue", "zh"))
-        if probability > MIN_PROBABILITY
-        else None
-    )
+    return _as_tag(language.replace("yue", "zh")) if probability > least else None
 
 
 @cache
