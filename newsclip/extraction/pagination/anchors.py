@@ -196,6 +196,11 @@ def is_comments_heading(text: str) -> bool:
     return len(tokens) <= 2 and not is_other and _COMMENTS.is_in(tokens)
 
 
+def is_plain_next(text: str) -> bool:
+    """True of "Next", but not of "Continue", which also leads past adverts and walls."""
+    return _NEXT.is_in(_tokens(text[:MAX_LEAD_LENGTH]))
+
+
 def is_reply_button(text: str) -> bool:
     tokens = _tokens(text[:MAX_LEAD_LENGTH])
     return len(tokens) == 1 and _REPLY.is_in(tokens)

@@ -5,7 +5,7 @@ import re
 # In a URL's path or query.
 PAGE_NAME = re.compile(
     "pag(?!.{0,9}size)|seite|suite|stron|stran|sayfa|halaman|sivu|oldal"
-    "|^(?:p|(?:cur)?pg|pn|pgno?|pnum|str|sida|side|trang|start|limitstart)$"
+    "|^(?:p|(?:cur)?pg|pn|pgno?|p(?:num|idx|index)|str|sida|side|trang|start|limitstart)$"
 )
 COMMENT_NAME = re.compile(
     "[ck]omm?ent(?!ary)|repl(?:y|ies)|dis[qk]us|discuss|talkback|(?<!cor)respond"
@@ -37,6 +37,7 @@ NEXT_LABEL = re.compile("next|forward|(?:arrow|chevron|angle)[-_]?right")
 PREVIOUS_LABEL = re.compile("prev(?!iew)|(?:arrow|chevron|angle)[-_]?left")
 PAGER_LABEL = re.compile(
     "pag(?:er|ina|ing|ebreak)|page[-_]?(?:nav|num|link)|pages|next[-_]?page"
+    "|lapoz|blaetter|stronic|sayfalama|fenye"
 )
 STORY_PAGER_LABEL = re.compile("(?:article|post|entry|story)[-_]{0,2}pag|page-links")
 # These describe a story, and do not make the element one of its comments.

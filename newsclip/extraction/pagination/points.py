@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from newsclip.extraction.pagination.anchors import Anchor
+from newsclip.extraction.pagination.anchors import Anchor, is_plain_next
 from newsclip.extraction.pagination.steps import Step
 from newsclip.extraction.pagination.surroundings import Place
 from newsclip.extraction.pagination.url_parts import parts_of
@@ -30,6 +30,8 @@ def score(url: str, step: Step, anchor: Anchor, place: Place) -> tuple[Role, int
     # Themes put a story's own pager in the box for the next story, too.
     is_beside = place.between_stories and (step.strength < 3 or is_silent)
     is_beside |= place.in_aside
+    is_lone = step.in_query and step.strength == 1 and anchor.says == "next"
+    is_lone &= place.at_story and not place.in_pager and is_plain_next(anchor.text)
     evidence = {
         f"{step.kind} address": _UNNUMBERED_POINTS.get(step.kind, step.strength),
         f"text says {anchor.says}": _TEXT_POINTS.get(anchor.says, 0),
@@ -37,6 +39,7 @@ def score(url: str, step: Step, anchor: Anchor, place: Place) -> tuple[Role, int
         "page counter": _COUNTER_POINTS * bool(place.counter and not place.in_aside),
         "in a pager": _PAGER_POINTS * (place.in_pager and not place.counter),
         "a heading, by the story's text": _HINT_POINTS * is_heading,
+        "the same path, by the story's text": _HINT_POINTS * is_lone,
         "in a side box or a link between stories": _ASIDE_POINTS * is_beside,
     }
     points = sum(evidence.values())

@@ -45,6 +45,7 @@ class Step:
     before: int | None = None
     after: int | None = None
     strength: int = 0  # from -1 to 3: how surely the numbers are those of pages
+    in_query: bool = False  # the number is in a parameter whose name says nothing
 
     @property
     def is_forward(self) -> bool:
@@ -124,7 +125,7 @@ def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
         elif role == "unknown" and is_counter and (before, after) != (None, None):
             # Where the rest of the URL names the story, a number has little to count.
             strength = 2 if is_named and after != 1 else 1
-            steps.append(Step("numbered", before, after, strength))
+            steps.append(Step("numbered", before, after, strength, in_query=True))
         elif _names_other_story(role, old, new, is_named):
             return Step("unlike")
     return max(steps, key=_importance, default=Step("same"))
