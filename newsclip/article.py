@@ -58,6 +58,9 @@ class Article:
     fetched_at: str | None = None
     content_hash: str
     revision: int = 1
+    matches: list[Match] = field(default_factory=list)
+    reprint_of: str | None = None
+    withdrawn_at: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -3,7 +3,8 @@
 import json
 import math
 import os
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -50,6 +51,12 @@ class Config:
     max_barren_pages: int = 200
     max_sitemap_depth: int = 4  # the protocol allows one index; sites nest two or three
     max_wait: float = 60.0
+
+    watchlist: str | None = None
+    matches_only: bool = False
+    reprint_days: float = 7.0
+    notify: Sequence[str] = ()
+    notify_interval: float = 300.0
 
 
 def read_config(settings: Mapping[str, Any]) -> Config:
@@ -115,6 +122,13 @@ def _names(value: object) -> object:
     return _structure(value)
 
 
+def _urls(value: Any) -> list[str]:
+    """Never fails, since the message would show a URL's secrets. They hold commas too."""
+    if isinstance(value, list | tuple):
+        return list(map(str, value))
+    return re.split(r"""["'\s,]+(?=[\w+]+://)""", str(value).strip("[\"'] "))
+
+
 def _structure(value: object) -> object:
     return json.loads(value) if isinstance(value, str) else value
 
@@ -122,6 +136,7 @@ def _structure(value: object) -> object:
 _CONVERSIONS: dict[object, tuple[Callable[[Any], object], str]] = {
     bool: (_switch, "True or False"),
     tuple[str, ...]: (_names, "a list of names"),
+    Sequence[str]: (_urls, "a list of URLs"),
     **dict.fromkeys((int, int | None), (_whole, "a whole number of 0 or more")),
     **dict.fromkeys((float, float | None), (_number, "a number of 0 or more")),
     **dict.fromkeys((str, str | None), (_text, "text")),

@@ -1,10 +1,12 @@
 """The item that holds a story, and what travels beside it through the pipelines."""
 
 import json
+from collections.abc import MutableMapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from itemadapter import ItemAdapter
 from scrapy import Request
 from scrapy.exceptions import DropItem
 
@@ -41,3 +43,14 @@ class Story:
 
 # It follows one item down the pipelines, even if one of them returns a new object.
 current_story: ContextVar[Story | None] = ContextVar("current_story", default=None)
+
+
+def record_in(item: Any, field: str) -> MutableMapping[str, Any] | None:
+    """Return the record that an item is, or that a host's item has in the field."""
+    if not ItemAdapter.is_item(item):
+        return None
+    adapter = ItemAdapter(item)
+    if current_story.get():
+        return adapter
+    record = adapter.get(field)
+    return record if isinstance(record, dict) and "content_hash" in record else None

@@ -37,6 +37,9 @@ _FLAG_SETTINGS = {
     "warc": "NEWSCLIP_WARC",
     "limit": "NEWSCLIP_SITE_LIMIT",
     "recheck": "NEWSCLIP_RECHECK",
+    "watchlist": "NEWSCLIP_WATCHLIST",
+    "matches_only": "NEWSCLIP_MATCHES_ONLY",
+    "notify": "NEWSCLIP_NOTIFY",
 }
 
 
@@ -57,6 +60,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--warc", metavar="DIR", help="keep the raw pages in WARC files in this folder")
     add_method(parser)
     add_filters(parser)
+    add = parser.add_argument_group("monitoring").add_argument
+    add("--watchlist", metavar="FILE", help="queries, one a line, to fill `matches`")
+    add("--matches-only", action="store_const", const="True", help="write only matches")
+    add("--notify", metavar="URL", action="append", help="send alerts through Apprise")
 
 
 def run(args: Namespace) -> int:

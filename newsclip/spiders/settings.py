@@ -11,6 +11,9 @@ HARVEST_DEFAULTS: dict[str, Any] = {
     "ITEM_PIPELINES": {
         "newsclip.pipelines.revisions.RevisionPipeline": 50,
         "newsclip.pipelines.filters.FilterPipeline": 60,
+        "newsclip.pipelines.watchlist.WatchlistPipeline": 70,
+        "newsclip.pipelines.reprints.ReprintPipeline": 80,
+        "newsclip.pipelines.notify.NotifyPipeline": 899.5,
         "newsclip.pipelines.ledger.LedgerPipeline": 900,
     },
     "EXTENSIONS": {

@@ -1,0 +1,128 @@
+"""Words alerts as digests, in which a page's text is only ever text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import quote
+
+from newsclip.article import Match
+from newsclip.output import printable
+
+# In the order of a digest: a label for each alert, and a noun for one and for many.
+_KINDS = {
+    "withdrawn": ("Withdrawn", "withdrawal", "withdrawals"),
+    "corrected": ("Corrected", "correction", "corrections"),
+    "restored": ("Back online", "story back online", "stories back online"),
+    "broken": ("Outlet broken", "outlet broken", "outlets broken"),
+    "recovered": ("Outlet recovered", "outlet recovered", "outlets recovered"),
+    "match": ("Match", "match", "matches"),
+}
+_MAX_LINE = 300  # characters
+_MAX_QUERIES_SHOWN = 5
+# What Slack, Discord, Markdown and HTML read as mentions or markup, and look-alikes.
+_INERT = str.maketrans("@<>[]*_`~|\\#", "＠‹›［］∗＿ˋ∼∣∖＃")
+_PLAIN_IN_URL = "%/:?&=+,;!$#"
+
+
+@dataclass(kw_only=True)
+class Alert:
+    kind: str
+    at: float
+    title: str
+    url: str = ""
+    detail: str = ""
+    matches: list[Match] = field(default_factory=list)
+    source: str = ""  # the id of the story, or of the one that it reprints
+    is_reprint: bool = False
+    source_title: str | None = None  # of a reprint whose source had an alert
+    sent_to: list[str] = field(default_factory=list)
+    claimed_until: float = 0
+
+
+class Message(NamedTuple):
+    title: str
+    body: str
+    keys: list[str]  # of its alerts
+
+
+def digest_messages(alerts: Mapping[str, Alert], max_length: int) -> Iterator[Message]:
+    """Yield as few messages as will hold the alerts, the most urgent first."""
+    batch: dict[str, str] = {}
+    for key, text in _worded(alerts):
+        if batch and sum(map(len, batch.values())) + len(text) > max_length:
+            yield _message(batch, alerts)
+            batch = {}
+        batch[key] = text[:max_length]
+    if batch:
+        yield _message(batch, alerts)
+
+
+def _message(batch: Mapping[str, str], alerts: Mapping[str, Alert]) -> Message:
+    counts = Counter(alerts[key].kind for key in batch)
+    summary = ", ".join(
+        f"{n} {_KINDS[kind][1 + (n > 1)]}" for kind, n in counts.items()
+    )
+    return Message(f"newsclip: {summary}", "".join(batch.values()).strip(), list(batch))
+
+
+def _worded(alerts: Mapping[str, Alert]) -> Iterator[tuple[str, str]]:
+    """Yield each alert's text, with the matches of one source next to each other."""
+    rank = list(_KINDS).index
+    # Both kinds of an outlet's alerts rank alike, so that they keep their order.
+    in_order = sorted(
+        alerts.items(),
+        key=lambda pair: (
+            rank(pair[1].kind.replace("recovered", "broken")),
+            pair[1].at,
+        ),
+    )
+    groups: dict[str, list[tuple[str, Alert]]] = {}
+    for key, alert in in_order:
+        group = alert.source if alert.kind == "match" else key
+        groups.setdefault(group, []).append((key, alert))
+    for members in groups.values():
+        (key, first), *reprints = sorted(members, key=lambda pair: pair[1].is_reprint)
+        if first.kind == "match" and first.source_title:
+            heading = f"\nNew reprints of: {_inert(first.source_title)}\n"
+            yield key, heading + _reprint(first, shown=[])
+        else:
+            yield key, _entry(first)
+        for key, reprint in reprints:
+            yield key, _reprint(reprint, shown=first.matches)
+
+
+def _entry(alert: Alert) -> str:
+    lines = [
+        f"{_KINDS[alert.kind][0]}: {_inert(alert.title)}",
+        quote(alert.url, _PLAIN_IN_URL, errors="replace"),
+        _inert(alert.detail),
+        *_match_lines(alert.matches),
+    ]
+    return "\n" + "".join(f"{line}\n" for line in lines if line)
+
+
+def _reprint(alert: Alert, shown: list[Match]) -> str:
+    names = {match["name"] for match in shown}
+    lines = [
+        f"Reprint: {_inert(alert.title)}",
+        quote(alert.url, _PLAIN_IN_URL, errors="replace"),
+        *_match_lines([one for one in alert.matches if one["name"] not in names]),
+    ]
+    return "".join(f"  {line}\n" for line in lines)
+
+
+def _match_lines(matches: list[Match]) -> list[str]:
+    shown, others = matches[:_MAX_QUERIES_SHOWN], matches[_MAX_QUERIES_SHOWN:]
+    lines = [f"• {one['name']}: {one['snippet']}".rstrip(": ") for one in shown]
+    if others:
+        lines.append("• also " + ", ".join(one["name"] for one in others))
+    return list(map(_inert, lines))
+
+
+def _inert(text: str) -> str:
+    """Return one line that can mention nobody and holds no markup."""
+    line = " ".join(printable(text).split()).translate(_INERT)
+    line = re.sub(r"&(?=＃?\w+;)", "＆", line)  # an entity, such as &lt;
+    return line if len(line) <= _MAX_LINE else line[:_MAX_LINE] + "…"

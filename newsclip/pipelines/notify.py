@@ -1,0 +1,130 @@
+"""The item pipeline that sends alerts."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from threading import Thread
+from typing import Any
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.signals import spider_closed
+from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
+from twisted.internet.defer import Deferred, DeferredList, DeferredLock
+from twisted.internet.task import LoopingCall
+
+from newsclip import signals
+from newsclip.config import read_config
+from newsclip.harvest.health import FLAGS
+from newsclip.harvest.run import Harvest
+from newsclip.items import current_story, record_in
+from newsclip.monitoring.digests import Alert, Message, digest_messages
+from newsclip.monitoring.outbox import Outbox
+from newsclip.monitoring.receivers import Receiver
+from newsclip.storage import Storage, StorageError
+
+logger = logging.getLogger(__name__)
+
+_MAX_MESSAGES = 10  # to one receiver in one digest; the rest wait for the next
+_SEND_TIMEOUT = 10  # seconds, for a receiver that defeats Apprise's own timeouts
+_CLAIM = 2 * _MAX_MESSAGES * _SEND_TIMEOUT
+
+
+class NotifyPipeline:
+    """Queues alerts in the state, and sends them now and then and at the close.
+
+    It stands just before the ledger. After a kill between the two the story comes
+    again and its alert is not repeated, whereas the other order would lose the alert.
+    """
+
+    def __init__(self, crawler: Crawler, receivers: Sequence[Receiver]) -> None:
+        self._config, self._stats = read_config(crawler.settings), crawler.stats
+        self._crawler, self._receivers = crawler, receivers
+        self._sending = DeferredLock()
+        self._timer = LoopingCall(self._send_in_turn)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> "NotifyPipeline":
+        if not (urls := read_config(crawler.settings).notify):
+            raise NotConfigured
+        receivers = [Receiver(url, n) for n, url in enumerate(dict.fromkeys(urls), 1)]
+        pipeline = cls(crawler, receivers)
+        crawler.signals.connect(pipeline.spider_closed, spider_closed)
+        crawler.signals.connect(pipeline.outlet_finished, signals.outlet_finished)
+        return pipeline
+
+    def open_spider(self) -> None:
+        self._outbox = Outbox(Storage.of(self._crawler).state)
+        if self._config.notify_interval:
+            self._timer.start(self._config.notify_interval, now=False)
+
+    def process_item(self, item: Any) -> Any:
+        if record := record_in(item, self._config.field):
+            story = current_story.get()
+            # The user's pipelines may have removed fields.
+            whole = {**(story.record if story else {}), **record}
+            if self._config.match and not self._config.watchlist:
+                whole["matches"] = [{"name": self._config.match, "snippet": ""}]
+            self._count(self._outbox.add_story(whole))
+        return item
+
+    def outlet_finished(self, report: Mapping[str, Any]) -> None:
+        trouble = "; ".join(FLAGS.get(flag, flag) for flag in report["flags"])
+        harvest, name = Harvest.of(self._crawler), report["outlet"]
+        with harvest.guard():
+            url = harvest.polls[name].outlet.site.urls[0]
+            self._count(self._outbox.add_outlet(name, url, trouble))
+
+    async def spider_closed(self) -> None:
+        if self._timer.running:
+            self._timer.stop()
+        await maybe_deferred_to_future(self._send_in_turn())
+
+    def _count(self, kind: str | None) -> None:
+        if kind:
+            self._stats.inc_value(f"newsclip/alerts/{kind}")
+
+    def _send_in_turn(self) -> Deferred[None]:
+        return self._sending.run(lambda: deferred_from_coro(self._send_digests()))
+
+    async def _send_digests(self) -> None:
+        try:
+            # Only workers that share a state need keep each other off an alert.
+            alerts = self._outbox.claim(_CLAIM if self._config.redis_url else 0)
+            sends = [self._send_digest(one, alerts) for one in self._receivers]
+            await maybe_deferred_to_future(DeferredList(map(deferred_from_coro, sends)))
+            left = self._outbox.release(alerts, [one.key for one in self._receivers])
+        except StorageError as error:
+            logger.warning("Alerts wait for the next digest: %s", error)
+            return
+        self._stats.set_value("newsclip/alerts/waiting", left)
+
+    async def _send_digest(self, receiver: Receiver, alerts: dict[str, Alert]) -> None:
+        due = {k: one for k, one in alerts.items() if receiver.key not in one.sent_to}
+        messages = list(
+            islice(digest_messages(due, receiver.max_length), _MAX_MESSAGES)
+        )
+        for message in messages:
+            if not await maybe_deferred_to_future(_send(receiver, message)):
+                self._stats.inc_value("newsclip/alerts/messages_failed")
+                logger.warning(
+                    "Could not notify %s; %d alerts wait for the next digest",
+                    receiver.name,
+                    len(due),
+                )
+                return
+            self._stats.inc_value("newsclip/alerts/messages_sent")
+            self._outbox.mark_sent({k: due.pop(k) for k in message.keys}, receiver.key)
+
+
+def _send(receiver: Receiver, message: Message) -> Deferred[bool]:
+    """Send in a daemon thread, since a thread of Twisted's pool would delay the exit."""
+    from twisted.internet import reactor
+
+    sent: Deferred[bool] = Deferred()
+
+    def send() -> None:
+        reactor.callFromThread(sent.callback, receiver.send(message))
+
+    Thread(target=send, daemon=True).start()
+    return sent.addTimeout(_SEND_TIMEOUT, reactor).addErrback(lambda _: False)

@@ -1,0 +1,20 @@
+from contextlib import closing
+
+import pytest
+from monitoring_rig import Monitor, Outlet, Receiver
+
+
+@pytest.fixture
+def monitor(tmp_path):
+    return Monitor(tmp_path)
+
+
+@pytest.fixture
+def outlet(serve):
+    return Outlet(serve())
+
+
+@pytest.fixture
+def receiver():
+    with closing(Receiver()) as receiver:
+        yield receiver
