@@ -18,7 +18,8 @@ COMMANDS = {
     "harvest": "crawl news sites and append their new stories to a JSONL file",
     "extract": "extract the articles from files, folders, archives or addresses",
     "export": "write harvested stories as one Parquet, CSV or JSONL file",
-    "demo": "harvest a small bundled site, with no network",
+    "changes": "show what newsrooms corrected or took down",
+    "demo": "harvest two small bundled sites, with no network",
     "status": "show what the last harvest found at each outlet",
     "view": "write a page that shows what was extracted, and why",
 }
