@@ -1,7 +1,8 @@
-"""Serve a small bundled news site on loopback, harvest it for real, and show what came out."""
+"""Harvest two small bundled news sites on loopback, and show what came out."""
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import shorten
@@ -9,10 +10,11 @@ from typing import Any
 
 from newsclip.cli.command import SUCCESS, USAGE, CommandError
 from newsclip.cli.harvest import harvest_once
-from newsclip.demo import serve_demo_site
+from newsclip.demo import WATCHLIST, serve_demo_site
 from newsclip.storage.stores import default_state_path
 
 _WIDTH = 100
+_NEXT_STEP = "newsclip harvest https://SITE/ --since 1d -o articles.jsonl"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,51 +28,43 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if (
-        args.output
-        and args.output.is_file()
-        and default_state_path(args.output).exists()
-    ):
+    kept: Path | None = args.output
+    if kept and kept.is_file() and default_state_path(kept).exists():
         raise CommandError(
-            f"{args.output} holds a harvest, which the demo would replace; name another file",
+            f"{kept} holds a harvest, which the demo would replace; name another file",
             USAGE,
         )
-    with TemporaryDirectory() as folder, serve_demo_site() as url:
-        print(
-            f"Harvesting The Saltmere Courier, an invented paper served at {url}\n",
-            flush=True,
-        )
-        output = Path(folder, "demo.jsonl")
-        status = harvest_once(
-            [url],
-            None,
-            {"DOWNLOAD_DELAY": 0, **args.settings, "NEWSCLIP_OUTPUT": output},
-        )
-        lines = output.read_bytes()
-    records = sorted(
-        map(json.loads, lines.splitlines()), key=lambda record: record["url"]
-    )
-    for record in records:
-        print(f"\n{_describe(record)}")
-    if args.output:
+    status, lines = _harvest(args.settings)
+    records = {record["id"]: record for record in map(json.loads, lines.splitlines())}
+    for record in sorted(records.values(), key=lambda one: one["title"]):
+        print(f"\n{_describe(record, records)}")
+    if kept:
         try:
-            args.output.write_bytes(lines)
+            kept.write_bytes(lines)
         except OSError as error:
-            raise CommandError(
-                f"cannot write to {args.output}: {error.strerror}"
-            ) from None
-    print(
-        f"\n{len(records)} articles"
-        + (f" are in {args.output}." if args.output else "; -o FILE would keep them.")
-    )
+            raise CommandError(f"cannot write to {kept}: {error.strerror}") from None
+    place = f" are in {kept}." if kept else "; -o FILE would keep them."
+    print(f"\n{len(records)} articles{place}")
     if status == SUCCESS:
-        print(
-            "Now try a real site: newsclip harvest https://SITE/ --since 1d -o articles.jsonl"
-        )
+        print(f"Now try a real site: {_NEXT_STEP}")
     return status
 
 
-def _describe(record: dict[str, Any]) -> str:
+def _harvest(settings: Mapping[str, Any]) -> tuple[int, bytes]:
+    """Return the harvest's exit status and its JSONL."""
+    with (
+        TemporaryDirectory() as folder,
+        serve_demo_site() as courier,
+        serve_demo_site("second_site") as post,
+    ):
+        print(f"Harvesting two invented papers, at {courier} and {post}\n", flush=True)
+        output = Path(folder, "demo.jsonl")
+        defaults = {"DOWNLOAD_DELAY": 0, "NEWSCLIP_WATCHLIST": WATCHLIST}
+        settings = {**defaults, **settings, "NEWSCLIP_OUTPUT": output}
+        return harvest_once([courier, post], None, settings), output.read_bytes()
+
+
+def _describe(record: Mapping[str, Any], records: Mapping[str, Any]) -> str:
     pages = len(record["pages"])
     facts = [
         ", ".join(record["authors"]),
@@ -79,11 +73,17 @@ def _describe(record: dict[str, Any]) -> str:
         f"{pages} pages stitched" if pages > 1 else "1 page",
         f"{len(record['text']):,} characters",
     ]
-    opening = record["text"].partition("\n")[0]
+    lines = [record["title"], " | ".join(filter(None, facts)), _opening(record["text"])]
+    for match in record["matches"]:
+        lines.append(f"Matches “{match['name']}”: {_opening(match['snippet'])}")
+    if source := records.get(record["reprint_of"]):
+        lines.append(f"Reprint of “{source['title']}” at the other paper")
+    return "\n  ".join(lines)
+
+
+def _opening(text: str) -> str:
+    line = text.partition("\n")[0]
+    if " " in line:
+        return shorten(line, _WIDTH, placeholder="…")
     # `shorten` cuts at spaces, and Chinese and Japanese have none.
-    opening = (
-        shorten(opening, _WIDTH, placeholder="…")
-        if " " in opening
-        else f"{opening[: _WIDTH // 2]}…"
-    )
-    return f"{record['title']}\n  {' | '.join(filter(None, facts))}\n  {opening}"
+    return line if len(line) <= _WIDTH // 2 else f"{line[: _WIDTH // 2]}…"

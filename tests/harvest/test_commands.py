@@ -19,7 +19,7 @@ def test_the_demo_stitches_and_sums_up(tmp_path):
     assert (result.returncode, result.stderr) == (0, "")
     assert "3 pages stitched" in result.stdout and "山城春茶" in result.stdout
     records = read_records(tmp_path / "demo.jsonl")
-    assert sorted(len(record["pages"]) for record in records) == [1, 1, 1, 3]
+    assert sorted(len(record["pages"]) for record in records) == [1, 1, 1, 1, 3]
     for record in records:
         furniture = (
             record["title"],
