@@ -24,4 +24,4 @@ class Addon:
         if settings.get("NEWSCLIP_REPRINT_DAYS"):  # only if asked, as it opens a state
             add("ITEM_PIPELINES", ReprintPipeline, 80)
         if config.notify:
-            add("ITEM_PIPELINES", NotifyPipeline, 899.5)
+            add("ITEM_PIPELINES", NotifyPipeline, 900)
