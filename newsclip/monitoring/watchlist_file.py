@@ -14,6 +14,9 @@ _SEPARATORS = "\t;,"
 _NO_ENTRY = re.compile(r'[\s,;"]*(?:#.*|sep=.?"?)?')
 _NAMED = re.compile(r'((?:[^"=]|"[^"]*")*)=(.*)')
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
+_ROW = re.compile(
+    rf'(?m)^(?:#.*|(?:(?<![^\n{_SEPARATORS}])"(?:[^"]|"")*"(?![^\n{_SEPARATORS}])|.)*)'
+)
 _NAME_HEADING = re.compile(r"(?i)(?:\w+ )?(?:name|label|nom|nombre|nome|naam|nazwa)")
 _QUERY_HEADING = re.compile(
     r"(?i)(?:search |boolean )?(?:quer(?:y|ies)|keywords?)|search terms?|watchlist"
@@ -25,7 +28,7 @@ _Entry = tuple[int, str, str]  # its line, name and query
 
 def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
     """Raises `QueryError`, which lists the file's mistakes with their lines."""
-    numbered = enumerate(read_text(path, QueryError).split("\n"), 1)
+    numbered = _lines(read_text(path, QueryError, or_western=True))
     lines = [(n, line) for n, line in numbered if not _NO_ENTRY.fullmatch(line)]
     queries: dict[str, Query] = {}
     mistakes = []
@@ -46,6 +49,14 @@ def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
     if mistakes or not queries:
         raise QueryError("\n".join(mistakes) or f"{path}: the file has no query")
     return Watchlist(queries)
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    """Yield numbered lines. A spreadsheet's row is one, even if a cell has several."""
+    number = 1
+    for row in _ROW.findall(text):
+        yield number, row.replace("\n", " ")
+        number += 1 + row.count("\n")
 
 
 def _entries(lines: list[_Line]) -> Iterator[_Entry]:

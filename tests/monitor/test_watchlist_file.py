@@ -38,6 +38,9 @@ FILES = {
     "semicolons": "sep=;\r\n" + spreadsheet([("Name", "Suche"), *ROWS], delimiter=";"),
     "tabs": spreadsheet(ROWS, delimiter="\t"),
     "pasted cells": "\n".join(map("\t".join, ROWS)),
+    "cells of several lines": spreadsheet(
+        (name, query.replace(" OR ", "\nOR\n")) for name, query in ROWS
+    ),
     "all quoted": spreadsheet([("name", "query"), *ROWS], quoting=csv.QUOTE_ALL),
     "title and more columns": spreadsheet(
         [["Our clients", "", ""], ["", "", ""], ["Search terms", "Desk", "Name"]]
@@ -67,12 +70,26 @@ def test_lines_with_one_name_are_alternatives(tmp_path):
 
 def test_every_mistake_is_named_with_its_line(tmp_path):
     with pytest.raises(QueryError) as raised:
-        names_found(tmp_path, 'ferry\n\na = "gate\nb =\nmüller', "", "cp1252")
+        names_found(tmp_path, 'ferry\n\na = "gate\nb =\nМюллер', "", "cp1251")
     assert [line.partition(", ")[2] for line in str(raised.value).split("\n")] == [
         "line 3: '\"gate' is not a query: a quotation mark is not closed",
         "line 4: 'b' has no query",
         "line 5: this line is not UTF-8; save the file as UTF-8",
     ]
+
+
+def test_excels_plain_csv_is_read_with_a_warning(tmp_path, caplog):
+    content = "Mayor;Müller\r\nPort;“São João”\r\n"
+    found = names_found(tmp_path, content, "Muller in Sao Joao", "cp1252")
+    assert found == ["Mayor", "Port"] and "If 'Müller' is misread" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("水門", "shift_jis"), ("水门", "gbk"), ("Wałęsa", "cp1250")]
+)
+def test_other_code_pages_are_refused(tmp_path, name, encoding):
+    with pytest.raises(QueryError, match="line 3: this line is not UTF-8"):
+        names_found(tmp_path, f'"a OR\nb"\n{name}', "", encoding)
 
 
 def test_an_empty_watchlist_is_refused(tmp_path):
