@@ -123,7 +123,7 @@ def _names(value: object) -> object:
 
 
 def _urls(value: Any) -> list[str]:
-    """Never fails, since the message would show a URL's secrets. They hold commas too."""
+    """Never fails, since the message would show secrets. A URL may hold commas."""
     if isinstance(value, list | tuple):
         return list(map(str, value))
     return re.split(r"""["'\s,]+(?=[\w+]+://)""", str(value).strip("[\"'] "))

@@ -10,6 +10,8 @@ from urllib.parse import quote
 from newsclip.article import Match
 from newsclip.output import printable
 
+MAX_MESSAGES = 10  # in one digest; the rest of the alerts wait for the next
+
 # In the order of a digest: a label for each alert, and a noun for one and for many.
 _KINDS = {
     "withdrawn": ("Withdrawn", "withdrawal", "withdrawals"),
@@ -47,16 +49,20 @@ class Message(NamedTuple):
     keys: list[str]  # of its alerts
 
 
-def digest_messages(alerts: Mapping[str, Alert], max_length: int) -> Iterator[Message]:
-    """Yield as few messages as will hold the alerts, the most urgent first."""
-    batch: dict[str, str] = {}
+def digest_messages(alerts: Mapping[str, Alert], max_length: int) -> list[Message]:
+    """Return as few messages as will hold the alerts, the most urgent first."""
+    batches: list[dict[str, str]] = []
     for key, text in _worded(alerts):
-        if batch and sum(map(len, batch.values())) + len(text) > max_length:
-            yield _message(batch, alerts)
-            batch = {}
-        batch[key] = text[:max_length]
-    if batch:
-        yield _message(batch, alerts)
+        if not batches or sum(map(len, batches[-1].values())) + len(text) > max_length:
+            if len(batches) == MAX_MESSAGES:
+                break
+            batches.append({})
+        batches[-1][key] = text[:max_length]
+    messages = [_message(batch, alerts) for batch in batches]
+    if left := len(alerts) - sum(map(len, batches)):
+        title = f"{messages[-1].title} ({left:,} more in the next digest)"
+        messages[-1] = messages[-1]._replace(title=title)
+    return messages
 
 
 def _message(batch: Mapping[str, str], alerts: Mapping[str, Alert]) -> Message:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from threading import Thread
 from typing import Any
 
@@ -15,19 +14,21 @@ from twisted.internet.task import LoopingCall
 
 from newsclip import signals
 from newsclip.config import read_config
+from newsclip.filters import read_filters
 from newsclip.harvest.health import FLAGS
 from newsclip.harvest.run import Harvest
 from newsclip.items import current_story, record_in
-from newsclip.monitoring.digests import Alert, Message, digest_messages
+from newsclip.monitoring.digests import MAX_MESSAGES, Alert, Message, digest_messages
 from newsclip.monitoring.outbox import Outbox
 from newsclip.monitoring.receivers import Receiver
+from newsclip.pipelines.watchlist import searched_record
+from newsclip.queries import Watchlist
 from newsclip.storage import Storage, StorageError
 
 logger = logging.getLogger(__name__)
 
-_MAX_MESSAGES = 10  # to one receiver in one digest; the rest wait for the next
-_SEND_TIMEOUT = 10  # seconds, for a receiver that defeats Apprise's own timeouts
-_CLAIM = 2 * _MAX_MESSAGES * _SEND_TIMEOUT
+_SEND_TIMEOUT = 30  # seconds, for a receiver that defeats Apprise's own timeouts
+_CLAIM = (MAX_MESSAGES + 1) * _SEND_TIMEOUT
 
 
 class NotifyPipeline:
@@ -40,6 +41,9 @@ class NotifyPipeline:
     def __init__(self, crawler: Crawler, receivers: Sequence[Receiver]) -> None:
         self._config, self._stats = read_config(crawler.settings), crawler.stats
         self._crawler, self._receivers = crawler, receivers
+        # Without a watchlist, the query of --match says which stories are of interest.
+        query = None if self._config.watchlist else read_filters(self._config).query
+        self._query = Watchlist({query.text: query}) if query else None
         self._sending = DeferredLock()
         self._timer = LoopingCall(self._send_in_turn)
 
@@ -59,13 +63,17 @@ class NotifyPipeline:
             self._timer.start(self._config.notify_interval, now=False)
 
     def process_item(self, item: Any) -> Any:
-        if record := record_in(item, self._config.field):
-            story = current_story.get()
-            # The user's pipelines may have removed fields.
-            whole = {**(story.record if story else {}), **record}
-            if self._config.match and not self._config.watchlist:
-                whole["matches"] = [{"name": self._config.match, "snippet": ""}]
-            self._count(self._outbox.add_story(whole))
+        story = current_story.get()
+        # The user's pipelines may have removed fields, or the whole record.
+        record = {
+            **(story.record if story else {}),
+            **searched_record.get({}),
+            **(record_in(item, self._config.field) or {}),
+        }
+        if record:
+            if self._query:
+                record["matches"] = self._query.matches(record)
+            self._count(self._outbox.add_story(record))
         return item
 
     def outlet_finished(self, report: Mapping[str, Any]) -> None:
@@ -101,10 +109,7 @@ class NotifyPipeline:
 
     async def _send_digest(self, receiver: Receiver, alerts: dict[str, Alert]) -> None:
         due = {k: one for k, one in alerts.items() if receiver.key not in one.sent_to}
-        messages = list(
-            islice(digest_messages(due, receiver.max_length), _MAX_MESSAGES)
-        )
-        for message in messages:
+        for message in digest_messages(due, receiver.max_length):
             if not await maybe_deferred_to_future(_send(receiver, message)):
                 self._stats.inc_value("newsclip/alerts/messages_failed")
                 logger.warning(
@@ -118,7 +123,7 @@ class NotifyPipeline:
 
 
 def _send(receiver: Receiver, message: Message) -> Deferred[bool]:
-    """Send in a daemon thread, since a thread of Twisted's pool would delay the exit."""
+    """Send in a daemon thread, since one of Twisted's pool would delay the exit."""
     from twisted.internet import reactor
 
     sent: Deferred[bool] = Deferred()

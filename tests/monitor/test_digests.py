@@ -53,6 +53,14 @@ def test_a_long_digest_is_split_between_alerts():
         assert all(alerts[key].url in message.body for key in message.keys)
 
 
+def test_a_flood_stops_at_ten_messages_and_says_what_is_left():
+    alerts = {str(number): match(f"story{number}x") for number in range(2_000)}
+    messages = digest_messages(alerts, 1_000)
+    left = len(alerts) - sum(len(one.keys) for one in messages)
+    assert len(messages) == 10
+    assert messages[-1].title.endswith(f"({left:,} more in the next digest)")
+
+
 MARKUP = ["<!channel>", "@everyone", "[a](b)", "&lt;b&gt;", "&#64;", "*_`~|", "\n\x1b"]
 
 

@@ -77,9 +77,18 @@ def test_a_story_that_a_pipeline_drops_is_no_source(monitor, serve, monkeypatch)
 HOST = """
 import scrapy
 
+class Slimmer:
+    def process_item(self, item):
+        for name in ("title", "html", "content_hash"):
+            item.get("article", {}).pop(name, None)
+        return item
+
 class Host(scrapy.Spider):
     name = "host"
-    custom_settings = {"ADDONS": {"newsclip.addon.Addon": 500}}
+    custom_settings = {
+        "ADDONS": {"newsclip.addon.Addon": 500},
+        "ITEM_PIPELINES": {Slimmer: 300},
+    }
 
     async def start(self):
         yield scrapy.Request(self.url)
