@@ -8,7 +8,7 @@ from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.model import Element
 from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.jsonld import MAX_VALUES, Graph, Thing, plain
-from newsclip.extraction.metadata.titles import MAX_TITLE_LENGTH, SiteName
+from newsclip.extraction.metadata.titles import MAX_TITLE_LENGTH, SiteName, letters_of
 from newsclip.urls import host_of
 
 MAX_URL_LENGTH = 400  # what follows is tracking
@@ -96,8 +96,10 @@ def _site_names(
     names = meta.get("og:site_name", [])[:1] + graph.texts(story, "publisher")[:1]
     names += graph.texts(website, "name")[:1] + meta.get("application-name", [])[:1]
     # Some templates put the headline where the site's name belongs.
-    headlines = [text for text in graph.texts(story, "headline") if text.count(" ") > 3]
-    return [name for name in map(plain, names) if name and name not in headlines]
+    headlines = {
+        letters_of(x) for x in graph.texts(story, "headline") if x.count(" ") > 3
+    }
+    return [x for x in map(plain, names) if x and letters_of(x) not in headlines]
 
 
 def _note_meta(element: Element, meta: dict[str, list[str]]) -> None:

@@ -36,15 +36,19 @@ SITE_NAME = -7.0
 LINKS_HOME = -4.0
 LINKS_ELSEWHERE = -1.5
 IN_FURNITURE = -2.5
+IN_BREADCRUMBS = -2.3  # an h1 there is for search engines, and ranks as an h2
 HIDDEN = -3.0
 VERY_SHORT = -1.0
 ENOUGH = 3.4
 BEYOND_DOUBT = 8.5  # for an h1: no other element need be looked at
 
 _TAG = re.compile(r"(?i)</?(br|[biu]|em|strong|span|su[bp]|cite|nobr)(?:[ /][^<>]*)?>")
+# Two spans that a style sheet sets on a line each, unlike the halves of "iPhone".
+_LINE_AFTER_LINE = re.compile(r".*[a-zà-ÿ]{4}\n[A-ZÀ-Þ].* .*")
 _HEADLINE_LABEL = re.compile(r"headline|title|titel|titre|titulo|tytul|heading")
 _FURNITURE_LABEL = re.compile(
     r"logo|breadcrumb|(?:site|blog)-?(?:title|name)|cookie|consent|modal|sticky"
+    r"|comments-(?:title|area)"
 )
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer", "li", "figcaption", "dialog"})
 
@@ -88,7 +92,7 @@ def _declared_titles(declared: Declared) -> list[str]:
 
 
 def _without_tags(title: str) -> str:
-    """Content systems leave a headline's italics and line breaks in what they declare."""
+    """Content systems leave italics and line breaks in what they declare."""
     return clean_text(_TAG.sub(lambda tag: " " * (tag[1].lower() == "br"), title))
 
 
@@ -159,11 +163,13 @@ def _score_ancestors(inner: Node, node: Node, url: str) -> float:
     around = list(islice(inner.lineage(), ANCESTORS_READ))
     names = f"{inner.label} {node.label} {node.attributes.get('itemprop', '')}"
     score = NAMED_HEADLINE * bool(_HEADLINE_LABEL.search(names))
-    near = (
-        one.label for one in around[:3] if one.tag not in ("body", "html", "article")
-    )
-    in_furniture = any(one.tag in _FURNITURE_TAGS for one in around)
-    if in_furniture or _FURNITURE_LABEL.search(" ".join(near)):
+    near = [
+        one.label for one in around[:4] if one.tag not in ("body", "html", "article")
+    ]
+    tags = {one.tag for one in around}
+    if node.tag == "h1" and ("breadcrumb" in "".join(near) or "li" in tags):
+        score += IN_BREADCRUMBS
+    if tags & _FURNITURE_TAGS or _FURNITURE_LABEL.search(" ".join(near[:3])):
         score += IN_FURNITURE
     hrefs = (one.attributes.get("href", "#") for one in around if one.tag == "a")
     if (href := next(hrefs, "#")).startswith("#"):
@@ -189,6 +195,8 @@ def _wording(
             return " ".join(parts[1:])
         if is_date(parts[-1]) and len(shown.blocks) > 1:
             return " ".join(parts[:-1])
+        if len(parts) == 2 and _LINE_AFTER_LINE.fullmatch("\n".join(parts)):
+            return strip_page_counter(" ".join(parts))
     if shown.node.tag not in HEADINGS and shown.agreement < SAME_TITLE and titles:
         return titles[0]
     if shown.text == declared.title and shown.node.tag != "h1":
