@@ -47,3 +47,9 @@ def test_walls(name):
 @pytest.mark.parametrize("name", STORIES)
 def test_stories_that_are_no_walls(name):
     assert extract(STORIES[name], URL).page_kind == "article"
+
+
+def test_a_front_page_under_a_banner_is_no_wall():
+    link = "<h2><a href=/story/{0}>Harbour wall to be mended in stage {0}</a></h2>"
+    page = f"<div>{CONSENT}</div>" + "".join(map(link.format, range(30)))
+    assert extract(page, "https://harbourtimes.example/").page_kind == "listing"

@@ -20,6 +20,7 @@ PARAGRAPH_BYTES = 30  # a shorter line is a button or a label
 SAMPLE_LENGTH = 500  # of each paragraph
 MAX_OTHER_BYTES = 300  # on other subjects: a wall may greet the reader, or name a price
 MAX_PARAGRAPHS = 60
+MAX_STORY_LINKS = 15  # a wall links to its terms and its help pages
 SAME_TITLE = 80  # in per cent
 
 _SUBJECT = re.compile(any_word("walls.subjects"))
@@ -29,6 +30,11 @@ _QUOTATION = re.compile(r'"[^"]{25,}"|[“„«‘「][^”“»」]{15,}[”“
 
 
 def is_wall(found: Findings) -> bool:
+    # A front page's only unlinked prose may be its cookie banner.
+    return _reads_as_wall(found) and found.layout.linked_headlines <= MAX_STORY_LINKS
+
+
+def _reads_as_wall(found: Findings) -> bool:
     paragraphs = _prose_if_all_on_subject(found)
     if paragraphs is None or _has_own_headline(found):
         return False
@@ -45,7 +51,7 @@ def is_wall(found: Findings) -> bool:
 
 
 def _prose_if_all_on_subject(found: Findings) -> dict[int, str] | None:
-    """Return the paragraphs by block, or None as soon as too many are on other things."""
+    """Return the paragraphs by block, or None once too many are on other things."""
     page, paragraphs, other_bytes = found.page, {}, 0
     # The body comes first, so that a story is known by its first paragraph or two.
     for index in (*found.body, *range(len(page.blocks))):
