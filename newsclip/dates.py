@@ -42,12 +42,13 @@ _DATE_FORMS = (
     # 05 | 03 | 2024
     rf"(?<![\d.])(?P<day>\d\d) ?[|·] ?(?P<month>\d\d) ?[|·] ?{_YEAR}",
     # 5 March 2024, 5 de marzo de 2024
-    rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of )?{_NAME}[.,]{{0,2}}[ /-]?"
+    rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |d['’]|of )?{_NAME}[.,]{{0,2}}[ /-]?"
     rf"(?:del? )?{_YEAR}",
     # March 5th, 2024
     rf"(?<!\w){_NAME}\.? ?{_DAY} ?[,.]? {_YEAR}",
     # 2024. március 5.
     rf"(?<!\d){_YEAR}(?: m\.|[,.])? {_NAME} {_DAY}(?!\d)",
+    rf"(?<!\d){_YEAR}\. gada {_DAY}\. {_NAME}",
     rf"(?<!\d){_DAY} tháng {_MONTH},? (?:năm )?{_YEAR}",
     # 20240305
     r"^(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?=$|t\d)",
@@ -208,7 +209,7 @@ def _day_of(match: re.Match[str], language: str | None) -> datetime | None:
     if len(parts["year"]) == 2:
         year += 1900 if year >= _CENTURY_PIVOT else 2000
     if "name" in parts:
-        return valid_day(year, MONTHS.get(parts["name"], 0), int(parts["day"]))
+        return valid_day(year, _month_of(parts["name"], language), int(parts["day"]))
     if "month" in parts:
         return valid_day(year, int(parts["month"]), int(parts["day"]))
 
@@ -221,6 +222,12 @@ def _day_of(match: re.Match[str], language: str | None) -> datetime | None:
     if reads_two_ways and language in (None, "en"):
         return None
     return valid_day(year, month, day)
+
+
+def _month_of(name: str, language: str | None) -> int:
+    """The language comes first: "listopada" is November in Polish, not in Croatian."""
+    own = numbered_words("dates.months", language.partition("-")[0]) if language else {}
+    return own.get(name) or MONTHS.get(name, 0)
 
 
 def _with_clock(day: datetime, clock: re.Match[str] | None) -> Moment:

@@ -32,11 +32,12 @@ def any_pattern(*names: str) -> re.Pattern[str]:
     return re.compile("|".join(_entries(names)))
 
 
-def numbered_words(name: str) -> dict[str, int]:
+def numbered_words(name: str, language: str | None = None) -> dict[str, int]:
     """Return the number of each word in an ordered list, such as 3 for "March"."""
     return {
         word.lower(): number
-        for entries in _lists()[name].values()
+        for code, entries in _lists()[name].items()
+        if language in (None, code)
         for number, spellings in enumerate(entries, start=1)
         for word in spellings
     }

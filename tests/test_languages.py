@@ -30,13 +30,13 @@ def test_a_file_has_only_the_lists_of_the_template(name):
                 assert not any(re.search(pattern, "") for pattern in entries)
 
 
-def test_no_two_languages_disagree_on_a_month():
+def test_languages_agree_on_months_but_for_one_that_the_page_must_settle():
     numbers = defaultdict(set)
     for file in FILES.values():
         for number, names in enumerate(file.get("dates", {}).get("months", [])):
             for name in names:
                 numbers[name].add(number)
-    assert [name for name in numbers if len(numbers[name]) > 1] == []
+    assert [name for name in numbers if len(numbers[name]) > 1] == ["listopada"]
 
 
 def test_a_list_holds_the_words_of_every_language():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.dates import find_dates, parse_date
+from newsclip.dates import find_dates, iso_date, parse_date
 from newsclip.urls.hints import exact_day_in
 
 SPELLINGS = {
@@ -137,3 +137,43 @@ def test_standard_spellings_keep_the_instant_and_the_offset(local, quarters):
     time = local.replace(tzinfo=timezone(timedelta(minutes=15 * quarters)))
     assert str(parse_date(time.isoformat())) == time.isoformat()
     assert str(parse_date(format_datetime(time))) == time.isoformat(timespec="seconds")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "day"),
+    [
+        ("5. listopada 2024.", "hr-HR", "2024-10-05"),
+        ("5 listopada 2024", "pl", "2024-11-05"),
+        ("5 listopada 2024", None, "2024-11-05"),
+        ("5 d’abril de 2024", "ca", "2024-04-05"),
+        ("2024. gada 5. martā", "lv", "2024-03-05"),
+        ("৫ মার্চ ২০২৪", "bn", "2024-03-05"),
+        ("۱۵ اسفند ۱۴۰۲", "fa", "2024-03-05"),
+        ("1402/12/15", "fa", "2024-03-05"),
+        ("24 شعبان 1445", "ar", "2024-03-05"),
+        ("民國113年3月5日", None, "2024-03-05"),
+        ("113/03/05", "zh-TW", "2024-03-05"),
+        ("1402/12/15", "en", None),
+        ("1402/13/45", "fa", None),
+    ],
+)
+def test_the_language_settles_month_and_calendar(text, language, day):
+    moment = parse_date(text, language)
+    assert (moment and str(moment)) == day
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Tue, 14 Jul 2026 09:30:00 +02", "2026-07-14T09:30:00+02:00"),
+        ("2026-07-14T09:30:00+02", "2026-07-14T09:30:00+02:00"),
+        ("Tue, 14 Jul 2026 09:30:00 GMT+7", "2026-07-14T09:30:00+07:00"),
+        ("Tue, 14 Jul 2026 09:30:00 GMT+0530", "2026-07-14T09:30:00+05:30"),
+        ("Tue, 14 Jul 2026 09:30:00 CEST", "2026-07-14T09:30:00+02:00"),
+        ("mar, 14 lug 2026 09:30:00 +0200", "2026-07-14T09:30:00+02:00"),
+        ("mar., 14 juil. 2026 09:30:00 +0200", "2026-07-14T09:30:00+02:00"),
+        ("mar, 14 lug 2026", "2026-07-14"),
+    ],
+)
+def test_the_dates_of_feeds(written, expected):
+    assert iso_date(written) == expected
