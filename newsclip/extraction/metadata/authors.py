@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from newsclip.dates import parse_date
 from newsclip.extraction.dom import Block, Node, Page
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
@@ -161,9 +162,19 @@ def _text_in_parts(page: Page, node: Node) -> str:
         block = page.blocks[index]
         runs = page.runs[max(block.start, node.start) : min(block.end, node.end)]
         text = _from_opening(_parted(runs)) or _parted(runs)
-        if len(text) <= MAX_LINE_LENGTH and names_in(text, shown=True):
+        if len(text) > MAX_LINE_LENGTH:
+            continue
+        if names_in(text, shown=True):
             return text
+        if any(map(is_person, names_in(rest := _after_date(text), shown=True))):
+            return rest
     return ""
+
+
+def _after_date(text: str) -> str:
+    """Return "Anna Weber" for "3 May 2024 | Anna Weber"."""
+    starts = (match.end() for match in _LATER_OPENING.finditer(text))
+    return next((text[at:] for at in starts if parse_date(text[:at], "en-GB")), "")
 
 
 def _parted(runs: list[str]) -> str:

@@ -118,7 +118,9 @@ class Byline:
                 return True
             label = one.label[:MAX_LINE_LENGTH]
             if one.tag in _ELSEWHERE_TAGS or _ELSEWHERE.search(label):
-                return False
+                # A byline may share its box with a count of comments.
+                may_be_own = one.tag == "nav" or _OWN_DETAILS.search(label)
+                return bool(may_be_own) and self._is_below_headline(one)
             in_details = in_details or "meta" in label or "byline" in label
             is_aside = one.tag == "aside" and not _OWN_DETAILS.search(label)
             # With no link in it, a teaser is the story's own standfirst.
@@ -142,6 +144,16 @@ class Byline:
             owner = self.page.run_nodes[at]
             if owner.linked and len(self.page.runs[at].split()) > HEADLINE_WORDS:
                 yield owner
+
+    def _is_below_headline(self, node: Node) -> bool:
+        """True of a few lines between headline and text that lead to no other story."""
+        held, text = self.page.blocks_of(node), self._body[:2]
+        return (
+            bool(self.headline and text)
+            and self.headline.stop <= held.start < held.stop <= text[-1]
+            and len(held) <= CREDIT_LINES
+            and not (node.linked or any(self._long_links(node)))
+        )
 
     def _is_credits(self, node: Node) -> bool:
         """A few short lines that touch the headline are credits, in any element."""

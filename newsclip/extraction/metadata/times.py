@@ -8,6 +8,7 @@ from itertools import chain, islice
 from newsclip.dates import MAX_TEXT_LENGTH, Moment, find_dates, is_date, parse_date
 from newsclip.extraction.dom import Block, Node
 from newsclip.extraction.dom.counts import STOPS
+from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.metadata import meta_tags, script_dates
 from newsclip.extraction.metadata.byline import Byline
 from newsclip.extraction.metadata.declared import Declared
@@ -29,6 +30,9 @@ _DATELINE = re.compile(
     r"(?:\)|\s?[–—|:]| -|\. )"
 )
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
+_TIME_ATTRIBUTE = re.compile(
+    r"data-(?:date-?)?pub(?:lished|lication|lish)?[-_]?(?:date|time|at)?"
+)
 _HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d)|年")
 _ZONE_HOURS = (*range(-10, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
 _SAME_DAY_HOURS = range(8, 13)  # in UTC; nearly everywhere has the same date then
@@ -48,7 +52,7 @@ def find_times(
 
     published = read("datePublished", meta_tags.PUBLISHED)
     modified = read("dateModified", meta_tags.MODIFIED)
-    shown = _ShownDates(byline, language)
+    shown = _ShownDates(byline, language, declared.title or "")
     if published is None or published.detail < 2:
         first, changed = shown.find()
         vague = read("dateCreated", meta_tags.VAGUE_DATE)
@@ -84,8 +88,9 @@ def _refines(other: Moment, known: Moment) -> bool:
 
 
 class _ShownDates:
-    def __init__(self, byline: Byline, language: str | None) -> None:
-        self.byline, self.page, self.language = byline, byline.page, language
+    def __init__(self, byline: Byline, language: str | None, title: str) -> None:
+        self.byline, self.page = byline, byline.page
+        self.language, self.title = language, title
 
     def find(self) -> tuple[list[Moment], list[Moment]]:
         """Return the times of publication and of change, the most credible first."""
@@ -152,9 +157,8 @@ class _ShownDates:
         return [*islice(filter(None, map(self._time_of, nodes)), 1)]
 
     def _time_of(self, node: Node) -> Moment | None:
-        values = filter(
-            None, map(node.attributes.get, ("datetime", "content", "title"))
-        )
+        names = (*_time_attributes(node), "datetime", "content", "title")
+        values = filter(None, map(node.attributes.get, names))
         return self._parse(next(values, "")) or self._parse(self._text_of(node))
 
     def _text_of(self, node: Node) -> str:
@@ -164,11 +168,13 @@ class _ShownDates:
     def _time_elements(self, spans: list[range]) -> Cued:
         page = self.page
         for node in self.byline.nodes(spans):
-            is_time = node.tag in ("time", "abbr") and self.byline.belongs(node)
-            if not (is_time and (moment := self._time_of(node))):
+            is_time = node.tag in ("time", "abbr") or _time_attributes(node)
+            if not (is_time and self.byline.belongs(node)):
+                continue
+            if not (moment := self._time_of(node)):
                 continue
             block = page.blocks[page.position_of(node)]
-            # "Published 3 May 2024, updated 5 May 2024" is better read as it is written.
+            # "Published 3 May 2024, updated 5 May 2024" is better read as written.
             text = self._text_of(node)
             has_two = _UPDATED.search(text.lower()) and _PUBLISHED.search(text.lower())
             if not (has_two or self._is_teaser(block) or _is_sentence(block.text)):
@@ -183,6 +189,9 @@ class _ShownDates:
                 continue
             if not self.byline.belongs(block.node) or self._is_teaser(block):
                 continue
+            is_echo = block.node.tag in HEADINGS and block.text in self.title
+            if is_echo and not is_date(block.text):
+                continue  # the headline again, with a date that it is about
             # A date and a time are often in spans that touch.
             runs = self.page.runs[block.start : block.end]
             found = find_dates(" ".join(runs), self.language) if len(runs) > 1 else []
@@ -201,7 +210,7 @@ class _ShownDates:
     def _label_above(self, block: Block) -> str:
         """Return the line above if it is as short as a lone "Updated"."""
         above = self.page.blocks[block.index - 1].text
-        is_label = len(above) < CUE_REACH // 2 and not _HAS_YEAR.search(above)
+        is_label = len(above) < CUE_REACH // 2 and not any(map(str.isdigit, above))
         return above.lower() if is_label else ""
 
     def _is_teaser(self, block: Block) -> bool:
@@ -213,6 +222,11 @@ class _ShownDates:
             if is_linked and len(run.split()) >= 5 and not _HAS_YEAR.search(run):
                 return True
         return False
+
+
+def _time_attributes(node: Node) -> list[str]:
+    """Return names such as `data-published`, from which a script writes the date."""
+    return [*filter(_TIME_ATTRIBUTE.fullmatch, node.attributes)]
 
 
 def _is_sentence(text: str) -> bool:
