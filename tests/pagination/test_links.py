@@ -552,3 +552,16 @@ addresses = st.lists(pieces, max_size=8).map("".join)
 def test_any_address_gives_a_link_on_the_site_or_none(own, href, text):
     found = find_next_page(plain(link(href, text)), f"{SITE}/{own}")
     assert found is None or found.startswith((SITE, "http://tide.example"))
+
+
+@both_pages
+@pytest.mark.parametrize("url", [STORY, "/cikk/48213", "/cikk.php?id=48213"])
+@pytest.mark.parametrize(
+    ("box", "name", "text"),
+    [("lapozo", "pIdx", "Következő"), ("x", "part", "Next"), ("x", "s", "Weiter »")],
+)
+def test_a_lone_next_link_may_count_pages_from_zero(page, url, box, name, text):
+    href = f"{url}{'&' if '?' in url else '?'}{name}=1"
+    html = page(f"<div class={box}>{link(href, text)}</div>")
+    assert find_next_page(html, SITE + url) == SITE + href
+    assert not extract(html, SITE + url).complete
