@@ -30,6 +30,7 @@ class Article:
     canonical_url: str | None
     site: str | None
     outlet: str | None = None
+    labels: dict[str, str] = field(default_factory=dict)
     title: str | None
     summary: str | None
     description: str | None
@@ -58,6 +59,7 @@ class Article:
     fetched_at: str | None = None
     content_hash: str
     revision: int = 1
+    revision_reason: str | None = None
     matches: list[Match] = field(default_factory=list)
     reprint_of: str | None = None
     withdrawn_at: str | None = None

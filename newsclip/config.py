@@ -44,6 +44,7 @@ class Config:
     unique: bool = False
     articles_only: bool = False
     site_limit: int = 10_000
+    feed_text: bool = False
     recheck: bool = False
     recheck_after: float = 3600.0
     recheck_days: float = 7.0

@@ -39,6 +39,9 @@ class Story:
     record: dict[str, Any]  # as extracted, whatever a pipeline does to the item
     urls: list[str]  # all that belong to it
     validators: list[Validators]  # of the pages fetched, the request's own first
+    openings: list[str] | None = None  # of the blocks on its pages
+    is_attributed: bool = False  # the page itself gives a date or an author
+    known_id: str | None = None  # of a known story that it has proved to be
 
 
 # It follows one item down the pipelines, even if one of them returns a new object.

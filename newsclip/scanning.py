@@ -1,8 +1,11 @@
 """A worker's job in a crawl: one parse gives a page's content and its links."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Literal
+from zlib import crc32
 
+from newsclip.discovery.listings import next_listing_page
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.decoding import decode
 from newsclip.extraction.dom import Page
@@ -13,6 +16,8 @@ LinkScope = Literal["never", "unless_article", "always"]  # when to gather links
 
 _FEED_TYPES = ("rss", "atom", "rdf", "feed+json")
 _MAX_LINKS = 5_000  # the largest home pages have about 1,500
+_OPENING = 32  # letters
+_NO_LETTER = re.compile(r"\W+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,9 @@ class Scan:
     result: PageResult
     links: tuple[str, ...] = ()
     feeds: tuple[str, ...] = ()
+    next_page: str | None = None  # of a listing
+    openings: tuple[str, ...] = ()  # of its blocks, whether selected or not
+    misses_selector: bool = False  # the site's `body` selector matches nothing
 
 
 def scan_page(
@@ -27,10 +35,31 @@ def scan_page(
     links: LinkScope,
 ) -> Scan:  # fmt: skip
     analysis = analyse(decode(body, content_type), url, method, options)
-    is_article = analysis.result.metadata.is_article
-    if not analysis.page or links == "never" or (is_article and links != "always"):
-        return Scan(analysis.result)
-    return Scan(analysis.result, _links(analysis.page), _feeds(analysis.page))
+    result, page = analysis.result, analysis.page
+    if not page:
+        return Scan(result)
+    selector = options.overrides_for(url).body
+    scan = Scan(
+        result,
+        openings=tuple(filter(None, {opening_of(one.text) for one in page.blocks})),
+        misses_selector=bool(selector and not page.select(selector)),
+    )
+    is_article = result.metadata.is_article
+    if links == "never" or (is_article and links != "always"):
+        return scan
+    next_page = next_listing_page(page.root, url, page.resolve)
+    return replace(scan, links=_links(page), feeds=_feeds(page), next_page=next_page)
+
+
+def letters_of(text: str) -> str:
+    return _NO_LETTER.sub("", text)
+
+
+def opening_of(text: str) -> str | None:
+    """Return a digest of how a line begins, or None if it is too short to tell."""
+    if len(text) < _OPENING or len(letters := letters_of(text[:80])) < _OPENING:
+        return None
+    return f"{crc32(letters[:_OPENING].encode(errors='replace')):x}"[:6]
 
 
 def _links(page: Page) -> tuple[str, ...]:

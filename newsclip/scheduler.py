@@ -45,7 +45,8 @@ class FrontierScheduler(Scheduler):
         return super().close(reason)
 
     def has_pending_requests(self) -> bool:
-        return bool(self._polls or self._resumed) or super().has_pending_requests()
+        is_busy = self._polls or self._unsaved or self._resumed
+        return bool(is_busy) or super().has_pending_requests()
 
     def enqueue_request(self, request: Request) -> bool:
         if not (visit := request.meta.get(VISIT)):

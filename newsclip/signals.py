@@ -8,4 +8,5 @@ outlet_finished = object()  # report: the outlet's part of `newsclip status --js
 
 # These are for our own extensions, and may change.
 poll_ended = object()  # poll
+round_ended = object()  # report: with --every, while some outlets are still busy
 harvest_closed = object()  # report

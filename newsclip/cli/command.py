@@ -1,6 +1,8 @@
 """What all commands share: their exit statuses and their way of failing."""
 
+import io
 import sys
+from typing import Any, TextIO
 
 from newsclip.output import printable
 
@@ -22,3 +24,17 @@ class CommandError(Exception):
 
 def complain(message: object) -> None:
     print(printable(f"newsclip: {message}"), file=sys.stderr)
+
+
+def unfailing(stream: TextIO) -> TextIO:
+    """Return a stream for a log, whose full disk must not end a harvest."""
+    log = _UnfailingFile(stream.fileno(), "w", closefd=False)
+    return io.TextIOWrapper(log, stream.encoding, "replace", write_through=True)
+
+
+class _UnfailingFile(io.FileIO):
+    def write(self, text: Any) -> int:
+        try:
+            return super().write(text)
+        except OSError:
+            return len(text)

@@ -6,9 +6,11 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from time import monotonic, sleep, time
 from typing import Any
 
+from newsclip import signals
 from newsclip.cli.arguments import add_filters, add_method, settings_of
 from newsclip.cli.command import (
     BUSY,
@@ -19,6 +21,7 @@ from newsclip.cli.command import (
     USAGE,
     CommandError,
     complain,
+    unfailing,
 )
 from newsclip.config import read_config
 from newsclip.dates import utc_time
@@ -27,10 +30,11 @@ from newsclip.discovery.sites import SitesError
 from newsclip.export.writers import SUFFIXES
 from newsclip.filters import read_filters
 from newsclip.harvest.report import format_report
-from newsclip.storage import Busy, StorageError
+from newsclip.storage import BrokenPipe, Busy, StorageError
 
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted
 _PROGRESS = "newsclip.extensions.progress.Progress"
+_ROUNDS = "newsclip.extensions.rounds.Rounds"
 _OTHER_FORMATS = (".parquet", ".csv", ".tsv", ".xlsx", ".gz", ".zst", ".bz2", ".zip")
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
@@ -82,6 +86,7 @@ def run(args: Namespace) -> int:
         raise CommandError(str(error), USAGE) from None
     read_filters(read_config(settings))
     _warn_of_suffix(args.output)
+    sys.stdout, sys.stderr = unfailing(sys.stdout), unfailing(sys.stderr)
     if interval is None:
         return harvest_once(args.urls, args.sites, settings)
     if not interval:
@@ -99,17 +104,43 @@ def _warn_of_suffix(output: str) -> None:
         )
 
 
+@dataclass
+class _Clock:
+    """The time that `--every` keeps."""
+
+    interval: float
+    round_started: float
+
+
 def harvest_once(
-    urls: Sequence[str], sites: str | None, settings: Mapping[str, Any]
+    urls: Sequence[str],
+    sites: str | None,
+    settings: Mapping[str, Any],
+    clock: _Clock | None = None,
 ) -> int:
-    config = read_config(settings)
+    is_piped = read_config(settings).output in ("-", "/dev/stdout")
     # Scrapy takes a while to import, and --help and mistakes need none of it.
     from newsclip.crawling.process import run_spider
     from newsclip.harvest.run import Harvest
     from newsclip.spiders import NewsSpider
 
+    def show(report: Mapping[str, Any]) -> None:
+        print(format_report(report), file=sys.stderr if is_piped else sys.stdout)
+
+    def round_ended(report: Mapping[str, Any]) -> None:
+        assert clock
+        clock.round_started = monotonic()
+        show(report)
+
     class Spider(NewsSpider):
-        custom_settings = {"EXTENSIONS": {_PROGRESS: 500}}  # noqa: RUF012
+        interval = clock and clock.interval
+        custom_settings = {  # noqa: RUF012
+            "EXTENSIONS": {_PROGRESS: 500, _ROUNDS: 510 if clock else None}
+        }
+
+        def get_sites(self) -> Any:
+            self.crawler.signals.connect(round_ended, signals.round_ended)
+            return super().get_sites()
 
     try:
         spider, interrupted = run_spider(Spider, settings, urls=urls, sites=sites)
@@ -120,11 +151,8 @@ def harvest_once(
     harvest = Harvest.of(spider.crawler)
     report = harvest.close("shutdown")  # done already, unless downloads were abandoned
     if harvest.failure:
-        raise CommandError(harvest.problem or "")
-    print(
-        format_report(report),
-        file=sys.stderr if config.output in ("-", "/dev/stdout") else sys.stdout,
-    )
+        raise CommandError(harvest.problem or "") from harvest.failure
+    show(report)
     flags = [outlet["flags"] for outlet in report["outlets"]]
     if interrupted:
         return INTERRUPTED
@@ -145,18 +173,18 @@ def status_after(error: Exception) -> int:
 def _harvest_and_repeat(
     args: Namespace, settings: Mapping[str, Any], interval: float
 ) -> int:
-    """Each run is a fresh process, which reads the sites file anew."""
-    started, is_first = monotonic(), _REPEATING not in os.environ
+    """Each crawl is a fresh process, which reads the sites file anew."""
+    clock, is_first = _Clock(interval, monotonic()), _REPEATING not in os.environ
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if harvest_once(args.urls, args.sites, settings) == INTERRUPTED:
+        if harvest_once(args.urls, args.sites, settings, clock) == INTERRUPTED:
             raise KeyboardInterrupt
     except CommandError as error:
-        if is_first and error.status in (USAGE, BUSY):
+        is_for_good = isinstance(error.__cause__, BrokenPipe)
+        if is_for_good or (is_first and error.status in (USAGE, BUSY)):
             raise
         complain(error)
-    sys.stdout.flush()
-    wait = max(started + interval - monotonic(), 0)
+    wait = max(clock.round_started + interval - monotonic(), 0)
     complain(f"the next harvest begins at {utc_time(time() + wait)}")
     sleep(wait)
     # A signal that Python has only noted would not survive the exec.

@@ -9,6 +9,7 @@ from newsclip.safety import Refused
 from newsclip.workers import WorkerError
 
 POSTPONED = "postponed"  # the crawl is stopping, or the site asks for a long pause
+CRAWL_DELAY = "crawl_delay"  # the site's next turn is too far off for this poll
 
 # By message, because Scrapy's middlewares all raise one class.
 _IGNORED = (("robots.txt", "robots_txt"), ("redirections", "too_many_redirects"))

@@ -1,12 +1,12 @@
 """Each site's robots.txt, for its rules, its delay and its sitemaps."""
 
+import re
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http.request import NO_CALLBACK
 
 from newsclip.components import Shared
@@ -15,6 +15,9 @@ from newsclip.crawling.locks import Locks
 from newsclip.urls import absolute_url
 
 ROBOTS_UNAVAILABLE = "robots_unavailable"
+
+# The crawler's own name, also in "Mozilla/5.0 (compatible; name/1.0; +https://…)".
+_PRODUCT_TOKEN = re.compile(r"(?:.*\bcompatible;)?\s*([\w-]+)")
 
 
 class RobotsTxt(NamedTuple):
@@ -26,7 +29,9 @@ class RobotsTxt(NamedTuple):
 class Robots(Shared):
     def __init__(self, crawler: Crawler) -> None:
         settings = crawler.settings
-        self.agent: str = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"]
+        agent = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or ""
+        token = _PRODUCT_TOKEN.match(agent)
+        self.agent: str = token[1] if token else agent
         self._crawler = crawler
         self._files: dict[str, RobotsTxt] = {}  # by host and port
         self._locks = Locks()
@@ -57,15 +62,14 @@ class Robots(Shared):
             request = Request(url, NO_CALLBACK, meta=meta)
             response = await self._crawler.engine.download_async(request)
         except Exception as error:
-            # The site's pages would fail for the same reason, which says more.
-            fault = describe_failure(error)
-            if isinstance(error, IgnoreRequest) or not fault.temporary:
-                return RobotsTxt()
+            if not (fault := describe_failure(error)).temporary:
+                return RobotsTxt()  # its pages fail for the same reason, if at all
             message = f"robots.txt: {fault.message}"
             return RobotsTxt(fault=fault._replace(message=message))
-        if response.status >= 500:
+        if response.status >= 500 or "dataloss" in response.flags:
+            answer = "breaks off" if response.status < 500 else "answered"
             message = (
-                f"robots.txt answered {response.status}, "
+                f"robots.txt {answer} with status {response.status}, "
                 "so nothing may be fetched (ROBOTSTXT_OBEY)"
             )
             return RobotsTxt(fault=Fault(ROBOTS_UNAVAILABLE, message, True))

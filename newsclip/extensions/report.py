@@ -1,4 +1,4 @@
-"""The extension that logs a harvest's report, and keeps it for `newsclip status`."""
+"""The extension that logs a harvest's report, and keeps it for `status` and `view`."""
 
 import logging
 from typing import Any
@@ -6,6 +6,9 @@ from typing import Any
 from scrapy.crawler import Crawler
 
 from newsclip import signals
+from newsclip.dates import utc_time
+from newsclip.discovery.sites import default_name
+from newsclip.harvest.health import Summary
 from newsclip.harvest.report import format_report
 from newsclip.harvest.run import Harvest
 
@@ -19,10 +22,36 @@ class Report:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "Report":
         extension = cls(Harvest.of(crawler))
+        crawler.signals.connect(extension.outlet_finished, signals.outlet_finished)
+        crawler.signals.connect(extension.round_ended, signals.round_ended)
         crawler.signals.connect(extension.harvest_closed, signals.harvest_closed)
         return extension
 
-    def harvest_closed(self, report: dict[str, Any]) -> None:
+    def outlet_finished(self, report: Summary) -> None:
+        """Each outlet's last word is kept, whichever outlets later runs visit."""
+        name, flags = report["outlet"], report["flags"]
+        poll = self._harvest.polls[name]
+        with self._harvest.guard():
+            before = (flags and self._state.note("outlets", name)) or {}
+            checked = utc_time(poll.started)
+            note = report | {
+                "hosts": sorted(set(map(default_name, poll.outlet.site.urls))),
+                "checked": checked,
+                "flagged_since": before.get("flagged_since") or checked,
+                "last_failure": report["last_failure"] or before.get("last_failure"),
+                "stopped": False,
+            }
+            note |= {} if flags else {"flagged_since": None}
+            self._state.save_note("outlets", name, note)
+
+    def round_ended(self, report: dict[str, Any]) -> None:
         logger.info("Harvest by outlet:\n%s", format_report(report))
         with self._harvest.guard():
             self._state.save_note("reports", "last", report)
+
+    def harvest_closed(self, report: dict[str, Any]) -> None:
+        self.round_ended(report)
+        stopped = [name for name, one in self._harvest.polls.items() if one.was_stopped]
+        with self._harvest.guard():
+            for name, note in self._state.get_notes("outlets", stopped).items():
+                self._state.save_note("outlets", name, note | {"stopped": True})

@@ -14,12 +14,14 @@ FLAGS = {
     "unreachable": "nothing could be fetched",
     "paused": "it has asked for a long pause",
     "robots_unavailable": "its robots.txt gives a server error, which forbids crawling",
+    "walled": "it serves a consent form, a challenge or a block in place of its pages",
     "start_failed": "a start URL could not be harvested",
     "failing": "most of its new addresses failed, or may not be fetched",
     "nothing_found": "no story was found",
     "all_ruled_out": "its allow and deny patterns rule out all that it offers",
     "stories_elsewhere": "a feed lists only other sites; give it as a start URL",
     "no_articles": "its new pages are not read as articles",
+    "selector_missed": "its body selector matches nothing on most of its stories",
     "yield_collapsed": "it offers far fewer stories than it used to",
     "confidence_collapsed": "its stories are read with far less confidence than before",
     "text_collapsed": "its stories are far shorter than they used to be",
@@ -45,7 +47,7 @@ def summarise(name: str, counts: Counter[str]) -> Summary:
     confidence = _mean(counts, "confidence_permille", least=1)
     return {
         "outlet": name,
-        **{count: counts[count] for count in STORY_COUNTS},
+        **{count: counts[count] for count in (*STORY_COUNTS, "withdrawn")},
         "failed": sum(_group(counts, "failed").values()),
         "failures": _group(counts, "failed"),
         **{one: _group(counts, one) for one in ("dropped", "deferred", "elsewhere")},
@@ -71,10 +73,16 @@ def measure(
         "last_new": started if counts["new"] else last["last_new"],
         "longest_gap": max(filter(None, (gap, last["longest_gap"])), default=None),
     }
+    before = history[-1]["flags"] if history else []
     flags = list(filter(None, [_main_fault(counts)]))
-    if "unreachable" not in flags:
+    if _is_walled(counts, "walled" in before):
+        flags = ["walled"]
+    elif "unreachable" not in flags:
         flags += ["failing"] * _is_failing(counts)
         flags += [*_declines(now, counts, history), *_lingering(counts, history)]
+    hits, misses = counts["selector_hits"], counts["selector_misses"]
+    if misses > hits or ("selector_missed" in before and not hits + misses):
+        flags.append("selector_missed")
     return now | {"flags": list(dict.fromkeys(flags))}
 
 
@@ -108,13 +116,26 @@ def _main_fault(counts: Counter[str]) -> str | None:
         return "stories_elsewhere"
     # `ruled_out` counts a feed's entries even when it is unchanged, and so not read.
     has_match = counts["listed"] > counts["ruled_out"] or any(
-        counts[name] for name in ("found", "fresh_failures", "dropped/too_old")
+        counts[name]
+        for name in ("found", "fresh_failures", "dropped/too_old", "dropped/too_new")
     )
     if not has_match and (counts["ruled_out"] or counts["dropped/pattern"]):
         return "all_ruled_out"
     if not any(counts[name] for name in ("offered", "found", "dropped/duplicate")):
         return "nothing_found"
     return "start_failed" if counts["start_failures"] else None
+
+
+def _is_walled(counts: Counter[str], was_walled: bool) -> bool:
+    """One story behind a wall for good is no trouble, if newer ones come through."""
+    walls, served = counts["failed/wall"], counts["new"] + counts["updated"]
+    if counts["start_walls"] and not counts["found"]:
+        return True
+    if walls >= _ENOUGH and walls > served:
+        return True
+    return counts["fresh_walls"] > served + counts["unchanged"] or bool(
+        walls and was_walled and not served
+    )
 
 
 def _is_failing(counts: Counter[str]) -> bool:

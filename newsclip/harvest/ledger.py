@@ -1,70 +1,65 @@
 """Writes each story, and each revision of it, exactly once."""
 
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
+from dataclasses import replace
 from time import time
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
+from newsclip.config import Config
 from newsclip.harvest.recovery import Recovery
 from newsclip.harvest.revisions import (
     is_edition_of,
     is_successor_of,
-    is_worse,
     remember_story,
     story_of,
 )
+from newsclip.harvest.schedule import DAY
+from newsclip.harvest.verdicts import Comparison, Fetch, Judgement
 from newsclip.output import to_line
 from newsclip.storage import State, StorageError, StoryState, UrlState
 from newsclip.storage.journal import Journal
+from newsclip.storage.values import Recent
 from newsclip.urls import site_key
-from newsclip.urls.identity import digest, is_amp, story_id, twin_key
-
-Verdict = Literal["new", "updated", "unchanged", "duplicate", "worse"]
+from newsclip.urls.identity import digest, story_id, twin_key
 
 _DYING = 5.0  # seconds; a killed worker may lose Redis before it lets go of its output
-
-
-class Fetch(NamedTuple):
-    record: dict[str, Any]  # judging it settles its `id` and `revision`
-    asked: str  # the key of the URL that led to it
-    keys: Sequence[str]  # of all its URLs
-    poll_started: float
-
-
-class Judgement(NamedTuple):
-    verdict: Verdict
-    story: StoryState  # as it stands once the verdict is carried out
-
-    @property
-    def is_news(self) -> bool:
-        return self.verdict in ("new", "updated")
 
 
 class Ledger:
     """A line is written before the state hears of it. `Recovery` bridges a crash."""
 
     def __init__(
-        self, state: State, journal: Journal | None, recovery: Recovery
+        self, state: State, journal: Journal | None, recovery: Recovery, config: Config
     ) -> None:
         self._state, self._journal, self._recovery = state, journal, recovery
+        self._rechecks_last = config.recheck_days * DAY
         # After a failure the state may lag behind the output, so writing ends.
         self.failure: StorageError | None = None
 
     def judge(self, fetch: Fetch) -> Judgement:
+        """What is news is only judged here. Anything else is also noted."""
         fetched = story_of(fetch.record)
+        fetched.options, fetched.attributed = fetch.options, fetch.is_attributed
         urls = self._state.urls([fetched.home, fetch.asked, *fetch.keys])
-        known = self._identify(fetch, fetched, urls)
-        verdict = _compare(fetch, fetched, known, urls.get(fetch.asked))
-        if known and verdict not in ("new", "updated"):
-            if verdict == "unchanged" and fetch.asked == known.home != fetched.home:
-                known.home = fetched.home  # it has moved
-                self._state.save_story(known)
-            return Judgement(verdict, known)
+        judgement = Judgement("new", fetched)
+        if known := self._identify(fetch, fetched, urls):
+            comparison = Comparison(self._state, fetch, fetched, known)
+            judgement = comparison.judge(urls.get(fetch.asked))
+        if known and not judgement.is_news:
+            story = judgement.story
+            if judgement.verdict == "unchanged" and fetch.asked == known.home:
+                story = replace(story, home=fetched.home)  # it may have moved
+            if story != known:
+                self._state.save_story(story)
+            return judgement._replace(story=story)
         fetched.revision, fetched.written = known.revision + 1 if known else 1, time()
-        fetch.record.update(id=fetched.id, revision=fetched.revision)
-        return Judgement(verdict, fetched)
+        fetch.record.update(
+            id=fetched.id, revision=fetched.revision, revision_reason=judgement.reason
+        )
+        return judgement
 
     def commit(self, fetch: Fetch, line: MutableMapping[str, Any] | None) -> Judgement:
         """Judge the story again, with other workers locked out, and write its line."""
@@ -79,7 +74,7 @@ class Ledger:
                 self.append(line)
             if self._journal:
                 story.journal, story.end = self._recovery.tag, self._journal.size
-            remember_story(self._state, story, fetch.record)
+            self._remember(story, fetch)
             self._recovery.note_progress()
         return judgement
 
@@ -90,7 +85,7 @@ class Ledger:
                 story = judgement.story
                 story.revision -= 1
                 story.content_hash = "" if offer_again else story.content_hash
-                remember_story(self._state, story, fetch.record)
+                self._remember(story, fetch)
         return judgement
 
     def append(self, line: Mapping[str, Any]) -> None:
@@ -98,6 +93,10 @@ class Ledger:
             raise self.failure
         if self._journal:
             self._journal.append(to_line(line, ScrapyJSONEncoder))
+
+    def _remember(self, story: StoryState, fetch: Fetch) -> None:
+        recent = Recent(fetch.record, fetch.openings)
+        remember_story(self._state, story, recent, time() + self._rechecks_last)
 
     @contextmanager
     def _exclusively(self, fetch: Fetch) -> Iterator[None]:
@@ -113,6 +112,9 @@ class Ledger:
     ) -> StoryState | None:
         """Return the known story, and leave its id, or a free one, in `fetched.id`."""
         url = fetch.record["url"]
+        if known := self._state.story(fetch.known_id):
+            fetched.id = known.id
+            return known
         for known_id in dict.fromkeys(one.story for one in urls.values() if one.story):
             if not (known := self._state.story(known_id)):
                 continue
@@ -120,7 +122,12 @@ class Ledger:
             is_same_site = site_key(f"//{known.home}") == site_key(url)
             if not is_same_site and fetch.asked != known.home:
                 continue
-            if known.home == fetched.home or is_successor_of(fetched, known):
+            is_in_its_place = known.is_wall and fetch.asked == known.home
+            if (
+                known.home == fetched.home
+                or is_in_its_place
+                or is_successor_of(fetched, known)
+            ):
                 fetched.id = known.id
                 return known
         twin = self._state.note("twins", twin_key(fetch.record))
@@ -131,25 +138,3 @@ class Ledger:
             if not known or known.home == fetched.home or is_edition_of(fetched, known):
                 return known
         return known
-
-
-def _compare(
-    fetch: Fetch, fetched: StoryState, known: StoryState | None, asked: UrlState | None
-) -> Verdict:
-    changed: Verdict = "updated" if known and known.revision else "new"
-    if not known or not known.content_hash:
-        return changed
-    is_home = known.home in (fetched.home, fetch.asked)
-    is_of_this_poll = known.written >= fetch.poll_started
-    is_same = fetched.content_hash == known.content_hash
-    is_same = is_same and fetched.complete <= known.complete
-    was_seen_here = asked and asked.content_hash == fetched.content_hash
-    if is_same or (was_seen_here and known.complete):
-        is_recheck = (is_home or (asked and asked.story)) and not is_of_this_poll
-        return "unchanged" if is_recheck else "duplicate"
-    if is_worse(fetched, known):
-        return "worse"
-    is_fuller = fetched.pages > known.pages or fetched.complete > known.complete
-    # Two editions, or two fetches moments apart, differ a little. That is no revision.
-    is_same_news = is_of_this_poll or (not is_home and is_amp(fetch.record["url"]))
-    return "duplicate" if is_same_news and not is_fuller else changed

@@ -1,22 +1,25 @@
 """An outlet, with the run's options filled in where it has none of its own."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from scrapy.settings import BaseSettings
 
-from newsclip.config import Config, SettingError
+from newsclip.config import Config
 from newsclip.dates import iso_date
-from newsclip.discovery.durations import parse_since
 from newsclip.discovery.entries import Entry
-from newsclip.discovery.sites import Site, SitesError
+from newsclip.discovery.sites import Site
+from newsclip.filters import Filters, read_filters
 from newsclip.harvest import priorities
 from newsclip.options import Options, Overrides
 from newsclip.storage import Task, UrlState
-from newsclip.urls.hints import day_in
+from newsclip.urls.hints import day_in, exact_day_in, is_on_site
 from newsclip.urls.identity import digest
 
 NO_LIMIT = 10**9
+_FEED_NAME = re.compile(r"feed|rss|atom|xml|json|sitemap", re.IGNORECASE)
 _VISITS_WHEN_SPACED = 2  # with a delay: one being read, and one awaiting its turn
 
 
@@ -26,17 +29,14 @@ class Outlet:
     site: Site
     config: Config
     options: Options
-    since: datetime | None
+    filters: Filters
     limit: int  # new stories in one poll
     max_depth: int
     max_visits: int  # at one time
 
     @classmethod
     def build(cls, site: Site, config: Config, settings: BaseSettings) -> "Outlet":
-        try:
-            since = parse_since(config.since) if config.since else None
-        except SitesError as error:
-            raise SettingError(f"NEWSCLIP_SINCE: {error}") from None
+        filters = read_filters(config)
         options = config.options
         if site.overrides != Overrides():
             options = replace(options, overrides={"*": site.overrides})
@@ -50,11 +50,34 @@ class Outlet:
             site=site,
             config=config,
             options=options,
-            since=site.since or since,
+            filters=replace(filters, since=site.since or filters.since),
             limit=site.limit or config.site_limit or NO_LIMIT,
             max_depth=depth if site.depth is None else site.depth,
             max_visits=_VISITS_WHEN_SPACED if delay else visits,
         )
+
+    @property
+    def since(self) -> datetime | None:
+        return self.filters.since
+
+    @property
+    def has_period(self) -> bool:
+        return bool(self.filters.since or self.filters.until)
+
+    @property
+    def may_pass_filters(self) -> bool:
+        """Whether `--site` leaves anything of it. A typed feed may list any site."""
+        urls, sites = self.site.urls, self.filters.sites
+        return not sites or any(
+            _FEED_NAME.search(url)
+            or not self.filters.check_url(url)
+            or any(is_on_site(url, site) for site in sites)
+            for url in urls
+        )
+
+    @cached_property
+    def options_digest(self) -> str:
+        return digest(repr(self.options))[:6]
 
     @property
     def start_tasks(self) -> list[Task]:
@@ -62,9 +85,12 @@ class Outlet:
 
     @property
     def patterns(self) -> str:
-        """A digest of `allow` and `deny`."""
-        allow = [one.pattern for one in self.site.allow]
-        return digest(*allow, "", *(one.pattern for one in self.site.deny))[:12]
+        """A digest of `allow`, `deny`, `--site` and `--until`."""
+        allow, deny = (
+            [one.pattern for one in some] for some in (self.site.allow, self.site.deny)
+        )
+        until = [str(self.filters.until)] if self.filters.until else []
+        return digest(*allow, "", *deny, *self.filters.sites, *until)[:12]
 
     @property
     def scope(self) -> str:
@@ -72,13 +98,20 @@ class Outlet:
         reach = f"{bool(self.since)} {min(self.max_depth, 10**6)}"
         return digest(*sorted(self.site.urls), self.patterns, reach)[:12]
 
-    def is_too_old(self, url: UrlState, published: str | None = None) -> bool:
-        """Known stories are exempt, so that their corrections still arrive."""
-        if self.since is None or url.story:
-            return False
+    def check_date(self, url: UrlState, published: str | None = None) -> str | None:
+        """Return `too_old` or `too_new`. Known stories are exempt, to get corrections."""
+        if not self.has_period or url.story:
+            return None
         # A page may give only a year or a month, which is too coarse to judge by.
-        published = iso_date(published or url.origin.published) or day_in(url.url)
-        return Entry(url.url, published, url.origin.lastmod).is_before(self.since)
+        published = iso_date(published or url.origin.published)
+        entry = Entry(url.url, published or day_in(url.url), url.origin.lastmod)
+        if self.since and entry.is_before(self.since):
+            return "too_old"
+        day = exact_day_in(url.url)
+        reason = self.filters.check_date(
+            published or (day.date().isoformat() if day else None)
+        )
+        return reason if reason == "too_new" else None
 
     def has_covered(self, feed: UrlState) -> bool:
         """Whether the last reading of a feed queued all that today's options want."""

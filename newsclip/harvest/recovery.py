@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -13,9 +14,11 @@ from newsclip.config import Config
 from newsclip.dates import timestamp
 from newsclip.discovery.sites import default_name
 from newsclip.harvest.revisions import remember_story, story_of
-from newsclip.harvest.schedule import next_recheck
-from newsclip.storage import State, StorageError, StoryState, UrlState
-from newsclip.storage.journal import Journal
+from newsclip.harvest.schedule import DAY, next_recheck
+from newsclip.records import RecordReader
+from newsclip.storage import BrokenPipe, State, StorageError, StoryState, UrlState
+from newsclip.storage.journal import Journal, dated_siblings
+from newsclip.storage.values import VERSION, Recent
 from newsclip.urls.identity import address_key
 
 logger = logging.getLogger(__name__)
@@ -36,20 +39,34 @@ class Recovery:
     ) -> None:
         self._state, self._config, self._outlets = state, config, outlets
         self._journal = journal if journal and journal.is_file else None
-        self.tag = ""  # names this file; a successor at the same path gets another
+        self._pipe = None if self._journal else journal
+        self._is_upgrade = False
+        self.tag = uuid4().hex[:12]  # names this file; a successor gets another
 
     def begin(self) -> None:
+        if is_first := not self._state.note("format", "version"):
+            self._begin_state()
         if self._journal:
             self.tag = self._absorb(self._journal)
             self.note_progress()
         self.absorb_abandoned()
+        if is_first:
+            self._state.save_note("format", "version", VERSION)
+            self._is_upgrade = False
 
     def note_progress(self) -> None:
         if self._journal:
             self._save_note(self._journal, self.tag, is_open=True)
 
-    def finish(self) -> None:
-        if self._journal:
+    def finish(self, failure: StorageError | None) -> None:
+        """Nobody knows how much of a broken pipe was read, so all is due again."""
+        if self._pipe:
+            try:
+                self._pipe.confirm_read()
+            except BrokenPipe:
+                self._retract(self.tag, 0)
+                raise
+        if self._journal and not failure:
             self._journal.sync()
             self._save_note(self._journal, self.tag, is_open=False)
 
@@ -71,6 +88,29 @@ class Recovery:
                 with suppress(StorageError), closing(Journal(path, wait)) as journal:
                     self._save_note(journal, self._absorb(journal), is_open=False)
 
+    def _begin_state(self) -> None:
+        """A new state learns from dated outputs, and one of version 1 gains its texts."""
+        state, config, journal = self._state, self._config, self._journal
+        if names := state.notes("journals"):
+            self._is_upgrade = True
+            state.requeue_urls()
+            expires = time() + config.recheck_days * DAY
+            for section in ("twins", "passages"):
+                state.save_notes(section, state.notes(section), expires)
+            noted = (Path(name.partition(":")[2]) for name in names)
+            oldest = time() - config.recheck_days * DAY
+            paths = [p for p in noted if p.is_file() and p.stat().st_mtime > oldest]
+        elif journal and (config.state or config.redis_url):
+            if paths := dated_siblings(journal.path):
+                message = "The state is new, and learns from %d files dated like %s"
+                logger.warning(message, len(paths), journal.path)
+        else:
+            return
+        for path in paths:
+            if not journal or path != journal.path.absolute():
+                with suppress(OSError):
+                    self._learn_all(((r, 0) for r in RecordReader().read(path)), "")
+
     def _absorb(self, journal: Journal) -> str:
         note = self._state.note("journals", journal.name) or self._find_note(journal)
         is_same_file = note and journal.head and _begins_alike(note, journal)
@@ -85,7 +125,8 @@ class Recovery:
             if was_torn or note["open"]:
                 self._retract(tag, journal.size)
             start = 0
-        self._replay(journal, tag, start if journal.starts_line_at(start) else 0)
+        is_usable = journal.starts_line_at(start) and not self._is_upgrade
+        self._replay(journal, tag, start if is_usable else 0)
         return str(tag)
 
     def _absorb_moved(self, path: Path, note: dict[str, Any]) -> None:
@@ -124,7 +165,13 @@ class Recovery:
                     self._state.save_urls([url])
 
     def _replay(self, journal: Journal, tag: str, start: int) -> None:
-        lines, strangers = journal.records(start), 0
+        if strangers := self._learn_all(journal.records(start), tag):
+            message = "%s has %d lines that are not records; they are left as they are"
+            logger.warning(message, journal.path, strangers)
+
+    def _learn_all(self, lines: Iterator[tuple[dict[str, Any], int]], tag: str) -> int:
+        """Return how many lines are not records."""
+        strangers = 0
         while batch := list(islice(lines, _LINES_AT_A_TIME)):
             with self._state.exclusively("recovery"):
                 for record, end in batch:
@@ -135,15 +182,16 @@ class Recovery:
                         continue
                     story.journal, story.end = tag, end
                     self._learn(story, record)
-        if strangers:
-            message = "%s has %d lines that are not records; they are left as they are"
-            logger.warning(message, journal.path, strangers)
+        return strangers
 
     def _learn(self, story: StoryState, record: dict[str, Any]) -> None:
         known = self._state.story(story.id)
-        if known and known.revision > story.revision:
+        if known and known.revision + known.is_retired > story.revision:
             return
-        remember_story(self._state, story, record)
+        until = story.written + self._config.recheck_days * DAY
+        story.slots = known.slots if known else {}
+        recent = Recent(record, None)
+        remember_story(self._state, story, recent, until if until > time() else None)
         urls = {address_key(u): u for u in (record["url"], *record.get("pages", ()))}
         stored = self._state.urls(list(urls))
         is_tied = story.home in stored and stored[story.home].story
@@ -154,12 +202,13 @@ class Recovery:
         pages = [stored.get(key) or UrlState(key, urls[key], outlet) for key in urls]
         for page in pages:
             page.kind, page.story = "alias", story.id
-            page.checked, page.due = story.written, None
+            page.checked, page.due, page.is_retired = story.written, None, False
+            page.url, page.outlet = urls[page.key], page.outlet or outlet
         home = pages[0]
         home.kind, home.content_hash, home.due = "story", None, 0
         home.born = min(timestamp(record.get("published")) or time(), story.written)
         if story.complete:
-            home.content_hash = story.content_hash
+            home.content_hash = None if story.withdrawn else story.content_hash
             is_young = next_recheck(home.born, time(), self._config)
             home.due = is_young and next_recheck(home.born, story.written, self._config)
         self._state.save_urls(pages)

@@ -5,7 +5,9 @@ from time import time
 from typing import Any
 
 from newsclip.dates import timestamp
+from newsclip.harvest.places import place_note_of
 from newsclip.storage import State, StoryState
+from newsclip.storage.values import HASH_LENGTH, Recent
 from newsclip.urls import site_key
 from newsclip.urls.identity import address_key, digest, twin_key
 
@@ -23,8 +25,8 @@ def story_of(record: Mapping[str, Any]) -> StoryState:
         id=str(record["id"]),
         home=address_key(record["url"]),
         revision=int(record.get("revision", 1)),
-        content_hash=record["content_hash"],
-        title=digest(record.get("title") or "")[:_MARK_LENGTH],
+        content_hash=record["content_hash"][:HASH_LENGTH],
+        title=title_mark(record.get("title")),
         marks=[digest(paragraph)[:_MARK_LENGTH] for paragraph in ends],
         length=len(record.get("text") or ""),
         pages=len(record.get("pages") or ()),
@@ -33,13 +35,27 @@ def story_of(record: Mapping[str, Any]) -> StoryState:
         modified=record.get("modified"),
         written=timestamp(record.get("fetched_at")) or time(),
         attributed=bool(record.get("published") or record.get("authors")),
+        withdrawn=bool(record.get("withdrawn_at")),
+        extractor=digest(f"{record.get('extractor')} {record.get('method')}")[:6],
     )
 
 
-def remember_story(state: State, story: StoryState, record: Mapping[str, Any]) -> None:
+def title_mark(title: str | None) -> str:
+    return digest(title or "")[:_MARK_LENGTH]
+
+
+def remember_story(
+    state: State, story: StoryState, recent: Recent, until: float | None
+) -> None:
+    """`until` is when its rechecks end, or None if they have ended."""
+    record = recent.record
     state.save_story(story)
-    state.save_note("twins", twin_key(record), story.id)
-    state.save_note("passages", _passage_key(record), story.id)
+    if place := place_note_of(record["url"]):
+        state.save_note("places", place, story.id)
+    if until is not None:
+        state.save_recent(story.id, recent)
+        state.save_notes("twins", {twin_key(record): story.id}, until)
+        state.save_notes("passages", {_passage_key(record): story.id}, until)
 
 
 def lookalike_of(state: State, record: Mapping[str, Any]) -> StoryState | None:
@@ -68,15 +84,32 @@ def is_edition_of(fetched: StoryState, known: StoryState) -> bool:
 
 def is_successor_of(fetched: StoryState, known: StoryState) -> bool:
     """For a page that one of the story's URLs led to: headline or text will do."""
-    shares_most = 2 * _shared(fetched, known) > len(known.marks)
-    return shares_most or fetched.title == known.title
+    return shares_most(fetched, known) or fetched.title == known.title
+
+
+def shares_most(fetched: StoryState, known: StoryState) -> bool:
+    return 2 * _shared(fetched, known) > len(known.marks)
+
+
+def is_related(fetched: StoryState, known: StoryState) -> bool:
+    return fetched.title == known.title or bool(_shared(fetched, known))
 
 
 def is_stand_in(fetched: StoryState, known: StoryState) -> bool:
     """A notice in a story's place lacks its credits, headline and paragraphs."""
     has_lost_credits = known.attributed and not fetched.attributed
-    is_related = fetched.title == known.title or _shared(fetched, known)
-    return has_lost_credits and not is_related
+    return has_lost_credits and not known.is_wall and not is_related(fetched, known)
+
+
+def may_be_retraction(fetched: StoryState, known: StoryState) -> bool:
+    """It is other text than the story had, and not merely less of it."""
+    is_whole = fetched.complete and not fetched.paywalled
+    return is_whole and 2 * _shared(fetched, known) < len(fetched.marks)
+
+
+def was_edited(fetched: StoryState, known: StoryState) -> bool:
+    """Whether the page itself says so."""
+    return int(timestamp(fetched.modified) or 0) > (timestamp(known.modified) or 0)
 
 
 def _shared(fetched: StoryState, known: StoryState) -> int:
@@ -89,8 +122,8 @@ def is_worse(fetched: StoryState, known: StoryState) -> bool:
         return known.complete or fetched.pages < known.pages
     if fetched.paywalled and not known.paywalled and fetched.length < known.length:
         return True
-    was_edited = (timestamp(fetched.modified) or 0) > (timestamp(known.modified) or 0)
+    is_edited = was_edited(fetched, known)
     is_shorter = not fetched.complete or fetched.length < _PAGE_LOST * known.length
     if fetched.pages < known.pages and is_shorter:
-        return not (fetched.complete and was_edited)
-    return fetched.length < _SHRUNK * known.length and not was_edited
+        return not (fetched.complete and is_edited)
+    return fetched.length < _SHRUNK * known.length and not is_edited

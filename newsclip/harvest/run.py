@@ -16,7 +16,8 @@ from scrapy.utils.defer import deferred_from_coro
 
 from newsclip import signals
 from newsclip.components import Shared
-from newsclip.config import read_config
+from newsclip.config import SettingError, read_config
+from newsclip.crawling.robots import Robots
 from newsclip.dates import utc_time
 from newsclip.discovery.sites import Site, default_name
 from newsclip.harvest import health
@@ -25,7 +26,10 @@ from newsclip.harvest.outcomes import PIPELINE_ERROR
 from newsclip.harvest.outlet import Outlet
 from newsclip.harvest.poll import Poll
 from newsclip.harvest.recovery import Recovery
+from newsclip.harvest.schedule import DAY
+from newsclip.harvest.withdrawals import remember_witnesses
 from newsclip.storage import Storage, StorageError
+from newsclip.storage.errors import Damaged
 from newsclip.storage.journal import Journal
 
 logger = logging.getLogger(__name__)
@@ -43,7 +47,10 @@ class Harvest(Shared):
             output, overwrite = _plain_feed(settings)
             config = replace(config, output=output)
         self.config, self._crawler = config, crawler
-        self.outlets = [Outlet.build(site, config, settings) for site in sites]
+        outlets = [Outlet.build(site, config, settings) for site in sites]
+        self.outlets = [outlet for outlet in outlets if outlet.may_pass_filters]
+        if not self.outlets:
+            raise SettingError("--site (NEWSCLIP_SITE) matches none of the outlets")
         self.polls: dict[str, Poll] = {}  # the latest of each outlet
         self.failure: StorageError | None = None
         self._started = time()
@@ -64,6 +71,8 @@ class Harvest(Shared):
     @property
     def problem(self) -> str | None:
         """Why stories that were on offer could not be stored."""
+        if isinstance(self.failure, Damaged):
+            return f"{self.failure}; the next run rebuilds it from the output"
         if self.failure:
             return f"{self.failure}; the next run goes on from here"
         if count := self._crawler.stats.get_value(f"newsclip/failed/{PIPELINE_ERROR}"):
@@ -86,12 +95,15 @@ class Harvest(Shared):
             slots = self._crawler.engine.downloader.per_slot_settings
             for url in outlet.site.urls:
                 slots.setdefault(default_name(url), {"delay": outlet.site.delay})
-        self.polls[outlet.name] = Poll(self._crawler, outlet, self.ledger)
+        Robots.of(self._crawler).forget_failures()
+        last = self.polls.get(outlet.name)
+        self.polls[outlet.name] = Poll(self._crawler, outlet, self.ledger, last)
         return self.polls[outlet.name]
 
     def end(self, poll: Poll, *, is_whole: bool = True) -> None:
         """Only a whole poll says anything of its outlet's health."""
-        poll.has_ended, name = True, poll.outlet.name
+        poll.has_ended, poll.was_stopped, name = True, not is_whole, poll.outlet.name
+        remember_witnesses(poll)
         if is_whole:
             poll.send(signals.poll_ended, poll=poll)
         report = health.summarise(name, poll.final_counts())
@@ -100,24 +112,36 @@ class Harvest(Shared):
         if is_whole:
             poll.send(signals.outlet_finished, report=report)
 
+    def report(self, *, is_finished: bool = True) -> dict[str, Any]:
+        """Return the latest poll that has ended of each outlet."""
+        return {
+            "schema": REPORT_SCHEMA,
+            "started": utc_time(self._started),
+            "ended": utc_time(time()),
+            "finished": is_finished,
+            "outlets": [self._reports[n] for n in self.polls if n in self._reports],
+        }
+
     def close(self, reason: str) -> dict[str, Any]:
         """Return the run's report. It may be called again."""
         if self._report:
             return self._report
-        self._report = report = {
-            "schema": REPORT_SCHEMA,
-            "started": utc_time(self._started),
-            "ended": utc_time(time()),
-            "finished": reason == "finished" and not self.failure,
-        }
+        is_finished = reason == "finished" and not self.failure
+        self._report = self.report()
         with self._resources, self.guard():
-            for poll in self.polls.values():
+            for poll in list(self.polls.values()):
                 if not poll.has_ended:
-                    self.end(poll, is_whole=bool(report["finished"]))
+                    self.end(poll, is_whole=is_finished)
+            self._recovery.finish(self.failure)
             if not self.failure:
-                self._recovery.finish()
+                state = self.storage.state
+                state.retire(before=time() - self.config.recheck_days * DAY)
+                state.prune()
+                state.shrink()
         self.ledger.failure = self.failure or StorageError("the harvest is over")
-        report["outlets"] = [self._reports[n] for n in self.polls if n in self._reports]
+        self._report = report = self.report(
+            is_finished=is_finished and not self.failure
+        )
         self._crawler.signals.send_catch_log(signals.harvest_closed, report=report)
         if self.problem:
             logger.error("The harvest fell short: %s", self.problem)
@@ -141,7 +165,7 @@ class Harvest(Shared):
             if journal.is_file:
                 journal.cut(0)
             self._recovery.begin()
-        self.ledger = Ledger(state, journal, self._recovery)
+        self.ledger = Ledger(state, journal, self._recovery, config)
 
 
 def _plain_feed(settings: BaseSettings) -> tuple[str | None, bool]:

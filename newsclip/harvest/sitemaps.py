@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime, timezone
 from time import time
 from urllib.parse import unquote, urljoin
 
@@ -12,7 +13,7 @@ from newsclip.harvest.poll import Poll, Visit
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import Task, UrlState
 from newsclip.urls import site_key
-from newsclip.urls.hints import lists_no_stories, period_end_in, section_of
+from newsclip.urls.hints import lists_no_stories, period_in, section_of
 from newsclip.urls.identity import address_key
 
 _USUAL_SITEMAPS = ("/sitemap.xml", "/sitemap_index.xml", "/news-sitemap.xml")
@@ -20,7 +21,8 @@ _USUAL_FEEDS = ("/feed", "/rss", "/rss.xml", "/feed.xml", "/atom.xml")
 _MAX_FEEDS = 20
 # An index's `lastmod` may be stale or coarse. So its newest sitemaps are always asked
 # for, and all of them once a week.
-_ALWAYS_ASKED = 3
+_ALWAYS_ASKED = 2
+_FEW = 8
 _LASTMOD_TRUST = 7 * DAY
 _DAY_IN_ANY_ZONE = 1.5 * DAY
 
@@ -55,18 +57,44 @@ def take_index(visit: Visit, sitemaps: Sequence[Entry]) -> list[Task]:
         return []
     wanted = set(_with_stories(poll, [one.url for one in sitemaps]))
     stored = poll.state.urls(list(map(address_key, wanted)))
-    newest_first = _by_newest_story([one for one in sitemaps if one.url in wanted])
-    tasks, counts = [], Counter[str]()
-    for rank, (newest, sitemap) in enumerate(newest_first):
+    dated = _by_newest_story([one for one in sitemaps if one.url in wanted])
+    asked, doubtful, counts = (
+        list[Entry](),
+        list[tuple[Entry, UrlState]](),
+        Counter[str](),
+    )
+    for rank, (sitemap, (oldest, newest)) in enumerate(dated.items()):
         known = stored.get(address_key(sitemap.url))
-        if outlet.since and newest < outlet.since.timestamp():
+        if outlet.since and newest <= outlet.since.timestamp() - _margin(outlet.since):
             counts.update({"dropped/too_old_sitemap": 1, "offered": 1})
-        elif known and rank >= _ALWAYS_ASKED and _is_unchanged(poll, known, sitemap):
+        elif (until := outlet.filters.until) and oldest >= until.timestamp() + _margin(
+            until
+        ):
+            counts.update({"dropped/too_new_sitemap": 1, "offered": 1})
+        elif not known or rank < _ALWAYS_ASKED or not _is_covered(poll, known):
+            asked.append(sitemap)
+        elif _was_read_since(known, sitemap):
             counts.update(known.coverage.counts)
         else:
-            tasks.append(Task("feed", sitemap.url, int(newest), depth, visit.task.home))
+            doubtful.append((sitemap, known))
+    likeliest = _likeliest_changed([known for _, known in doubtful], len(dated))
+    for sitemap, known in doubtful:
+        if known.key in likeliest:
+            asked.append(sitemap)
+        else:
+            counts.update(known.coverage.counts)
     poll.count(counts)
-    return tasks
+    home = visit.task.home
+    return [Task("feed", one.url, int(dated[one][1]), depth, home) for one in asked]
+
+
+def _likeliest_changed(doubtful: list[UrlState], total: int) -> set[str]:
+    """Where an index dates none of its sitemaps, or all anew, choose a few of them."""
+    if len(doubtful) > max(_FEW, total / 2):
+        grown = sorted(doubtful, key=lambda one: -(one.coverage.newest or 0))
+        unasked = min(doubtful, key=lambda one: one.checked or 0)
+        doubtful = [doubtful[-1], *grown[:_ALWAYS_ASKED], unasked]
+    return {one.key for one in doubtful}
 
 
 def _with_stories(poll: Poll, sitemaps: Sequence[str]) -> Sequence[str]:
@@ -76,21 +104,34 @@ def _with_stories(poll: Poll, sitemaps: Sequence[str]) -> Sequence[str]:
     return kept
 
 
-def _by_newest_story(sitemaps: Sequence[Entry]) -> list[tuple[float, Entry]]:
-    """Pair each sitemap with the latest date that a story in it can have."""
-    periods = [period_end_in(one.url) for one in sitemaps]
+def _by_newest_story(sitemaps: Sequence[Entry]) -> dict[Entry, tuple[float, float]]:
+    """Give the first and last date that a story in each sitemap can have."""
+    periods = [period_in(one.url) for one in sitemaps]
     # Where few names hold a year, they are numbered and the likeness is chance.
     are_dated = 2 * sum(map(bool, periods)) >= len(periods)
-    paired = []
+    dated = {}
     for sitemap, period in zip(sitemaps, periods, strict=True):
-        days = [timestamp(sitemap.lastmod), timestamp(period) if are_dated else None]
-        bounds = [day + _DAY_IN_ANY_ZONE for day in days if day]
-        paired.append((min(bounds, default=priorities.FEED), sitemap))
-    return sorted(paired, key=lambda pair: -pair[0])
+        oldest, newest = 0.0, float(priorities.FEED)
+        if period and are_dated:
+            oldest, newest = (
+                one.replace(tzinfo=timezone.utc).timestamp() for one in period
+            )
+        if modified := timestamp(sitemap.lastmod):
+            newest = min(newest, modified + _DAY_IN_ANY_ZONE)
+        dated[sitemap] = oldest, newest
+    return dict(sorted(dated.items(), key=lambda pair: -pair[1][1]))
 
 
-def _is_unchanged(poll: Poll, known: UrlState, sitemap: Entry) -> bool:
-    modified, checked = timestamp(sitemap.lastmod), known.checked or 0
-    was_read_since = modified is not None and modified + _DAY_IN_ANY_ZONE < checked
-    is_recent = time() - checked < _LASTMOD_TRUST
-    return was_read_since and is_recent and poll.outlet.has_covered(known)
+def _is_covered(poll: Poll, known: UrlState) -> bool:
+    is_recent = time() - (known.checked or 0) < _LASTMOD_TRUST
+    return is_recent and poll.outlet.has_covered(known)
+
+
+def _was_read_since(known: UrlState, sitemap: Entry) -> bool:
+    modified = timestamp(sitemap.lastmod)
+    return modified is not None and modified + _DAY_IN_ANY_ZONE < (known.checked or 0)
+
+
+def _margin(bound: datetime) -> float:
+    """A name's month may be in any zone, but `--since 2026-03` means it as written."""
+    return 0 if bound.timestamp() % DAY == 0 else DAY / 2

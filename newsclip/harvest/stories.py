@@ -1,5 +1,6 @@
 """What a fetched story means for the ledger, for its URLs and for the counts."""
 
+from dataclasses import replace
 from time import time
 from typing import Any
 
@@ -7,36 +8,31 @@ from itemadapter import ItemAdapter
 
 from newsclip import signals
 from newsclip.dates import timestamp
-from newsclip.harvest import outcomes
-from newsclip.harvest.ledger import Fetch, Judgement
+from newsclip.harvest import aliases, outcomes, walls
 from newsclip.harvest.poll import Visit
-from newsclip.harvest.revisions import is_stand_in, lookalike_of, story_of
+from newsclip.harvest.revisions import is_stand_in, story_of
+from newsclip.harvest.verdicts import Fetch, Judgement
 from newsclip.items import DropStory, Story
 from newsclip.storage import UrlState
 from newsclip.storage.values import Validators
-from newsclip.urls.identity import address_key
+from newsclip.urls.identity import address_key, digest
 
-_COUNTED_AS = {"duplicate": "dropped/duplicate", "worse": "dropped/worse_fetch"}
-
-
-def likely_former_url(visit: Visit, story: Story) -> str | None:
-    """Return the URL of a known story that this one may be, under a new URL."""
-    poll, record = visit.poll, story.record
-    known = None if visit.known.story else lookalike_of(poll.state, record)
-    if not known or known.written >= poll.started or known.id == record["id"]:
-        return None
-    if known.home == address_key(record["url"]):
-        return None
-    # Under another headline, a story that is still on offer merely shares a paragraph.
-    if known.title != story_of(record).title and not poll.queue.mark_seen([known.home]):
-        return None
-    return next((url.url for url in poll.state.urls([known.home]).values()), None)
+_COUNTED_AS = {
+    "duplicate": "dropped/duplicate",
+    "worse": "dropped/worse_fetch",
+    "notice": "dropped/worse_fetch",
+    "held": "unchanged",
+}
 
 
 def judge(visit: Visit, story: Story) -> bool:
     """Return whether the story is new or changed. If it is not, the visit is over."""
+    if visit.text_key in visit.poll.walls:  # it came to light while this one was read
+        outcomes.failed(visit, walls.WALL)
+        return False
+    fetched = replace(story_of(story.record), attributed=story.is_attributed)
     known = visit.poll.state.story(visit.known.story)
-    if known and is_stand_in(story_of(story.record), known):
+    if known and known.home != fetched.home and is_stand_in(fetched, known):
         outcomes.not_an_article(visit, "notice")
         return False
     judgement = visit.poll.ledger.judge(_fetch(visit, story))
@@ -63,8 +59,24 @@ def drop(visit: Visit, story: Story, why: DropStory) -> None:
 
 
 def _fetch(visit: Visit, story: Story) -> Fetch:
-    keys = [address_key(url) for url in story.urls]
-    return Fetch(story.record, visit.known.key, keys, visit.poll.started)
+    is_seen_again = visit.known.pending == _notice_mark(story)
+    return Fetch(
+        record=story.record,
+        asked=visit.known.key,
+        keys=[address_key(url) for url in story.urls],
+        known_id=story.known_id,
+        poll_started=visit.poll.started,
+        options=visit.outlet.options_digest,
+        openings=story.openings,
+        is_attributed=story.is_attributed,
+        # While an outlet shows walls, a notice is more likely one of them.
+        is_confirmed=is_seen_again and not visit.poll.queue.counts()["failed/wall"],
+        is_forced=visit.outlet.config.recheck,
+    )
+
+
+def _notice_mark(story: Story) -> str:
+    return digest(max(story.record["text"].split("\n"), key=len))[:8]
 
 
 def _settle(
@@ -73,17 +85,25 @@ def _settle(
     poll, record, verdict = visit.poll, story.record, judgement.verdict
     outcome = f"dropped/{why.reason}" if why else _COUNTED_AS.get(verdict, verdict)
     counts = {"answered": 1, outcome: 1}
-    if judgement.is_news and not why:
+    if judgement.reason == "withdrawn" and not why:
+        counts = {"answered": 1, "withdrawn": 1}
+    elif judgement.is_news and not why:
         counts["confidence_permille"] = round(1000 * record["confidence"])
         counts["characters"] = len(record["text"])
         counts["incomplete"] = int(not record["complete"])
     counts["fresh_stories"] = int(visit.task.role == "entry" and not visit.known.kind)
     if verdict != "duplicate":
         counts |= outcomes.count_found(visit)
-    poll.timeouts = 0
+    poll.timeouts = poll.walls_met_again = 0
     poll.barren_pages += verdict == "duplicate"
     if verdict == "new":
         poll.barren_pages = 0
+    elif visit.known.key != judgement.story.home and not visit.known.story:
+        aliases.note_idle_parameters(poll, visit.known.key, judgement.story)
+    if verdict not in ("worse", "notice") and not visit.withdrawal:
+        poll.served.append(visit.task.url)
+    if judgement.reason == "corrected":
+        poll.believe_dates(visit.known.key)
     visit.settle(_url_states(visit, story, judgement), counts)
 
 
@@ -93,7 +113,12 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
     asked = outcomes.checked(visit, None)
     others = visit.poll.url_states(u for u in story.urls if address_key(u) != asked.key)
     is_capped = str(record["stop_reason"]).startswith("max_")
-    falls_short = judgement.verdict == "worse" or not (record["complete"] or is_capped)
+    verdict = judgement.verdict
+    falls_short = verdict in ("worse", "notice") or not (
+        record["complete"] or is_capped
+    )
+    falls_short = falls_short and not stored.withdrawn
+    is_open = verdict in ("held", "notice") or stored.withdrawn  # it must be read again
     urls = [asked] + [
         url
         for url in others
@@ -103,14 +128,19 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         url.kind = "story" if url.key == stored.home else "alias"
         url.story, url.checked, url.attempts, url.due = stored.id, now, 0, None
         url.born = url.born or min(timestamp(record["published"]) or now, now)
+        url.first_fetched, url.is_retired = url.first_fetched or now, False
         if url is asked or judgement.is_news:
-            is_settled = record["complete"] and stored.content_hash
+            is_settled = record["complete"] and stored.content_hash and not is_open
             url.content_hash = record["content_hash"] if is_settled else None
-        url.validators = [] if falls_short else _validators(story, url, url is asked)
+        is_unfinished = falls_short or is_open
+        url.validators = [] if is_unfinished else _validators(story, url, url is asked)
         outcomes.schedule_recheck(visit, url)
-    if falls_short:
-        home = next((url for url in urls if url.kind == "story"), asked)
+    home = next((url for url in urls if url.kind == "story"), asked)
+    if verdict == "held":
+        home.due = now
+    elif falls_short:
         outcomes.schedule_retry(visit, home)
+        home.pending = _notice_mark(story) if verdict == "notice" else None
     return urls
 
 

@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from newsclip.crawling.requests import request_like
-from newsclip.crawling.responses import VISIT
+from newsclip.crawling.responses import VISIT, is_in_future
 from newsclip.storage.values import Validators
 from newsclip.urls import host_of
 
@@ -60,5 +60,6 @@ def _validators_for(request: Request) -> list[Validators]:
 
 
 def _conditions(page: Validators) -> dict[str, str]:
-    headers = {"If-None-Match": page.etag, "If-Modified-Since": page.last_modified}
+    modified = None if is_in_future(page.last_modified) else page.last_modified
+    headers = {"If-None-Match": page.etag, "If-Modified-Since": modified}
     return {name: value for name, value in headers.items() if value}

@@ -28,6 +28,7 @@ _MAX_REDIRECTS = 5
 class Pages(NamedTuple):
     chain: Chain
     validators: list[Validators]  # of each page that was downloaded
+    openings: list[str]  # of all their blocks
 
 
 class ContinuationMiddleware:
@@ -60,8 +61,9 @@ class ContinuationMiddleware:
         if request in self._followed:
             return self._followed[request]
         options, stats = self._pool.options_for(request), self._crawler.stats
-        chain = Chain((await self._pool.scan(request, response)).result, options)
-        validators = [validators_of(response)]
+        scan = await self._pool.scan(request, response)
+        chain = Chain(scan.result, options)
+        pages = Pages(chain, [validators_of(response)], list(scan.openings))
         while url := chain.wanted:
             try:
                 page = await self._download(url, request)
@@ -74,8 +76,9 @@ class ContinuationMiddleware:
             else:
                 stats.inc_value("newsclip/continuation/fetched")
                 chain.add(scan.result)
-                validators.append(validators_of(page))
-        return self._followed.setdefault(request, Pages(chain, validators))
+                pages.validators.append(validators_of(page))
+                pages.openings.extend(scan.openings)
+        return self._followed.setdefault(request, pages)
 
     async def _download(self, url: str, first: Request) -> Response:
         """Redirects are followed here, since Scrapy would follow them to any host."""

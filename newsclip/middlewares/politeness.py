@@ -1,8 +1,6 @@
 """The downloader middleware that spaces a site's requests, and pauses when asked."""
 
 import logging
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from time import time
 
 from scrapy import Request
@@ -12,11 +10,11 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.task import deferLater
 
 from newsclip.config import read_config
-from newsclip.crawling.failures import POSTPONED, Failed, Fault
-from newsclip.crawling.responses import header_of
+from newsclip.crawling.failures import CRAWL_DELAY, POSTPONED, Failed, Fault
+from newsclip.crawling.responses import VISIT, header_of, http_time
 from newsclip.crawling.robots import Robots
 from newsclip.discovery.sites import default_name
-from newsclip.harvest.schedule import DAY
+from newsclip.harvest.schedule import DAY, MINUTE
 from newsclip.storage import Storage
 from newsclip.urls import host_of
 
@@ -25,6 +23,7 @@ logger = logging.getLogger(__name__)
 _UNSTATED_PAUSE = 2.0  # seconds after a 429 with no Retry-After; doubled at each retry
 _RETRIES_WHEN_ASKED = 3
 _LONGEST_PAUSE = 7 * DAY
+_LONGEST_SLOW_POLL = 30 * MINUTE  # so that a long Crawl-delay cannot outlast the run
 _NAP = 0.25  # how soon a waiting request notices that the crawl is stopping
 
 
@@ -39,18 +38,17 @@ class PolitenessMiddleware:
         self._max_wait = read_config(crawler.settings).max_wait
         self._delay = crawler.settings.getfloat("DOWNLOAD_DELAY")
         self._obeys_robots = crawler.settings.getbool("ROBOTSTXT_OBEY")
+        self._slow_sites: set[str] = set()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "PolitenessMiddleware":
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
-        site, frontier = default_name(request.url), Storage.of(self._crawler).frontier
+        site = default_name(request.url)
         while True:
             await self._sleep(self._pause_left(site))
-            delay = self._delay_for(request, site)
-            wait = frontier.reserve(site, delay) if delay else 0
-            await self._sleep(wait)
+            await self._sleep(wait := self._reserve_turn(request, site))
             if not wait or not self._pause_left(site):
                 return
 
@@ -79,6 +77,28 @@ class PolitenessMiddleware:
             raise Failed(Fault(POSTPONED, message, True))
         return left
 
+    def _reserve_turn(self, request: Request, site: str) -> float:
+        """Return the seconds until it. A long delay holds from run to run too."""
+        storage, own = Storage.of(self._crawler), self._delay_for(request, site)
+        asked = self._robots.delay_at(request.url) if self._obeys_robots else 0
+        if asked <= max(own, self._max_wait):
+            delay = max(own, asked)
+            return storage.frontier.reserve(site, delay) if delay else 0
+        if site not in self._slow_sites:
+            self._slow_sites.add(site)
+            logger.warning("%s asks for %.0f s between requests", site, asked)
+        visit, now = request.meta.get(VISIT), time()
+        deadline = (visit.poll.started if visit else now) + _LONGEST_SLOW_POLL
+        with storage.state.exclusively("turns"):
+            turn = max(storage.state.note("turns", site) or 0, now)
+            if turn <= deadline:
+                storage.state.save_note(
+                    "turns", site, turn + min(asked, _LONGEST_PAUSE)
+                )
+                return turn - now
+        message = f"its Crawl-delay allows the next request in {turn - now:.0f} s"
+        raise Failed(Fault(CRAWL_DELAY, message, True))
+
     def _delay_for(self, request: Request, site: str) -> float:
         downloader, host = self._crawler.engine.downloader, host_of(request.url)
         # Scrapy's own slots go by host name, which would join two sites on two ports.
@@ -87,9 +107,7 @@ class PolitenessMiddleware:
         request.meta["download_slot"] = name
         request.meta["autothrottle_dont_adjust_delay"] = "delay" in stated
         slot = downloader.slots.get(name)
-        own = slot.delay if slot else stated.get("delay", self._delay)
-        asked = self._robots.delay_at(request.url) if self._obeys_robots else 0
-        return float(max(own, min(asked, self._max_wait)))
+        return float(slot.delay if slot else stated.get("delay", self._delay))
 
     async def _sleep(self, seconds: float) -> None:
         from twisted.internet import reactor
@@ -107,6 +125,5 @@ def _retry_after(response: Response) -> float | None:
     stated = header_of(response, "Retry-After")
     if stated.replace(".", "", 1).isdecimal():
         return float(stated)
-    with suppress(ValueError, TypeError, OverflowError):
-        return max(parsedate_to_datetime(stated).timestamp() - time(), 0.0)
-    return None
+    moment = http_time(stated)
+    return None if moment is None else max(moment - time(), 0.0)

@@ -6,8 +6,15 @@ from scrapy.exceptions import NotConfigured
 
 from newsclip.crawling.failures import Failed, Fault
 from newsclip.crawling.robots import Robots
+from newsclip.urls import site_key
 
 _FORBIDDEN = Fault("robots_txt", "robots.txt forbids it (ROBOTSTXT_OBEY)", False)
+# Even a redirect that only sets a cookie is a request to that host, so its rules hold.
+_DETOUR_FORBIDDEN = Fault(
+    "robots_txt_redirect",
+    "it redirects to a host whose robots.txt forbids that (ROBOTSTXT_OBEY)",
+    True,
+)
 
 
 class RobotsMiddleware:
@@ -30,4 +37,6 @@ class RobotsMiddleware:
             raise Failed(file.fault)
         if not file.rules.can_fetch(request.url, self._robots.agent):
             self._stats.inc_value("robotstxt/forbidden")
-            raise Failed(_FORBIDDEN)
+            first = request.meta.get("redirect_urls", [request.url])[0]
+            is_detour = site_key(first) != site_key(request.url)
+            raise Failed(_DETOUR_FORBIDDEN if is_detour else _FORBIDDEN)

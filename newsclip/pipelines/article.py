@@ -14,7 +14,13 @@ from scrapy.http import Response
 from newsclip.crawling.failures import describe_failure
 from newsclip.crawling.locks import Locks
 from newsclip.crawling.pool import ExtractionPool
-from newsclip.crawling.responses import VISIT, is_page, url_of, validators_of
+from newsclip.crawling.responses import (
+    VISIT,
+    is_page,
+    opt_outs_of,
+    url_of,
+    validators_of,
+)
 from newsclip.dates import utc_time
 from newsclip.extraction.pagination import Chain
 from newsclip.items import ArticleItem, Story, current_story
@@ -67,17 +73,24 @@ class ArticlePipeline:
     async def _merge(self, response: Response) -> Story:
         request = response.request
         assert request
+        visit = request.meta.get(VISIT)
+        if visit and visit.withdrawal:
+            withdrawal: Story = visit.withdrawal
+            return withdrawal
         if self._continuations:
             pages = await self._continuations.follow(request, response)
         else:
-            result = (await self._pool.scan(request, response)).result
-            chain = Chain(result, self._pool.options_for(request))
-            pages = Pages(chain, [validators_of(response)])
-        article = replace(pages.chain.merge(), fetched_at=utc_time(time()))
-        if visit := request.meta.get(VISIT):
-            article = visit.complete(article)
+            scan = await self._pool.scan(request, response)
+            chain = Chain(scan.result, self._pool.options_for(request))
+            pages = Pages(chain, [validators_of(response)], list(scan.openings))
+        article = pages.chain.merge()
+        is_attributed = bool(article.published or article.authors)
+        opt_outs = sorted({*article.opt_outs, *opt_outs_of(response)})
+        article = replace(article, fetched_at=utc_time(time()), opt_outs=opt_outs)
+        article = visit.complete(article) if visit else article
         record = to_record(article, markdown=self._config.markdown)
-        return Story(request, record, pages.chain.urls, pages.validators)
+        urls, validators = pages.chain.urls, pages.validators
+        return Story(request, record, urls, validators, pages.openings, is_attributed)
 
     async def _enrich(self, item: Any) -> str:
         """Return the name of the stat that counts the item."""

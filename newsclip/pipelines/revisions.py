@@ -1,23 +1,22 @@
 """The item pipeline that lets only new and changed stories pass."""
 
-from contextlib import suppress
 from typing import Any
 
-from scrapy import Request, signals
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
-from scrapy.http.request import NO_CALLBACK
 from twisted.python.failure import Failure
 
 from newsclip.crawling.failures import POSTPONED
 from newsclip.crawling.locks import Locks
-from newsclip.crawling.responses import VISIT, url_of
-from newsclip.harvest import outcomes, stories
+from newsclip.crawling.responses import VISIT
+from newsclip.harvest import aliases, outcomes, stories
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.run import Harvest
-from newsclip.items import DropStory, Story, current_story
+from newsclip.items import DropStory, current_story
 from newsclip.storage import StorageError
-from newsclip.urls.identity import address_key
+
+_SETTLED_HERE = "id", "revision", "revision_reason"
 
 
 class RevisionPipeline:
@@ -44,22 +43,13 @@ class RevisionPipeline:
         self._passing[visit] = story.record["id"]
         if story.record["complete"] or self._crawler.engine.running:
             with self._harvest.guard():
-                await self._find_former_url(visit, story)
+                await aliases.find_known_story(visit, story)
                 if stories.judge(visit, story):
-                    item.update({key: story.record[key] for key in ("id", "revision")})
+                    item.update({key: story.record[key] for key in _SETTLED_HERE})
                     return item
                 raise DropStory("unchanged")
         visit.is_settled = True  # the crawl is stopping, so it stays due
         raise DropStory(POSTPONED)
-
-    async def _find_former_url(self, visit: Visit, story: Story) -> None:
-        """A new headline often brings a new URL. Only the old one's redirect tells."""
-        if former := stories.likely_former_url(visit, story):
-            with suppress(Exception):
-                request = Request(former, NO_CALLBACK)
-                response = await self._crawler.engine.download_async(request)
-                if address_key(url_of(response)) == address_key(story.record["url"]):
-                    story.urls.append(former)
 
     def _item_ended(
         self, exception: DropItem | None = None, failure: Failure | None = None

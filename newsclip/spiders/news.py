@@ -26,9 +26,12 @@ from newsclip.crawling.settings import apply_defaults, require_reactor
 from newsclip.discovery.entries import Feed
 from newsclip.discovery.feeds import feed_or_refusal
 from newsclip.discovery.sites import Site
-from newsclip.harvest import entries, links, outcomes, sitemaps
+from newsclip.harvest import entries, links, outcomes, sitemaps, walls
+from newsclip.harvest.links import Listing
+from newsclip.harvest.outlet import Outlet
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.run import Harvest
+from newsclip.harvest.withdrawals import withdrawal
 from newsclip.items import ArticleItem
 from newsclip.safety import Limits, declare_start_urls
 from newsclip.scanning import Scan
@@ -72,13 +75,18 @@ class NewsSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         harvest = Harvest.of(self.crawler)
         with harvest.guard():
-            for poll in [harvest.begin(outlet) for outlet in harvest.outlets]:
-                for task in poll.outlet.start_tasks:
-                    yield self.make_request(Visit(poll, task))
+            for requests in [self.poll(outlet) for outlet in harvest.outlets]:
+                for request in requests:
+                    yield request
+
+    def poll(self, outlet: Outlet) -> list[Request]:
+        """Begin a pass over an outlet, and return its first requests."""
+        poll = Harvest.of(self.crawler).begin(outlet)
+        return [self.make_request(Visit(poll, task)) for task in outlet.start_tasks]
 
     def make_request(self, visit: Visit) -> Request:
         """Override it to add headers or `meta` to each of the harvest's requests."""
-        meta = {VISIT: visit, "handle_httpstatus_list": [304]}
+        meta = {VISIT: visit, "handle_httpstatus_list": [304, 404, 410]}
         meta |= {STORY: True} if visit.expects_story else {}
         return Request(visit.task.url, self.parse, errback=self.on_error, meta=meta)
 
@@ -103,50 +111,75 @@ class NewsSpider(Spider):
         """Request what is new in a feed or a sitemap."""
         visit: Visit = response.meta[VISIT]
         tasks, counts = entries.take_feed(visit, feed)
+        newest = entries.last_growth(visit, feed, tasks)
         tasks += sitemaps.take_index(visit, feed.sitemaps)
-        outcomes.feed_read(visit, counts, validators_of(response))
+        outcomes.feed_read(visit, counts, validators_of(response), newest)
         return self._follow(visit, tasks)
 
-    async def parse_start(self, response: Response, scan: Scan) -> Iterable[Any]:
+    async def parse_start(self, response: Response, listing: Listing) -> Iterable[Any]:
         """Request the feeds and sitemaps of a home or section page."""
         visit: Visit = response.meta[VISIT]
-        return await self._seek_feeds(visit, url_of(response), scan.feeds)
+        return await self._seek_feeds(visit, listing.url, listing.feeds)
 
-    def parse_listing(self, response: Response, scan: Scan) -> Iterable[Any]:
-        """Request the pages that a page links to."""
+    def parse_listing(self, response: Response, listing: Listing) -> Iterable[Any]:
+        """Request the pages that a page links to, and a listing's next page."""
         visit: Visit = response.meta[VISIT]
-        return self._follow(visit, links.take_links(visit, scan))
+        return self._follow(visit, links.take_links(visit, listing))
 
     def parse_story(self, response: Response) -> Iterable[Any]:
         """Fields that a subclass sets in the item win over the extracted ones."""
         yield ArticleItem()
 
     async def _dispatch(self, visit: Visit, response: Response) -> Iterable[Any]:
+        assert response.request
         if response.status == 304 and visit.validators:
+            stored = visit.stored_listing if visit.known.kind == "listing" else None
+            outputs = await self._lead_on(response, Listing(*stored)) if stored else []
             outcomes.not_modified(visit)
-            return ()
+            return outputs
         if response.status != 200:
-            raise Failed(describe_status(response.status))
+            fault = describe_status(response.status)
+            visit.withdrawal = await withdrawal(visit, response.request, fault)
+            if visit.withdrawal:
+                return [ArticleItem()]
+            raise Failed(fault)
         if (feed := await self._read_feed(response)) and visit.task.role == "link":
             outcomes.not_an_article(visit, "linked_feed")  # comments, as often as not
             return ()
         if feed:
             return self.parse_feed(response, feed)
         _check_page(visit, response)
-        assert response.request
         scan = await ExtractionPool.of(self.crawler).scan(response.request, response)
+        return await self._parse_page(visit, response, scan)
+
+    async def _parse_page(
+        self, visit: Visit, response: Response, scan: Scan
+    ) -> Iterable[Any]:
+        walls.check(visit, scan.result)
         kind = links.kind_of(visit, scan)
-        outputs: list[Any] = []
-        if kind != "article":
-            outcomes.not_an_article(visit, kind)
-        elif outcomes.pass_over(visit, scan.result.metadata.published):
+        if kind == "article" and outcomes.pass_over(
+            visit, scan.result.metadata.published
+        ):
             return ()
-        else:
-            outputs += self.parse_story(response)
+        outputs, validators = [], None
         if links.leads_on(visit, scan, kind):
-            outputs += self.parse_listing(response, scan)
-            if visit.task.role == "start":
-                outputs += await self.parse_start(response, scan)
+            listing = links.listing_of(visit, scan, kind)
+            outputs = await self._lead_on(response, listing)
+            if kind == "listing" and any(validators_of(response)[1:]):
+                links.store_listing(visit, listing)
+                validators = validators_of(response)
+        if kind != "article":
+            outcomes.not_an_article(visit, kind, validators)
+            return outputs
+        visit.poll.count(
+            {"selector_misses" if scan.misses_selector else "selector_hits": 1}
+        )
+        return [*self.parse_story(response), *outputs]
+
+    async def _lead_on(self, response: Response, listing: Listing) -> list[Any]:
+        outputs = list(self.parse_listing(response, listing))
+        if response.meta[VISIT].task.role == "start":
+            outputs += await self.parse_start(response, listing)
         return outputs
 
     async def _read_feed(self, response: Response) -> Feed | None:
@@ -159,6 +192,7 @@ class NewsSpider(Spider):
             content_type=header_of(response, "Content-Type"),
             max_bytes=limits.max_sitemap_bytes,
             max_entries=limits.max_sitemap_entries,
+            with_content=Harvest.of(self.crawler).config.feed_text,
         )
         pool = ExtractionPool.of(self.crawler)
         feed = await pool.call(read, response.body, url_of(response))

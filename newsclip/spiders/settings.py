@@ -5,6 +5,7 @@ from typing import Any
 HARVEST_DEFAULTS: dict[str, Any] = {
     "SCHEDULER": "newsclip.scheduler.FrontierScheduler",
     "DOWNLOADER_MIDDLEWARES": {
+        "newsclip.middlewares.feedtext.FeedTextMiddleware": 545,
         "newsclip.middlewares.conditional.ConditionalMiddleware": 940,
         "newsclip.middlewares.warc.WarcMiddleware": 960,
     },

@@ -7,3 +7,11 @@ class StorageError(Exception):
 
 class Busy(StorageError):
     """Another harvest is using the state or the output."""
+
+
+class BrokenPipe(StorageError):
+    """The program that read the output has gone, perhaps with lines unread."""
+
+
+class Damaged(StorageError):
+    """The state's file is not as it was written."""

@@ -40,8 +40,8 @@ class Queue(Protocol):
 class Frontier(Protocol):
     is_shared: bool
 
-    def open_queue(self, outlet: str) -> Queue:
-        """Join the poll that another worker has begun, or else begin one."""
+    def open_queue(self, outlet: str, after: float) -> Queue:
+        """Join a poll that another worker began after this time, or else begin one."""
 
     def reserve(self, site: str, delay: float) -> float:
         """Take the site's next turn, and return the seconds to wait for it."""

@@ -1,9 +1,12 @@
 """The JSONL output. A story is harvested once its line is in the file."""
 
+import glob
 import json
 import os
 import re
+import select
 import socket
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,15 +14,18 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from newsclip.storage.errors import Busy, StorageError
+from newsclip.storage.errors import BrokenPipe, Busy, StorageError
 from newsclip.storage.locks import try_lock
 
 _HEAD_BYTES = 200  # hold the first record's id, and so tell a file from its successor
 _OPENS_AS_JSONL = re.compile(rb'(?:\xef\xbb\xbf)?[\s\0]*(?:\{ *(?:"|\0*\Z)|\Z)')
+_DATE = re.compile(r"(?<!\d)20\d\d[-_./]?[01]\d(?:[-_./T]?\d\d){0,4}(?!\d)")
 _PATIENCE = 0.3  # a neighbour that mends a dead worker's output holds its lock briefly
 _CHUNK = 65_536
 _SYNC_INTERVAL = 1.0  # what a power cut takes after the last sync is harvested again
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
+_READER_PATIENCE = 5.0  # seconds; some readers begin only when the writer has ended
+_READER_GONE = "the pipe has lost its reader, so this run's stories stay due"
 
 
 class Journal:
@@ -88,6 +94,21 @@ class Journal:
                 os.fsync(self._descriptor)
         self._synced = monotonic()
 
+    def confirm_read(self) -> None:
+        """Wait until a pipe is empty, and raise `BrokenPipe` if its reader has gone."""
+        if not self.size or not stat.S_ISFIFO(os.fstat(self._descriptor).st_mode):
+            return
+        import fcntl
+        import termios
+
+        watcher, deadline = select.poll(), monotonic() + _READER_PATIENCE
+        watcher.register(self._descriptor, select.POLLERR)
+        while not watcher.poll(100):
+            unread = fcntl.ioctl(self._descriptor, termios.FIONREAD, bytes(4))
+            if not any(unread) or monotonic() > deadline:
+                return
+        raise BrokenPipe(_READER_GONE)
+
     def starts_line_at(self, offset: int) -> bool:
         return offset == 0 or self._read(offset - 1, 1) == b"\n"
 
@@ -117,10 +138,22 @@ class Journal:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except BrokenPipeError:
+            raise BrokenPipe(_READER_GONE) from None
         except OSError as error:
             raise StorageError(
                 f"cannot write to {self.path}: {error.strerror}"
             ) from None
+
+
+def dated_siblings(path: Path) -> list[Path]:
+    """Return the files, gzipped too, that are named like this one but for its date."""
+    path = path.absolute()
+    depth = min(len(path.parents), 3)  # as in 2026/01/31.jsonl
+    folder, name = path.parents[depth - 1], "/".join(path.parts[-depth:])
+    pattern = _DATE.sub(lambda date: re.sub(r"\d", "[0-9]", date[0]), glob.escape(name))
+    found = [*folder.glob(pattern), *folder.glob(f"{pattern}.gz")]
+    return sorted(one for one in found if one != path) if _DATE.search(name) else []
 
 
 def is_stream(path: Path) -> bool:

@@ -70,6 +70,17 @@ def last_report(path: Path, config: Config) -> Any:
         return state.note("reports", "last")
 
 
+def outlet_reports(path: Path, config: Config) -> list[dict[str, Any]]:
+    """Return what the latest whole poll of each outlet found. It takes no lock."""
+    with closing(State(_open_backend(path, config, read_only=True))) as state:
+        reports, last = state.notes("outlets"), state.note("reports", "last")
+    # State of version 1 has only its last run.
+    for one in last["outlets"] if last else ():
+        checked = last["ended"] if last["finished"] else None
+        reports.setdefault(one["outlet"], one | {"checked": checked})
+    return list(reports.values())
+
+
 def _open_backend(
     path: Path | None, config: Config, read_only: bool = False
 ) -> Backend:

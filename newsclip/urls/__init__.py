@@ -59,10 +59,11 @@ def without_userinfo(url: str) -> str:
     return _USERINFO.sub(r"\1", url) if "@" in url else url
 
 
-def without_trackers(url: str) -> str:
+def without_trackers(url: str, also: Collection[str] = ()) -> str:
     """Return a URL as written, less its tracking parameters and fragment."""
     path, _, query = url.partition("#")[0].partition("?")
     kept = [p for p in query.split("&") if p and not is_tracker(*p.partition("=")[::2])]
+    kept = [pair for pair in kept if pair.partition("=")[0] not in also]
     return f"{path}?{'&'.join(kept)}" if kept else path
 
 

@@ -13,7 +13,7 @@ from newsclip.urls.hints import is_front_page, looks_like_story
 _PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _AMP_IN_PATH = re.compile(r"/amp(?=/|$)|[._-]amp(?=\.html?$)|\.amp$")
 _AMP_PARAMETER = re.compile(r"(?i)_?amp=.*|(?:outputtype|output|format|view)=amp")
-_ID_PARAMETER = re.compile(r"(?i).*id|p|n|no|num|ref|article|story|post|news|item|slug")
+ID_PARAMETER = re.compile(r"(?i).*id|p|n|no|num|ref|article|story|post|news|item|slug")
 _VIEW_OF_A_STORY = re.compile(r"(?:/(?:print|all|full|page|\d{1,2}))+")
 
 
@@ -53,7 +53,7 @@ def is_credible(canonical_url: str, url: str) -> bool:
             return True
         # `article.php?id=7` is not `article.php`, nor `article.php?id=1`.
         dropped = set(parse_qsl(own.query)) - set(parse_qsl(canonical.query))
-        return not any(_ID_PARAMETER.fullmatch(name) for name, _ in dropped)
+        return not any(ID_PARAMETER.fullmatch(name) for name, _ in dropped)
     if own.path.startswith(f"{path}/"):  # it may be the story's section
         is_view = _VIEW_OF_A_STORY.fullmatch(own.path, len(path)) and "/" in path[1:]
         ends_in_story = looks_like_story(path[path.rfind("/") :])

@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from forking import run_forked
 from loopback import UNTHROTTLED, command, newsclip, read_records
 
 
@@ -10,7 +11,7 @@ class Harvester:
     """Runs `newsclip harvest` into one file, and keeps what each run added to it."""
 
     def __init__(self, output):
-        self.output = output
+        self.output, self.days_ahead = output, 0
         self.state = output.with_name(f"{output.name}.state.sqlite")
 
     def command(self, *arguments):
@@ -18,9 +19,12 @@ class Harvester:
 
     def __call__(self, *arguments, status=0, **options):
         before = self.lines
-        self.result = newsclip(
-            "harvest", "-o", self.output, *UNTHROTTLED, *arguments, **options
-        )
+        line = "harvest", "-o", self.output, *UNTHROTTLED
+        if options:
+            self.result = newsclip(*line, *arguments, **options)
+        else:
+            line = *line, "-s", "NEWSCLIP_WORKERS=0", *arguments
+            self.result = run_forked(line, self.days_ahead * 86_400)
         assert self.result.returncode == status, self.result.stdout + self.result.stderr
         assert "Traceback" not in self.result.stderr, self.result.stderr
         return self.records[before:]

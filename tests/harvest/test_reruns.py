@@ -251,4 +251,4 @@ def test_a_sitemap_that_always_says_now_loses_its_credit(serve, harvest):
         site.hits.clear()
         harvest(site.url("/map.xml"))
         fetched.append(sum(path.startswith("/news/") for path in site.paths))
-    assert fetched == [10, 10, 10, 0]
+    assert fetched == [10, 2, 2, 2]

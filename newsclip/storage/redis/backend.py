@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from newsclip.storage.errors import StorageError
 from newsclip.storage.redis.connection import BATCH, Connection
 from newsclip.storage.state import STORIES, URLS, Row
 
@@ -45,6 +46,12 @@ class RedisBackend:
         with self.connection.explained() as server:
             key = self._queue(section, queue)
             return list(server.zrangebyscore(key, "-inf", now, start=0, num=limit))
+
+    def damaged(self, cause: object) -> StorageError:
+        return StorageError(f"the state in Redis is damaged ({cause})")
+
+    def shrink(self) -> None:
+        """Redis frees memory by itself."""
 
     def _hash(self, section: str) -> str:
         name = section if section in (URLS, STORIES) else f"notes:{section}"

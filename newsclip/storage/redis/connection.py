@@ -7,6 +7,7 @@ from typing import Any
 from uuid import uuid4
 
 from redis import Redis, RedisError
+from redis.exceptions import NoPermissionError
 
 from newsclip.storage.errors import StorageError
 from newsclip.storage.values import VERSION
@@ -70,6 +71,11 @@ class Connection:
     def explained(self) -> Iterator[Any]:
         try:
             yield self.server
+        except NoPermissionError as error:
+            raise StorageError(
+                f"{self._label} denies its user a right ({error}); it needs the keys "
+                f"~{self.prefix}:* and the channels &{_channel('*')}"
+            ) from None
         except RedisError as error:
             raise StorageError(f"cannot use {self._label}: {error}") from None
 

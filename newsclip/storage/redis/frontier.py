@@ -8,6 +8,7 @@ from newsclip.storage.redis.connection import BATCH, Connection
 from newsclip.storage.values import Task
 
 _PARTS = ("queue", "taken", "pushed", "claims", "seen", "counts", "workers")
+_KEPT_FOR_STRAGGLERS = 600  # seconds, in which other workers finish an old poll
 
 # Each script does in one step what another worker must not come between.
 _PUSH = """
@@ -46,15 +47,19 @@ class RedisFrontier:
         self.close = connection.leave
         connection.join()
 
-    def open_queue(self, outlet: str) -> "RedisQueue":
+    def open_queue(self, outlet: str, after: float) -> "RedisQueue":
         """A poll lasts as long as any of its workers lives."""
         connection = self._connection
         polls, server = f"{connection.prefix}:polls", connection.server
         with connection.locked("polls"):
             started = float(server.hget(polls, outlet) or 0)
             queue = RedisQueue(connection, outlet, started)
-            if not connection.living(server.smembers(queue.keys["workers"])):
-                server.unlink(*queue.keys.values())
+            workers = connection.living(server.smembers(queue.keys["workers"]))
+            if not workers or started <= after:
+                batch = server.pipeline()
+                for key in queue.keys.values():
+                    batch.expire(key, _KEPT_FOR_STRAGGLERS if workers else 0)
+                batch.execute()
                 seconds, microseconds = server.time()
                 queue = RedisQueue(connection, outlet, seconds + microseconds / 1e6)
             connection.as_member(

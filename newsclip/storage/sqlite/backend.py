@@ -1,12 +1,12 @@
 """The state's file: its lock, its schema and its rows."""
 
 import logging
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
-from newsclip.storage.errors import Busy, StorageError
+from newsclip.storage.errors import Busy, Damaged, StorageError
 from newsclip.storage.locks import try_lock
 from newsclip.storage.sqlite.database import Database
 from newsclip.storage.state import Row
@@ -18,6 +18,8 @@ STATE_SUFFIX = ".state.sqlite"
 
 _APPLICATION_ID = int.from_bytes(b"nclp", "big")
 _MAX_PARAMETERS = 900  # old SQLite releases allow 999
+_CHECKED_WHOLE = 50_000_000  # bytes, which take about a third of a second
+_FREE_SHARE = 0.25  # of its pages, at which the file is written anew
 _SCHEMA = f"""
 CREATE TABLE notes (
   section TEXT, name TEXT, value TEXT NOT NULL, queue TEXT, due REAL,
@@ -41,6 +43,7 @@ DROP TABLE old_notes;
 
 class SqliteBackend:
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        self._lock_file: IO[bytes] | None = None
         with ExitStack() as self._resources:
             if path and not read_only:
                 self._lock(path)
@@ -64,6 +67,7 @@ class SqliteBackend:
                     key = section, row.name
                     run("DELETE FROM notes WHERE section = ? AND name = ?", key)
                 else:
+                    row = row if row.due is not None else row._replace(queue="")
                     run("REPLACE INTO notes VALUES (?, ?, ?, ?, ?)", (section, *row))
 
     def scan(self, section: str) -> Iterator[tuple[str, str]]:
@@ -86,14 +90,28 @@ class SqliteBackend:
         with self._database.transaction():
             yield False
 
+    def damaged(self, cause: object) -> Damaged:
+        return self._database.damaged(cause)
+
+    def shrink(self) -> None:
+        run = self._database.run
+        [(free,)], [(pages,)] = run("PRAGMA freelist_count"), run("PRAGMA page_count")
+        if free > _FREE_SHARE * pages:
+            with suppress(StorageError):  # it needs room for a copy
+                run("VACUUM")
+
     def close(self) -> None:
+        if self._database.is_damaged and self._lock_file:
+            with suppress(OSError, ValueError):
+                self._lock_file.write(b"damaged")  # for the next run to see
         self._resources.close()
 
     def _lock(self, path: Path) -> None:
         lock_path = Path(f"{path}.lock")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            lock = self._resources.enter_context(lock_path.open("ab"))
+            lock = self._resources.enter_context(lock_path.open("ab", buffering=0))
+            self._lock_file = lock
             is_ours = try_lock(lock.fileno())
         except OSError as error:
             raise StorageError(
@@ -105,17 +123,34 @@ class SqliteBackend:
     def _open(self, path: Path | None, read_only: bool) -> None:
         try:
             self._connect(path, read_only)
-        except StorageError as error:
-            is_damaged = type(error.__cause__) is sqlite3.DatabaseError
-            # A file under any other name may be something precious, named by mistake.
-            is_ours = path and path.name.endswith(STATE_SUFFIX)
-            if read_only or not (path and is_damaged and is_ours):
+            if path and not read_only:
+                self._check(path)
+        except Damaged as error:
+            # A file that is not clearly ours may be precious, and named by mistake.
+            if read_only or not path or not _is_ours(path):
                 raise
             self._database.connection.close()
             with suppress(OSError):
                 path.replace(f"{path}.damaged")
-            logger.warning("%s; it is set aside, and rebuilt from the output", error)
+                Path(f"{path}-wal").unlink(missing_ok=True)
+            message = "%s; it is set aside as %s.damaged, and rebuilt from the output"
+            logger.warning(message, error, path.name)
             self._connect(path, read_only)
+        if self._lock_file:
+            with suppress(OSError):
+                self._lock_file.truncate(0)
+
+    def _check(self, path: Path) -> None:
+        """A large file is not read whole, so its damage shows when a run meets it."""
+        if self._lock_file and self._lock_file.tell():
+            raise self.damaged("as the last run found")
+        if path.stat().st_size <= _CHECKED_WHOLE:
+            run = self._database.run
+            [(verdict,)] = run("PRAGMA quick_check(1)")
+            if verdict != "ok" or run(
+                "SELECT 1 FROM notes WHERE NOT json_valid(value)"
+            ):
+                raise self.damaged("its pages or rows are malformed")
 
     def _connect(self, path: Path | None, read_only: bool) -> None:
         self._database = database = Database(path and path.absolute(), "the state")
@@ -138,3 +173,10 @@ class SqliteBackend:
             script = _SCHEMA if is_empty else _FROM_VERSION_1
             with database.explained():
                 database.connection.executescript(f"BEGIN; {script} COMMIT;")
+
+
+def _is_ours(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        application = int.from_bytes(file.read(72)[68:], "big")  # from SQLite's header
+        return path.name.endswith(STATE_SUFFIX) or application == _APPLICATION_ID
+    return False

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from newsclip.storage.errors import StorageError
+from newsclip.storage.errors import Damaged, StorageError
 
 
 class Database:
@@ -14,6 +14,7 @@ class Database:
 
     def __init__(self, path: Path | None, label: str) -> None:
         self._label = f"{label} in {path or 'a temporary file'}"
+        self.is_damaged = False
         with self.explained():
             self.connection = sqlite3.connect(path or "", isolation_level=None)
 
@@ -25,6 +26,10 @@ class Database:
         """Return how many rows were changed."""
         with self.transaction():
             return max(self.connection.executemany(statement, rows).rowcount, 0)
+
+    def damaged(self, cause: object) -> Damaged:
+        self.is_damaged = True
+        return Damaged(f"{self._label} is damaged ({str(cause)[:80]})")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -41,4 +46,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
+            # Python has no subclass for a malformed file, nor for text that is none.
+            if type(error) is sqlite3.DatabaseError or "decode" in str(error):
+                raise self.damaged(error) from error
             raise StorageError(f"{self._label}: {error}") from error

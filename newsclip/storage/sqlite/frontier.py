@@ -27,7 +27,7 @@ class SqliteFrontier:
         self._database.connection.executescript(_SCHEMA)
         self._turns: dict[str, float] = {}
 
-    def open_queue(self, outlet: str) -> "SqliteQueue":
+    def open_queue(self, outlet: str, after: float) -> "SqliteQueue":
         return SqliteQueue(self._database, outlet)
 
     def reserve(self, site: str, delay: float) -> float:
