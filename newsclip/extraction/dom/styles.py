@@ -7,24 +7,25 @@ rest of extraction. So only the rules around a few declarations are read.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from newsclip.extraction.dom.model import Element, attributes_of
 from newsclip.extraction.dom.tree import ancestors
 
-MAX_RULES = 2000  # of each kind; frameworks have a few hundred
+MAX_RULES = 2000  # for each pattern; frameworks have a few hundred
 MAX_RULES_PER_NAME = 20
 MAX_RULE_LENGTH = 2000  # characters
-
-_NO_HEIGHT = r"height(?<!-height)\s*:\s*(?:0|1px)(?![.\d])"
-_CLIPPED = r"overflow\s*:\s*hidden"
 
 # Each pattern opens with a fixed word, which `re` finds far faster than a choice.
 HIDING = (
     re.compile(r"display(?<!-display)\s*:\s*none"),
     re.compile(r"visibility(?<!-visibility)\s*:\s*hidden"),
+)
+SHOWING = (
+    re.compile(r"display(?<!-display)\s*:\s*(?!none)\w"),
+    re.compile(r"visibility(?<!-visibility)\s*:\s*visible"),
 )
 # These keep text from the eye, and leave it to screen readers.
 OFF_SCREEN = (
@@ -34,39 +35,37 @@ OFF_SCREEN = (
     re.compile(r"left(?<!-left)\s*:\s*-(?:\d{4,}px|\d{3,}r?em)"),
 )
 # These leave no room for an element's own text, though its children may make some.
+_NO_HEIGHT = r"height(?<!-height)\s*:\s*(?:0|1px)(?![.\d])"
+_CLIPPED = r"overflow\s*:\s*hidden"
 SHRINKING = (
     re.compile(r"font-size\s*:\s*0(?![.\d])"),
     re.compile(rf"{_NO_HEIGHT}[^{{}}]{{0,200}}{_CLIPPED}"),
     re.compile(rf"{_CLIPPED}[^{{}}]{{0,200}}{_NO_HEIGHT}"),
 )
-SHOWING = (
-    re.compile(r"display(?<!-display)\s*:\s*(?!none)\w"),
-    re.compile(r"visibility(?<!-visibility)\s*:\s*visible"),
-)
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_NAME = r"[.#](?:[\w-]|\\.)+|\[[\w-]+\]"
-_PART = re.compile(rf"{_NAME}|\w[\w-]*")
+_LAST_NAME = re.compile(r"[.#]([\w-]+(?:\\.[\w-]*)*)(?:\[[\w-]+\])*\s*(?:,|$)")
+_PART = re.compile(r"[.#](?:[\w-]|\\.)+|\[[\w-]+\]|\w[\w-]*")
 _SIMPLE_SELECTOR = re.compile(r"(?:[\w\s.#>\[\]-]|\\.)+")
-_ALWAYS = re.compile(r"@(?:layer[^{]*|media\s+(?:only\s+)?(?:screen|all)\s*)\{")
+_ALWAYS = re.compile(r"@(?:layer[^{]{0,80}|media\s+(?:only\s+)?(?:screen|all)\s*)\{")
 _PRINT = re.compile(r"@media\s+(?:only\s+)?print\s*\{")
 _IMPORTANT = re.compile(r"[^;}!]{0,40}!\s*important")
 _WITHOUT_SCRIPTS = re.compile(r"no-?js|no-?script")
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(NamedTuple):
+    selectors: str
+    declaration: re.Match[str]
+
+
+class Selector(NamedTuple):
     names: frozenset[str]  # of the element itself, such as "p", ".note" and "#top"
     around: frozenset[str]  # of its ancestors
-    rank: tuple[bool, int, int]  # in the cascade: importance, specificity, position
-    pattern: re.Pattern[str]  # that its declaration matches
+    specificity: int
 
-    def matches(self, element: Element, names: set[str]) -> bool:
-        if not self.names <= names:
-            return False
-        return not self.around or not self.around.difference(
-            *map(_names, ancestors(element))
-        )
+
+Rules = dict[str, list[Rule]]  # by a class or id that they ask of an element
+Rank = tuple[bool, int, int]  # in the cascade: importance, specificity, position
 
 
 class StyleSheet:
@@ -79,37 +78,30 @@ class StyleSheet:
         )
         self._css = _COMMENT.sub("", "\n".join(sheets))
         self._hiding = self._index(HIDING + OFF_SCREEN + SHRINKING)
-        self.hiding_names = self._hiding.keys()  # classes and ids, with no sign
+        self.hiding_names = frozenset(self._hiding)
 
-    def hiding_rule(self, element: Element) -> Rule | None:
-        """Return the rule that hides an element, unless another outranks it."""
-        hiding = _highest(self._hiding, element)
-        showing = hiding and _highest(self._showing, element)
-        return None if hiding and showing and showing.rank > hiding.rank else hiding
+    def hiding_pattern(self, element: Element) -> re.Pattern[str] | None:
+        """Return the pattern of the rule that hides an element, unless outranked."""
+        hiding = max(_matches(self._hiding, element), key=_rank, default=None)
+        if hiding is None:
+            return None
+        showing = map(_rank, _matches(self._showing, element))
+        is_outranked = any(rank > _rank(hiding) for rank in showing)
+        return None if is_outranked else hiding[0].declaration.re
 
     @cached_property
-    def _showing(self) -> dict[str, list[Rule]]:
+    def _showing(self) -> Rules:
         return self._index(SHOWING)
 
-    def _index(self, patterns: Sequence[re.Pattern[str]]) -> dict[str, list[Rule]]:
-        """Return the rules with such a declaration, by a class or id of each."""
+    def _index(self, patterns: Sequence[re.Pattern[str]]) -> Rules:
         index = defaultdict(list)
-        for selectors, found in self._declarations(patterns):
-            important = bool(_IMPORTANT.match(self._css, found.end()))
-            for selector in filter(_SIMPLE_SELECTOR.fullmatch, selectors.split(",")):
-                *around, last = selector.replace(">", " ").split() or [""]
-                names, outer = _parts(last), _parts(" ".join(around))
-                key = max((name[1:] for name in names if name[0] in ".#"), default="")
-                if key and not _WITHOUT_SCRIPTS.search(selector):
-                    specificity = selector.count(".") + 100 * selector.count("#")
-                    rank = important, specificity, found.start()
-                    index[key].append(Rule(names, outer, rank, found.re))
+        for rule in self._rules(patterns):
+            for name in _LAST_NAME.findall(rule.selectors):
+                index[name.replace("\\", "")].append(rule)
         return index
 
-    def _declarations(
-        self, patterns: Sequence[re.Pattern[str]]
-    ) -> Iterator[tuple[str, re.Match[str]]]:
-        """Yield each declaration that applies, after the selectors of its rule.
+    def _rules(self, patterns: Sequence[re.Pattern[str]]) -> Iterator[Rule]:
+        """Yield the rules with such a declaration.
 
         An element is hidden only if it is so on every screen, and is shown if it is
         so on any.
@@ -123,8 +115,43 @@ class StyleSheet:
             is_conditional = depth > 1 and not _ALWAYS.match(css, at_rule)
             if is_conditional and (patterns != SHOWING or _PRINT.match(css, at_rule)):
                 continue
-            before = css[max(0, at - MAX_RULE_LENGTH) : at].rpartition("{")[0]
-            yield before[max(map(before.rfind, "{};")) + 1 :], found
+            first = max(0, at - MAX_RULE_LENGTH)
+            before = css[first : max(first, css.rfind("{", first, at))]
+            selectors = before.rpartition("}")[2].rpartition("{")[2].rpartition(";")[2]
+            yield Rule(selectors, found)
+
+
+def _matches(rules: Rules, element: Element) -> Iterator[tuple[Rule, Selector]]:
+    names = _names(element)
+    for name in names:
+        for rule in rules.get(name[1:], ())[-MAX_RULES_PER_NAME:]:
+            for selector in _simple_selectors(rule.selectors):
+                if selector.names <= names and _lies_in(element, selector.around):
+                    yield rule, selector
+
+
+def _rank(match: tuple[Rule, Selector]) -> Rank:
+    (_, declaration), selector = match
+    is_important = _IMPORTANT.match(declaration.string, declaration.end()) is not None
+    return is_important, selector.specificity, declaration.start()
+
+
+def _lies_in(element: Element, around: frozenset[str]) -> bool:
+    return not around or not around.difference(*map(_names, ancestors(element)))
+
+
+@lru_cache(maxsize=256)
+def _simple_selectors(selectors: str) -> list[Selector]:
+    """Return those in a list that name only tags, classes, ids and attributes."""
+    parsed = []
+    for text in filter(_SIMPLE_SELECTOR.fullmatch, selectors.split(",")):
+        steps = text.replace(">", " ").split()
+        if steps and not _WITHOUT_SCRIPTS.search(text):
+            names, around = _parts(steps[-1]), _parts(" ".join(steps[:-1]))
+            parsed.append(
+                Selector(names, around, text.count(".") + 100 * text.count("#"))
+            )
+    return parsed
 
 
 def _parts(selector: str) -> frozenset[str]:
@@ -137,10 +164,3 @@ def _names(element: Element) -> set[str]:
     classes = (f".{name}" for name in attributes.get("class", "").split())
     present = (f"[{name}]" for name in attributes)
     return {element.tag, f"#{attributes.get('id')}", *classes, *present}
-
-
-def _highest(index: dict[str, list[Rule]], element: Element) -> Rule | None:
-    names = _names(element)
-    rules = (r for name in names for r in index.get(name[1:], ())[-MAX_RULES_PER_NAME:])
-    matching = (rule for rule in rules if rule.matches(element, names))
-    return max(matching, key=lambda rule: rule.rank, default=None)

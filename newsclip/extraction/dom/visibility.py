@@ -1,6 +1,7 @@
 """Whether a reader sees an element."""
 
 import re
+from functools import lru_cache
 
 from newsclip.extraction.dom.menus import story_ancestors
 from newsclip.extraction.dom.model import Element, attributes_of
@@ -14,6 +15,8 @@ from newsclip.extraction.dom.styles import (
 from newsclip.extraction.dom.tags import BLOCK_LEVEL
 from newsclip.extraction.dom.tree import ancestors, label_of, opening_text, text_before
 
+MAX_STYLE_LENGTH = 2000  # characters
+
 # The class names of Bootstrap, WordPress, Drupal and their like. Their rules are
 # mostly in style sheets that the page only links to.
 _SPOKEN_NAME = re.compile(
@@ -22,6 +25,8 @@ _SPOKEN_NAME = re.compile(
     r"|element-invisible|a11y[-_]?(?:hidden|only|text)|assistive[-_]?text"
 )
 _CARD_NAME = re.compile(r"tool-?tip|pop-?over|hover-?(?:card|box)|rollover|popup")
+# A part of each of those names. Looking for these first saves most of the time.
+_TELLING_NAME = re.compile(r"sr|screen|visually|invisible|a11y|assistive|tip|pop|over")
 _TRIGGER_NAME = re.compile(r"trigger|toggle|anchor|link|term|wrap|has-")
 # Style sheets hide these only until a click or a scroll, or they hold the credits.
 _NEEDED_NAME = re.compile(
@@ -36,76 +41,55 @@ class Visibility:
         self.around_story = story_ancestors(root)
         self.unfolded: set[Element] = set()  # hidden until the reader asks for more
         self._styles = StyleSheet(root)
-        self._plain_classes: set[str] = set()
+        self._plain_classes = {""}  # values of `class` that hide nothing
 
     def hides(self, element: Element, attributes: dict[str, str]) -> bool:
         """Return whether an element is hidden by itself, whatever its ancestors are."""
-        # Most elements have nothing but a class name that was seen before.
-        if (
-            _TELLING_ATTRIBUTES.isdisjoint(attributes)
-            and attributes.get("id") not in self._styles.hiding_names
-            and self._is_plain(attributes.get("class", ""))
-        ):
-            return False
+        classes = attributes.get("class", "")
+        has_plain_names = attributes.get("id") not in self._styles.hiding_names and (
+            classes in self._plain_classes or self._is_plain(classes)
+        )
+        if has_plain_names and _TELLING_ATTRIBUTES.isdisjoint(attributes):
+            return False  # as for nine elements in ten
         if element in self.unfolded or element.tag == "body":
             return False
-        style = attributes.get("style", "").lower()
-        if attributes.get("hidden", "until-found") != "until-found" or any(
-            pattern.search(style) for pattern in HIDING
-        ):
+        inline = _hiding_pattern(attributes.get("style", "")[:MAX_STYLE_LENGTH])
+        if inline in HIDING or attributes.get("hidden", "until-found") != "until-found":
             return True
         # A script is sure to show the page that a style sheet holds back.
         if element in self.around_story:
             return False
+        if "popover" in attributes or attributes.get("role") == "tooltip":
+            return True
         return (
-            self._is_styled_away(element, attributes, style)
-            or _is_hover_card(element, attributes)
+            _is_hidden_by(inline, element)
+            or (not has_plain_names and self._is_hidden_by_name(element, attributes))
             or (attributes.get("aria-hidden") == "true" and self._is_copy(element))
         )
 
     def _is_plain(self, classes: str) -> bool:
-        if classes in self._plain_classes:
-            return True
-        if not self._styles.hiding_names.isdisjoint(classes.split()):
-            return False
-        if _SPOKEN_NAME.search(name := classes.lower()) or _CARD_NAME.search(name):
-            return False
-        self._plain_classes.add(classes)
-        return True
+        is_plain = self._styles.hiding_names.isdisjoint(classes.split()) and not (
+            _TELLING_NAME.search(classes.lower())
+        )
+        if is_plain:
+            self._plain_classes.add(classes)
+        return is_plain
 
-    def _is_styled_away(
-        self, element: Element, attributes: dict[str, str], style: str
-    ) -> bool:
-        classes = attributes.get("class", "")
-        if _SPOKEN_NAME.search(classes.lower()) and "not-sr-only" not in classes:
+    def _is_hidden_by_name(self, element: Element, attributes: dict[str, str]) -> bool:
+        name = attributes.get("class", "").lower()
+        if _SPOKEN_NAME.search(name) and "not-sr-only" not in name:
             return not _stands_for_picture(element)
-        inline = (
-            one for one in (*OFF_SCREEN, *SHRINKING) if style and one.search(style)
-        )
-        pattern = next(inline, None) or self._pattern_in_sheet(
-            element, attributes, style
-        )
-        if pattern is None or pattern in HIDING:
-            return pattern is not None
-        if pattern in SHRINKING and not (element.text or "").strip():
+        if _is_hover_card(element, name):
+            return True
+        style = attributes.get("style", "")
+        if _NEEDED_NAME.search(name) or any(one.search(style) for one in SHOWING):
             return False
-        return not _stands_for_picture(element)
-
-    def _pattern_in_sheet(
-        self, element: Element, attributes: dict[str, str], style: str
-    ) -> re.Pattern[str] | None:
-        classes = attributes.get("class", "")
-        if (
-            self._styles.hiding_names.isdisjoint(
-                [attributes.get("id"), *classes.split()]
-            )
-            or any(pattern.search(style) for pattern in SHOWING)
-            or _NEEDED_NAME.search(classes.lower())
-            or not opening_text(element)
-        ):
-            return None
-        rule = self._styles.hiding_rule(element)
-        return rule.pattern if rule else None
+        names = [attributes.get("id"), *attributes.get("class", "").split()]
+        if self._styles.hiding_names.isdisjoint(names):
+            return False
+        if not opening_text(element):  # icons and pictures are left to the methods
+            return False
+        return _is_hidden_by(self._styles.hiding_pattern(element), element)
 
     def _is_copy(self, element: Element) -> bool:
         """Return whether its neighbour has its letters too, as with a drop cap."""
@@ -125,6 +109,18 @@ class Visibility:
         )
 
 
+@lru_cache(maxsize=1024)
+def _hiding_pattern(style: str) -> re.Pattern[str] | None:
+    patterns = (*HIDING, *OFF_SCREEN, *SHRINKING)
+    return next((one for one in patterns if one.search(style.lower())), None)
+
+
+def _is_hidden_by(pattern: re.Pattern[str] | None, element: Element) -> bool:
+    if pattern is None or (pattern in SHRINKING and not (element.text or "").strip()):
+        return False
+    return pattern in HIDING or not _stands_for_picture(element)
+
+
 def _stands_for_picture(spoken: Element) -> bool:
     """Return whether text for screen readers is all that tells what a picture says.
 
@@ -141,10 +137,7 @@ def _stands_for_picture(spoken: Element) -> bool:
     return not any(map(str.isalpha, opening_text(link).replace(text, "", 1)))
 
 
-def _is_hover_card(element: Element, attributes: dict[str, str]) -> bool:
-    if "popover" in attributes or attributes.get("role") == "tooltip":
-        return True
-    name = attributes.get("class", "").lower()
+def _is_hover_card(element: Element, name: str) -> bool:
     if not _CARD_NAME.search(name) or _TRIGGER_NAME.search(name) or element.tag == "a":
         return False
     # A card and its term have much the same names. The card is the one that comes
