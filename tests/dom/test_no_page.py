@@ -14,7 +14,8 @@ from newsclip.extraction.dom import parse
 
 
 @pytest.mark.parametrize(
-    "given_url", [URL, f" {URL}\n", URL.encode(), "www.courier.example/news/1"]
+    "given_url",
+    [URL, f" {URL}\n", URL.encode(), "www.courier.example", "courier.example/news/1"],
 )
 def test_a_url_in_place_of_a_page_points_to_fetch(given_url):
     with pytest.warns(UserWarning, match=r"newsclip\.fetch") as caught:
@@ -31,6 +32,17 @@ def test_random_bytes_are_no_article(content_type, opening):
     noise = opening + random.Random(1).randbytes(50_000)
     article = read(decode(noise, content_type) if content_type else noise)
     assert (article.is_article, article.text, article.confidence) == (False, "", 0)
+
+
+def test_a_page_that_turns_into_noise_keeps_its_start():
+    start = page(paragraphs()).encode().ljust(3000)
+    assert read(start + random.Random(1).randbytes(50_000)).text == TEXT
+
+
+def test_a_pdf_is_no_article():
+    assert not read(
+        b"%PDF-1.4\n" + b"1 0 obj << /Pages 2 0 R >> endobj\n" * 80
+    ).is_article
 
 
 def test_a_page_that_is_still_compressed_is_no_article():
@@ -50,6 +62,8 @@ PIECES = [
     '<div hidden id="S:0">',
     '<template shadowrootmode="open">',
     '<a href="#fn1">',
+    "<div hidden>",
+    '<dt id="fn1">',
     '<div id="fn1">',
     '<html id="S:0">',
     '<span aria-hidden="true">',

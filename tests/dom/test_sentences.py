@@ -28,6 +28,9 @@ NOTE = "The yard's own books give the year after."
             f"{LINE}<sup>3</sup> and weighs 10<sup>5</sup> kg.",
             f"{LINE}³ and weighs 10⁵ kg.",
         ),
+        (f"{LINE}<sup><b>3,4</b></sup> at the yard.", f"{LINE}³,⁴ at the yard."),
+        (f'{LINE}<a href="#x7">1</a> at the yard.', f"{LINE}[1] at the yard."),
+        (f"{LINE[:-1]}<span>2</span> at the yard.", f"{LINE} at the yard."),
         (f"{LINE}, on the 4<sup>th</sup> of May.", f"{LINE}, on the 4th of May."),
         (
             f'{LINE}, as <a href="#table-2">2</a> sources say.',
@@ -64,6 +67,21 @@ FOOTNOTES = {
         '<a id="footnote-anchor-1" href="https://courier.example/p/ferry#footnote-1">1</a>',
         f'<div><a id="footnote-1" href="#footnote-anchor-1">1</a><div><p>{NOTE}</p></div></div>',
         f"[1] {NOTE}",
+    ),
+    "no link": (
+        '<span class="footnote-ref">1</span>',
+        f'<section class="footnotes"><ol><li>{NOTE}</li></ol></section>',
+        NOTE,
+    ),
+    "button": (
+        "<button>1</button>",
+        f'<aside role="doc-footnote">{NOTE}</aside>',
+        NOTE,
+    ),
+    "spoken label": (
+        '<a href="#fn1"><span class="sr-only">Footnote </span>1</a>',
+        f'<ol><li id="fn1">{NOTE}</li></ol>',
+        NOTE,
     ),
     "in the sentence": (
         f'<sup>1</sup><span class="footnote__note" role="tooltip">{NOTE}</span>',
@@ -102,6 +120,9 @@ CARDS = {
     f'<p class="tweet-body_root"><span>{POST}</span></p><div class="tweet-actions_actions"><a href="/like">212 Likes</a></div></article></div>',
     "bluesky": f'<figure class="bsky-card"><header>Isle Hopper <span>@islehopper</span></header><p>{POST}</p>'
     '<footer><a href="https://sky.example/profile/islehopper/post/3k">212 Likes</a></footer></figure>',
+    "without a link": f'<div class="tweet-card"><div><b>Isle Hopper</b> <span>@islehopper</span></div><div>{POST}</div><div>212 Likes</div></div>',
+    "without a name": f'<div class="rounded p-4"><div>Isle Hopper @islehopper</div><div>{POST}</div><a href="{STATUS}">212 Likes</a></div>',
+    "author last": f'<div class="social-post"><p>{POST}</p><div class="meta">Isle Hopper <a href="{STATUS}">@islehopper</a> 212 Likes</div></div>',
     "without a handle": f'<div class="social-embed"><div class="author">Isle Hopper</div><div>{POST}</div><a href="{STATUS}">212 Likes</a></div>',
 }
 

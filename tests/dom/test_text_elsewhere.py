@@ -1,6 +1,7 @@
 """Text that a reader sees, and that is not where the markup of a story usually is."""
 
 import json
+from html import escape
 
 import pytest
 from story_pages import (
@@ -101,6 +102,18 @@ PAGES = {
     "fold inside a paragraph": page(
         f'{paragraphs(STORY[:5])}<p>{STORY[5][:44]}<span id="dots">…</span><span id="more" style="display:none">{STORY[5][44:]}</span></p><button>More</button>'
     ),
+    "fold of wrapped paragraphs": page(
+        "".join(f"<div><div><p>{text}</p></div></div>" for text in STORY[:3])
+        + "<div><button>Read more</button></div>"
+        + "".join(f"<div hidden><div><p>{text}</p></div></div>" for text in STORY[3:])
+    ),
+    "fold past an advert": page(
+        f'{paragraphs(STORY[:4])}<div class="read-more">Mehr</div><div class="ad"><script>ad()</script></div>'
+        f'<div style="display:none">{paragraphs(STORY[4:])}</div>'
+    ),
+    "noscript that opens with a request": page(
+        f"<noscript><p>Please enable JavaScript for the best view.</p>{paragraphs()}</noscript>"
+    ),
     "hidden form beside a button": among_story(
         f'<button>Report a mistake</button><div hidden>{LOADING}<form><input name="mail"></form></div>'
     ),
@@ -167,6 +180,9 @@ BODIES = {
     "editor.js": {
         "blocks": [{"type": "paragraph", "data": {"text": text}} for text in STORY]
     },
+    "gutenberg": [
+        {"name": "core/paragraph", "attributes": {"content": text}} for text in STORY
+    ],
     "draft.js": {
         "blocks": [{"type": "unstyled", "text": text} for text in STORY],
         "entityMap": {},
@@ -195,15 +211,27 @@ def test_a_body_in_the_state_is_read_in_any_format(name):
 
 
 STATE = json.dumps({"article": {"title": TITLE, "content": paragraphs()}})
+
+
+def payload(*pieces):
+    pushes = (f"self.__next_f.push([1,{json.dumps(piece)}])" for piece in pieces)
+    return "".join(map(script, pushes))
+
+
+def assigned(state):
+    return f"window.state={json.dumps(state)}"
+
+
 SCRIPTS = {
+    "single quotes": f"window.data={{story:{{title:'{TITLE}',content:'{paragraphs()}'}}}}",
+    "undefined": f"window.data={STATE}".replace('"content"', '"x":undefined,"content"'),
+    "stored response": assigned({"status": 200, "body": STATE}),
     "assignment": f"window.a=function(){{return 'it\"s'}};window.__INITIAL_STATE__ = {STATE};start()",
     "JSON.parse": f"window.__STATE__=JSON.parse({json.dumps(STATE)})",
     "nuxt 2": f"window.__NUXT__=(function(a){{return {{data:[{{title:{json.dumps(TITLE)},body:{json.dumps(paragraphs())},id:a}}]}}}}(7))",
     "nuxt 3": json.dumps(
         [["Reactive", 1], {"title": 2, "body": 3}, TITLE, paragraphs()]
     ),
-    "app router": f"self.__next_f.push([1,{json.dumps('4:' + json.dumps(['$', 'div', None, {'post': {'title': TITLE, 'body': '$5'}}]))}]);"
-    f"self.__next_f.push([1,{json.dumps('5:T3e8,' + paragraphs())}])",
     "title apart from the body": "window.state="
     + json.dumps(
         {
@@ -221,6 +249,36 @@ SCRIPTS = {
 def test_the_state_is_found_in_any_script(name, shown):
     article = read(page(shown, end=script(SCRIPTS[name])))
     assert (article.text, list(article.authors)) == (TEXT, ["Tova Renwick"])
+
+
+ROW = "4:" + json.dumps({"post": {"title": TITLE, "body": "$5"}}) + "\n"
+ELEMENTS = [["$", "p", None, {"children": text}] for text in STORY]
+TEASER = '<div><a href="/n/1">Pier repairs are late</a><p>' + "The work goes on. " * 20
+STATES = {
+    "text row": payload(ROW, f"5:T{len(paragraphs()):x},", paragraphs() + "6:[]"),
+    "payload in pieces": payload(f"4:{STATE}"[:400], f"4:{STATE}"[400:]),
+    "react elements": payload(
+        "4:" + json.dumps({"title": TITLE, "children": ELEMENTS})
+    ),
+    "keys in Spanish": script(assigned({"titulo": TITLE, "cuerpo": STORY})),
+    "no title": next_data({"id": 4, "body": paragraphs()}),
+    "attribute": f'<div data-page="{escape(STATE)}"></div>',
+    "below long teasers": f"{TEASER}</p></div>" * 8 + script(f"s={STATE}"),
+}
+
+
+@pytest.mark.parametrize("name", STATES)
+def test_a_page_with_no_prose_is_filled_from_its_state(name):
+    assert read(page("", end=STATES[name])).text == TEXT
+
+
+def test_an_opening_that_is_cut_short_gives_way_to_the_state():
+    shown = f"<p>{STORY[0][:100]}…</p>"
+    assert read(page(shown, end=script(SCRIPTS["assignment"]))).text == TEXT
+
+
+def test_untitled_state_on_another_matter_is_not_read():
+    assert read(page("", end=next_data({"text": LOADING * 5}))).text == ""
 
 
 def test_a_bare_shell_is_matched_to_its_state_by_its_address():

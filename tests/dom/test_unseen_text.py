@@ -4,6 +4,7 @@ import codecs
 import random
 import re
 import string
+from html import escape
 
 import pytest
 from story_pages import STORY, TEXT, URL, among_story, line_from, page, paragraphs, read
@@ -35,6 +36,10 @@ def with_style(css, attributes='class="a"', media=""):
         ".a{position:absolute;clip:rect(1px, 1px, 1px, 1px)}",
         ".a{height:0;overflow:hidden}",
         ".a{font-size:0}",
+        ".a{max-height:0;overflow:hidden}",
+        ".a{text-indent:-9999px}",
+        "[data-v-1]{display:none}",
+        "<!-- .a{display:none} -->",
     ],
 )
 def test_a_style_rule_hides(css):
@@ -52,6 +57,7 @@ def test_a_style_rule_hides(css):
         ".a{backface-visibility:hidden;margin-left:-9999px;font-size:0.9em}",
         "/* .a{display:none} */",
         "main{display:none}",
+        ".a{min-height:0;line-height:0;overflow:hidden}",
     ],
 )
 def test_a_style_rule_that_does_not_apply_hides_nothing(css):
@@ -84,6 +90,12 @@ CARD = '<a href="/n/1">Pier repairs are late</a> A body of nine members.'
         '<a href="/c">council<span class="k2">External link</span></a>',
         '<a href="/c">council<span style="position: absolute; left: -10000px">New window</span></a>',
         '<a href="/c">council<span style="position:absolute;width:1px;height:1px;overflow:hidden">New window</span></a>',
+        '<a href="/c">council<span class="d-none">New window</span></a>',
+        '<span class="hidden md:inline">council</span>',
+        f'<a href="/c">council</a><span class="c7">{CARD}</span>',
+        f'<a href="/c" aria-describedby="c">council</a><span id="c"> {CARD}</span>',
+        f'<button>council</button><span role="dialog">{CARD}</span>',
+        f'<button>council<span role="tooltip">{CARD * 3}</span></button>',
         '<span class="sr-only md:not-sr-only">council</span>',
         f'<a href="/c">council</a><span role="tooltip">{CARD}</span>',
         f'<span class="tooltip">council <span class="tooltiptext">{CARD}</span></span>',
@@ -100,6 +112,11 @@ def test_a_sentence_reads_as_it_is_shown(markup):
     assert line_from(BEFORE + markup + AFTER, head=style) == f"{BEFORE}council{AFTER}"
 
 
+def test_a_sentence_goes_on_after_a_link():
+    markup = f'{BEFORE}<a href="/c">council </a><span>Of The Four Isles</span>{AFTER}'
+    assert line_from(markup) == f"{BEFORE}council Of The Four Isles{AFTER}"
+
+
 def test_a_link_keeps_its_only_words():
     pager = f'<div class="pager"><a href="{URL}?page=2"><svg></svg><span class="sr-only">Next page</span></a></div>'
     assert newsclip.find_next_page(page(paragraphs() + pager), URL) == f"{URL}?page=2"
@@ -114,6 +131,7 @@ def test_a_link_keeps_its_only_words():
         '<span class="sr-only">T</span><span aria-hidden="true">T</span>he',
         '<span aria-hidden="true"><span>T</span>he</span><span class="css-9q">The</span>',
         '<span aria-hidden="true">T</span>he',
+        '<span aria-hidden="true">T</span>The',
         '<img src="/t.svg" alt=""><span class="sr-only">T</span>he',
     ],
 )
@@ -152,6 +170,11 @@ def scrambled(text, how):
         "shift by 1": shifted(text, 1),
         "shift by 3": shifted(text, 3),
         "rot13": codecs.encode(text, "rot13"),
+        "rot47": escape(
+            re.sub("[!-~]", lambda m: chr(33 + (ord(m[0]) + 14) % 94), text)
+        ),
+        "next code": escape("".join(chr(ord(one) + 1) for one in text)),
+        "bars": re.sub(r"\w", "█", text),
         "shuffle": re.sub(
             r"\w+", lambda word: "".join(chance.sample(word[0], len(word[0]))), text
         ),
@@ -173,6 +196,18 @@ def test_scrambled_text_is_left_out_and_tells_of_a_paywall(how, name, clear):
     ]
     article = read(page(paragraphs(STORY[:clear]) + paragraphs(hidden, name)))
     assert (article.text, article.paywalled) == ("\n\n".join(STORY[:clear]), True)
+
+
+@pytest.mark.parametrize("how", ["rot13", "rot47", "next code", "bars"])
+def test_one_paragraph_in_a_known_cipher_is_enough(how):
+    article = read(page(paragraphs([*STORY[:2], scrambled(STORY[2], how)])))
+    assert (article.text, article.paywalled) == ("\n\n".join(STORY[:2]), True)
+
+
+def test_capitals_are_not_taken_for_a_cipher():
+    text = "JUST LOOK AT THAT FERRY TIMETABLE! WHO ON EARTH THOUGHT IT UP? NOBODY WHO EVER SET FOOT ON OUR ISLES, SURELY!"
+    article = read(page(paragraphs([*STORY[:2], text, *STORY[2:]])))
+    assert not article.paywalled
 
 
 @pytest.mark.parametrize(

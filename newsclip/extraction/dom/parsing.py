@@ -20,9 +20,12 @@ MAX_URL_LENGTH = 4096
 SNIFFED_BYTES = 2048
 MAX_BINARY_SHARE = 0.02  # random or compressed data has 5 to 10 in 100, and text none
 
-_URL = re.compile(r"\s*(?:https?://|www\.)[^\s<>]+\s*", re.IGNORECASE)
+_URL = re.compile(
+    r"\s*(?:https?://|www\.|[a-z\d.-]+\.[a-z]+/)[^\s<>]*\s*", re.IGNORECASE
+)
 # The MIME Sniffing standard's binary bytes, less the zero that UTF-16 is full of.
-_BINARY_BYTE = re.compile(rb"[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_BINARY_BYTES = bytes(sorted({*range(1, 32)} - {*b"\t\n\f\r\x1b"}))
+_BINARY_BYTE = re.compile(b"[%s]" % _BINARY_BYTES)
 
 
 class LimitExceeded(ValueError):
@@ -37,20 +40,20 @@ def parse(
         raise LimitExceeded("max_page_bytes")
     if not isinstance(html, str):
         markup = decode(html).encode()
-    if is_url(html) or _is_binary(markup):
-        markup = b""
+    markup = b"" if is_url(html) else _without_binary_data(markup)
     root, truncated = _build_tree(markup, options.max_elements)
     if has_unclosed_frame(root) or is_streamed(root):
         markup = close_frames(mark_boundaries(markup))
         root, truncated = _build_tree(markup, options.max_elements)
-    shown = display(root, url, options.max_elements)
+    has_menus = len(markup) > SMALL_PAGE
+    shown = display(root, url, options.max_elements, skip_menus=has_menus)
 
-    overrides = options.overrides_for(url)
+    walk, overrides = shown.walk, options.overrides_for(url)
     dropped = matching_elements(root, overrides.drop) if overrides.drop else set()
     # A user's selector may point into a menu.
-    if overrides.body or overrides.next_link or len(markup) <= SMALL_PAGE:
-        skip_menus = False
-    walk = Walk(root, shown.visibility, dropped, skip_menus)
+    needs_menus = not skip_menus or overrides.body or overrides.next_link
+    if dropped or (has_menus and needs_menus):
+        walk = Walk(root, walk.visibility, dropped, has_menus and not needs_menus)
     scrambled = find_scrambled(root.findtext("head/title") or "", walk.blocks)
     for block in scrambled:
         block.text = ""
@@ -69,9 +72,19 @@ def is_url(html: str | bytes) -> bool:
     return bool(_URL.fullmatch(html if isinstance(html, str) else decode(html)))
 
 
-def _is_binary(markup: bytes) -> bool:
-    opening = markup[:SNIFFED_BYTES]
-    return len(_BINARY_BYTE.findall(opening)) > MAX_BINARY_SHARE * len(opening) > 1
+def _without_binary_data(markup: bytes) -> bytes:
+    """Return nothing of a binary file, and of a page that turns binary its start."""
+    if markup.startswith(b"%PDF-") or _is_binary(markup[:SNIFFED_BYTES]):
+        return b""
+    middle = len(markup) // 2
+    if _is_binary(markup[middle : middle + SNIFFED_BYTES]):
+        return _BINARY_BYTE.split(markup, maxsplit=1)[0].rpartition(b"</")[0]
+    return markup
+
+
+def _is_binary(sample: bytes) -> bool:
+    count = len(sample) - len(sample.translate(None, _BINARY_BYTES))
+    return count > MAX_BINARY_SHARE * len(sample) > 1
 
 
 def _build_tree(markup: bytes, limit: int) -> tuple[Element, bool]:

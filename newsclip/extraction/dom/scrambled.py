@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile, zip_longest
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -19,19 +20,30 @@ SAMPLE_WORDS = 60  # of each block
 MAX_CLEAR = 2000  # characters in one element; a paywall lets less through
 MIN_WORDS = 12
 MIN_KNOWN_WORDS = 3  # a block that shares so many with those before it is clear
+MIN_DECIPHERED = 2  # such words, once a cipher is undone
 MAX_BLOCKS = 500
 MIN_VOCABULARY, MAX_VOCABULARY = 20, 150  # words that stand for the page's language
 # Prose has 35 to 50 vowels in 100 letters, and shifted or random letters 15 to 30.
 MIN_VOWEL_SHARE = 0.31
+SHIFTED_SAMPLE = 400  # characters
+MAX_SHIFTED_VOWELS = 0.22  # of all characters; prose has 28 to 38 in 100
 # Of letter frequencies. One language has 0.7 or more, and its cipher under 0.4.
 MIN_CORRELATION = 0.45
 
 _SCRAMBLED_NAME = re.compile(
     r"obfusc|scrambl|garbl|encrypted|blurred|blurry|text-?blur|blur-?text|wall-?blur"
-    r"|(?<!\S)blur(?:-[sml]\w)?(?!\S)"
+    r"|(?<!\S)blur(?:-[sml]\w)?(?!\S)|filter: ?blur"
 )
+_BARS = re.compile("[█▇▆▓▒░■]+")
 _VOWELS = "aeiouıæøаеиіоуыэюяєъαεηιουω"
 _PUNCTUATION = ".,;:!?()\"'„“”‘’«»"
+_LETTERS, _SIGNS = ascii_lowercase.encode(), bytes(range(33, 127))
+# Each of these undoes a shift: of the alphabet, ROT47, and of character codes.
+_CIPHERS = [
+    *(bytes.maketrans(_LETTERS[by:] + _LETTERS[:by], _LETTERS) for by in range(1, 26)),
+    bytes.maketrans(_SIGNS[47:] + _SIGNS[:47], _SIGNS),
+    *(bytes(max(0, code - by) for code in range(256)) for by in range(1, 6)),
+]
 
 Vocabulary = dict[str, None]  # a set that keeps its order
 
@@ -47,9 +59,8 @@ def find_scrambled(title: str, blocks: Sequence[Block]) -> list[Block]:
     clear: Counter[Node | None] = Counter()
     for block, following in zip_longest(prose, prose[1:]):
         tokens = _tokens(block.text)
-        if _is_strange(tokens, known) and (
-            _is_named(block) or (following and _both_scrambled(block, following, known))
-        ):
+        is_strange = len(_shared(tokens, known)) < MIN_KNOWN_WORDS
+        if is_strange and _is_scrambled(block, following, known):
             return _with_its_like(block, blocks, known)
         known |= dict.fromkeys(tokens)
         clear[block.node.parent] += len(block.text)
@@ -68,20 +79,50 @@ def _words(tokens: Iterable[str]) -> list[str]:
     return [one for one in stripped if len(one) > 2 and one.isalpha() and one.islower()]
 
 
-def _is_strange(tokens: list[str], known: Vocabulary) -> bool:
-    shared = [token for token in known.keys() & tokens if len(token) > 2]
-    return len(shared) < MIN_KNOWN_WORDS
+def _shared(tokens: list[str], known: Vocabulary) -> list[str]:
+    return [token for token in known.keys() & tokens if len(token) > 2]
 
 
 def _is_named(block: Block) -> bool:
     around = islice(block.node.lineage(), 3)
-    return any(_SCRAMBLED_NAME.search(node.label) for node in around)
+    names = (f"{node.label} {node.attributes.get('style', '')}" for node in around)
+    return any(map(_SCRAMBLED_NAME.search, names))
+
+
+def _is_scrambled(block: Block, following: Block | None, known: Vocabulary) -> bool:
+    if _is_named(block) or _is_masked(block.text):
+        return True
+    if len(known) < MIN_VOCABULARY:
+        return False
+    if _is_shifted(block.text, known):
+        return True
+    return following is not None and _both_scrambled(block, following, known)
+
+
+def _is_masked(text: str) -> bool:
+    """Return whether bars stand for the letters."""
+    return len(_BARS.findall(text, 0, MIN_LENGTH)) >= MIN_WORDS
+
+
+def _is_shifted(text: str, known: Vocabulary) -> bool:
+    """Return whether a common cipher turns the page's words into this text."""
+    sample = text[:SHIFTED_SAMPLE].encode("ascii", "ignore")
+    vowels = len(sample) - len(sample.translate(None, b"aeiou"))
+    is_like_prose = b" " in sample and vowels > MAX_SHIFTED_VOWELS * len(sample)
+    if is_like_prose or len(sample) < MIN_LENGTH:
+        return False
+    # A cipher leaves some words as they are, such as those in capitals.
+    unseen = known.keys() - _words(_tokens(text))
+    readings = (_tokens(sample.translate(cipher).decode()) for cipher in _CIPHERS)
+    return any(
+        len(unseen.intersection(_words(one))) >= MIN_DECIPHERED for one in readings
+    )
 
 
 def _both_scrambled(block: Block, following: Block, known: Vocabulary) -> bool:
     """It takes two, since one odd paragraph may be a list of names or of codes."""
     tokens = _tokens(following.text)
-    if not _is_strange(tokens, known):
+    if len(_shared(tokens, known)) >= MIN_KNOWN_WORDS:
         return False
     pair = _words(_tokens(block.text)), _words(tokens)
     usual = _words(islice(known, MAX_VOCABULARY))
@@ -125,7 +166,7 @@ def _with_its_like(
     found, short = [first], []
     for block in blocks[first.index + 1 : first.index + MAX_BLOCKS]:
         words = _words(_tokens(block.text))
-        if _is_named(block) or (
+        if _is_scrambled(block, None, known) or (
             len(words) >= MIN_WORDS
             and _style(block) == _style(first)
             and (_is_enciphered(words, usual) or _is_shuffled(words, usual))

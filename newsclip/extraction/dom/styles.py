@@ -35,22 +35,28 @@ OFF_SCREEN = (
     re.compile(r"left(?<!-left)\s*:\s*-(?:\d{4,}px|\d{3,}r?em)"),
 )
 # These leave no room for an element's own text, though its children may make some.
-_NO_HEIGHT = r"height(?<!-height)\s*:\s*(?:0|1px)(?![.\d])"
-_CLIPPED = r"overflow\s*:\s*hidden"
 SHRINKING = (
     re.compile(r"font-size\s*:\s*0(?![.\d])"),
-    re.compile(rf"{_NO_HEIGHT}[^{{}}]{{0,200}}{_CLIPPED}"),
-    re.compile(rf"{_CLIPPED}[^{{}}]{{0,200}}{_NO_HEIGHT}"),
+    re.compile(r"text-indent\s*:\s*-(?:\d{4,}px|\d{3,}r?em)"),
+    re.compile(
+        r"height(?<!n-height)(?<!e-height)\s*:\s*"  # not min-height or line-height
+        r"(?:0(?![.\d])|1px[^{}]{0,200}overflow\s*:\s*hidden)"
+    ),
 )
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_LAST_NAME = re.compile(r"[.#]([\w-]+(?:\\.[\w-]*)*)(?:\[[\w-]+\])*\s*(?:,|$)")
-_PART = re.compile(r"[.#](?:[\w-]|\\.)+|\[[\w-]+\]|\w[\w-]*")
-_SIMPLE_SELECTOR = re.compile(r"(?:[\w\s.#>\[\]-]|\\.)+")
+_ATTRIBUTE = r"""\[[\w-]+(?:=["']?[\w-]+["']?)?\]"""
+_LAST_NAME = re.compile(
+    rf"(?:[.#]([\w-]+(?:\\.[\w-]*)*)|\[(data-[\w-]+)[^]]{{0,80}}\])"
+    rf"(?:{_ATTRIBUTE})*\s*(?:,|$)"
+)
+_PART = re.compile(rf"[.#](?:[\w-]|\\.)+|{_ATTRIBUTE}|\w[\w-]*")
+_SIMPLE_SELECTOR = re.compile(rf"(?:[\w\s.#>-]|\\.|{_ATTRIBUTE})+")
+_QUOTING = str.maketrans("", "", "\\\"'")
 _ALWAYS = re.compile(r"@(?:layer[^{]{0,80}|media\s+(?:only\s+)?(?:screen|all)\s*)\{")
 _PRINT = re.compile(r"@media\s+(?:only\s+)?print\s*\{")
 _IMPORTANT = re.compile(r"[^;}!]{0,40}!\s*important")
-_WITHOUT_SCRIPTS = re.compile(r"no-?js|no-?script")
+_WITHOUT_SCRIPTS = re.compile(r"no-?js|no-?script|cloak")
 
 
 class Rule(NamedTuple):
@@ -64,14 +70,16 @@ class Selector(NamedTuple):
     specificity: int
 
 
-Rules = dict[str, list[Rule]]  # by a class or id that they ask of an element
+Rules = dict[
+    str, list[Rule]
+]  # by a class, id or data attribute that they ask of an element
 Rank = tuple[bool, int, int]  # in the cascade: importance, specificity, position
 
 
 class StyleSheet:
     def __init__(self, root: Element) -> None:
         sheets = (
-            style.text or ""
+            (style.text or "").lstrip().removeprefix("<!--")
             for style in root.iter("style")
             if style.get("media", "all").strip() in ("", "all", "screen")
             and next(style.iterancestors("noscript", "template"), None) is None
@@ -96,8 +104,8 @@ class StyleSheet:
     def _index(self, patterns: Sequence[re.Pattern[str]]) -> Rules:
         index = defaultdict(list)
         for rule in self._rules(patterns):
-            for name in _LAST_NAME.findall(rule.selectors):
-                index[name.replace("\\", "")].append(rule)
+            for name, attribute in _LAST_NAME.findall(rule.selectors):
+                index[name.replace("\\", "") or attribute].append(rule)
         return index
 
     def _rules(self, patterns: Sequence[re.Pattern[str]]) -> Iterator[Rule]:
@@ -124,7 +132,7 @@ class StyleSheet:
 def _matches(rules: Rules, element: Element) -> Iterator[tuple[Rule, Selector]]:
     names = _names(element)
     for name in names:
-        for rule in rules.get(name[1:], ())[-MAX_RULES_PER_NAME:]:
+        for rule in rules.get(name[1:].rstrip("]"), ())[-MAX_RULES_PER_NAME:]:
             for selector in _simple_selectors(rule.selectors):
                 if selector.names <= names and _lies_in(element, selector.around):
                     yield rule, selector
@@ -149,13 +157,17 @@ def _simple_selectors(selectors: str) -> list[Selector]:
         if steps and not _WITHOUT_SCRIPTS.search(text):
             names, around = _parts(steps[-1]), _parts(" ".join(steps[:-1]))
             parsed.append(
-                Selector(names, around, text.count(".") + 100 * text.count("#"))
+                Selector(
+                    names,
+                    around,
+                    text.count(".") + text.count("[") + 100 * text.count("#"),
+                )
             )
     return parsed
 
 
 def _parts(selector: str) -> frozenset[str]:
-    return frozenset(part.replace("\\", "") for part in _PART.findall(selector))
+    return frozenset(part.translate(_QUOTING) for part in _PART.findall(selector))
 
 
 def _names(element: Element) -> set[str]:
@@ -163,4 +175,5 @@ def _names(element: Element) -> set[str]:
     attributes = attributes_of(element)
     classes = (f".{name}" for name in attributes.get("class", "").split())
     present = (f"[{name}]" for name in attributes)
-    return {element.tag, f"#{attributes.get('id')}", *classes, *present}
+    valued = (f"[{name}={value}]" for name, value in attributes.items())
+    return {element.tag, f"#{attributes.get('id')}", *classes, *present, *valued}

@@ -11,7 +11,7 @@ _UNPRINTABLE = re.compile(
 _WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 _BREAK_IN_WIDE_TEXT = re.compile(f"({_WIDE})\r?\n[ \t\r\n]*(?={_WIDE})")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_NUMBER = re.compile(r"[-+−]?[0-9]+")
+_NUMBER = re.compile(r"[-+−]?[0-9]+(?:[,–-] ?[0-9]+)*")
 
 
 def clean_text(text: str) -> str:

@@ -33,6 +33,11 @@ def opening_text(element: Element) -> str:
     return clean_text("".join(pieces))
 
 
+def shown_opening(element: Element) -> str:
+    """Return `opening_text`, or nothing for a script, a control and their like."""
+    return "" if element.tag in OPAQUE else opening_text(element)
+
+
 def ancestors(element: Element) -> Iterator[Element]:
     """Yield the nearest ancestors."""
     return islice(element.iterancestors(), MAX_STEPS)
@@ -47,7 +52,7 @@ def text_before(element: Element) -> str:
                 return sibling.tail or ""
             if _ends_line(sibling):
                 break
-            if text := _own_text(sibling):
+            if text := shown_opening(sibling):
                 return text + (sibling.tail or "")
             element = sibling
         elif parent is not None and (parent.text or "").strip():
@@ -96,7 +101,3 @@ def move_content(source: Element, place: Element) -> None:
 
 def _ends_line(element: Element) -> bool:
     return element.tag in BLOCK_LEVEL or element.tag == "br"
-
-
-def _own_text(element: Element) -> str:
-    return "" if element.tag in OPAQUE else opening_text(element)

@@ -22,11 +22,17 @@ MAX_STYLE_LENGTH = 2000  # characters
 _SPOKEN_NAME = re.compile(
     r"(?<![a-z:])(?:sr[-_]?(?:only|text)|off-?screen(?![\w-]))"
     r"|visually[-_]?hidden|hidden[-_]?visually|screen[-_]?reader|show-for-sr"
-    r"|element-invisible|a11y[-_]?(?:hidden|only|text)|assistive[-_]?text"
+    r"|element-invisible|(?:a11y|accessib(?:le|ility))[-_]?(?:hidden|only|text)"
+    r"|assistive[-_]?text|vis-?hidden|(?<!\S)(?:u-)?vh(?!\S)"
 )
+# Tailwind's and Bootstrap's, which hide unless another class shows on wider screens.
+_HIDDEN_NAMES = frozenset({"hidden", "d-none"})
+_WIDER_SCREEN = re.compile(r":|d-\w+-")
 _CARD_NAME = re.compile(r"tool-?tip|pop-?over|hover-?(?:card|box)|rollover|popup")
 # A part of each of those names. Looking for these first saves most of the time.
-_TELLING_NAME = re.compile(r"sr|screen|visually|invisible|a11y|assistive|tip|pop|over")
+_TELLING_NAME = re.compile(
+    r"sr|screen|vis|vh|a11y|accessib|assistive|tip|pop|over|hidden|d-none"
+)
 _TRIGGER_NAME = re.compile(r"trigger|toggle|anchor|link|term|wrap|has-")
 # Style sheets hide these only until a click or a scroll, or they hold the credits.
 _NEEDED_NAME = re.compile(
@@ -41,6 +47,9 @@ class Visibility:
         self.around_story = story_ancestors(root)
         self.unfolded: set[Element] = set()  # hidden until the reader asks for more
         self._styles = StyleSheet(root)
+        attributes = (one for one in self._styles.hiding_names if one[:5] == "data-")
+        self._hiding_attributes = frozenset(attributes)
+        self._telling_attributes = _TELLING_ATTRIBUTES | self._hiding_attributes
         self._plain_classes = {""}  # values of `class` that hide nothing
 
     def hides(self, element: Element, attributes: dict[str, str]) -> bool:
@@ -49,7 +58,7 @@ class Visibility:
         has_plain_names = attributes.get("id") not in self._styles.hiding_names and (
             classes in self._plain_classes or self._is_plain(classes)
         )
-        if has_plain_names and _TELLING_ATTRIBUTES.isdisjoint(attributes):
+        if has_plain_names and self._telling_attributes.isdisjoint(attributes):
             return False  # as for nine elements in ten
         if element in self.unfolded or element.tag == "body":
             return False
@@ -61,6 +70,9 @@ class Visibility:
             return False
         if "popover" in attributes or attributes.get("role") == "tooltip":
             return True
+        if attributes.get("role") == "dialog" and element.tag == "span":
+            return True
+        has_plain_names &= self._hiding_attributes.isdisjoint(attributes)
         return (
             _is_hidden_by(inline, element)
             or (not has_plain_names and self._is_hidden_by_name(element, attributes))
@@ -85,9 +97,13 @@ class Visibility:
         if _NEEDED_NAME.search(name) or any(one.search(style) for one in SHOWING):
             return False
         names = [attributes.get("id"), *attributes.get("class", "").split()]
-        if self._styles.hiding_names.isdisjoint(names):
+        if element.tag == "span" and not _HIDDEN_NAMES.isdisjoint(names[1:]):
+            return not (_WIDER_SCREEN.search(name) or _stands_for_picture(element))
+        if self._styles.hiding_names.isdisjoint([*names, *attributes]):
             return False
         if not opening_text(element):  # icons and pictures are left to the methods
+            return False
+        if any(one.tag == "details" for one in ancestors(element)):  # an accordion
             return False
         return _is_hidden_by(self._styles.hiding_pattern(element), element)
 
@@ -95,6 +111,9 @@ class Visibility:
         """Return whether its neighbour has its letters too, as with a drop cap."""
         if element.tag in BLOCK_LEVEL or not (text := opening_text(element)):
             return False
+        word = (element.tail or "")[:2]
+        if text.isupper() and word.istitle() and word[0] == text:
+            return True
         before, after = element.getprevious(), element.getnext()
         neighbours = [
             before if before is not None and not before.tail else None,

@@ -12,6 +12,10 @@ from newsclip.extraction.dom.visibility import Visibility
 MAX_BUTTON_LABEL = 20  # characters
 
 _SPECIAL_TAGS = (OPAQUE - MEDIA) | {"br", "div", "source"}
+_CODE_TAGS = frozenset(
+    {"link", "meta", "script", "style"}
+)  # a third of all that is met
+_PLAYERS = OPAQUE & MEDIA
 
 
 class Walk:
@@ -29,60 +33,73 @@ class Walk:
         self.blocks: list[Block] = []
         self.links: list[Node] = []
         self.media: list[Node] = []
-        self._visibility = visibility
+        self.root, self.visibility = root, visibility
+        self.buttons: list[Element] = []  # which have no nodes
+        self.concealed: list[tuple[Element, int]] = []  # with the blocks before each
         self._dropped = dropped
         self._menus = MENU_TAGS if skip_menus else ()
         self._owners = [top]  # the open block-level nodes
         self._in_block = False  # whether a block has begun
         self._start = 0  # its first run
         self._breaks = 0  # the <br> tags that part it from the last block
+        self._raised: list[Node] = []  # the <sup> tags in it
         self._walk(top)
+
+    def text_of(self, node: Node) -> str:
+        """Return the text of an inline node."""
+        return clean_text("".join(self.runs[node.start : node.end]))
 
     def _walk(self, node: Node) -> None:
         """Step from sibling to sibling, which takes a fifth less time than iterwalk."""
-        runs, owners = self.runs, self._owners
+        runs, run_nodes, owners = self.runs, self.run_nodes, self._owners
         text, child = node.element.text, next(iter(node.element), None)
         while True:
             if text and (self._in_block or not text.isspace()):
                 runs.append(text)
-                self.run_nodes.append(node)
+                run_nodes.append(node)
                 self._in_block = True
             if child is None:
                 node.end, node.after = len(runs), len(self.nodes)
                 if node is owners[-1]:
-                    self._end_block()
+                    if self._in_block or self._breaks:
+                        self._end_block()
                     owners.pop()
                 if node.parent is None:
                     return
                 # Only a style sheet parts a time from the name after it.
                 text = node.element.tail or (" " if node.tag == "time" else None)
                 node, child = node.parent, node.element.getnext()
-            elif (opened := self._open(child, node)) is None:
+            elif (tag := child.tag) in _CODE_TAGS or not (
+                opened := self._open(child, tag, node)
+            ):
                 text, child = child.tail, child.getnext()
-            elif opened.tag in OPAQUE and opened.tag in MEDIA:
+            elif tag in _PLAYERS:
                 node, text, child = opened, None, None
             else:
                 node, text, child = opened, child.text, child[0] if len(child) else None
 
-    def _open(self, element: Element, parent: Node) -> Node | None:
+    def _open(self, element: Element, tag: str, parent: Node) -> Node | None:
         """Add and return an element's node, unless the element is to be skipped."""
-        tag = element.tag
-        if element in self._dropped:
+        if self._dropped and element in self._dropped:
             return None
-        if tag in _SPECIAL_TAGS and not self._needs_node(element, tag, parent):
-            return None
+        if tag in _SPECIAL_TAGS:
+            is_wrapper = tag == "div" and len(element)
+            if not is_wrapper and not self._needs_node(element, tag, parent):
+                return None
         attributes = attributes_of(element)
         hidden, is_block = parent.hidden, tag in BLOCK_LEVEL
-        if attributes and not hidden and self._visibility.hides(element, attributes):
+        if attributes and not hidden and self.visibility.hides(element, attributes):
+            self.concealed.append((element, len(self.blocks)))
             if not self._holds_blocks(element, parent):
                 return None
             hidden = is_block = True  # so that no block is partly hidden
         if is_block:
-            self._end_block()
+            if self._in_block or self._breaks:
+                self._end_block()
             if (
                 tag in self._menus
                 and is_menu(element, tag, attributes)
-                and element not in self._visibility.around_story
+                and element not in self.visibility.around_story
             ):
                 return None
 
@@ -96,6 +113,8 @@ class Walk:
             self.links.append(node)
         elif tag in MEDIA:
             self.media.append(node)
+        elif tag == "sup":
+            self._raised.append(node)
         return node
 
     def _needs_node(self, element: Element, tag: str, parent: Node) -> bool:
@@ -111,9 +130,12 @@ class Walk:
         if tag == "br":
             self._break_line(parent)
             return False
-        if tag == "button" and self._owners[-1].tag in HEADINGS:  # it folds a section
-            return len(opening_text(element)) > MAX_BUTTON_LABEL
-        is_unclosed = element in self._visibility.around_story
+        if tag == "button":
+            if self._owners[-1].tag in HEADINGS:  # it folds a section
+                return len(opening_text(element)) > MAX_BUTTON_LABEL
+            if self._in_block or element.tail or parent.tag not in BLOCK_LEVEL:
+                self.buttons.append(element)
+        is_unclosed = element in self.visibility.around_story
         return is_unclosed and tag not in ("template", "noscript")
 
     def _holds_blocks(self, hidden: Element, parent: Node) -> bool:
@@ -135,9 +157,11 @@ class Walk:
     def _end_block(self) -> None:
         if self._in_block:
             start, runs = self._start, self.runs[self._start :]
-            for at, node in enumerate(self.run_nodes[start:]) if len(runs) > 1 else ():
-                if node.tag == "sup":
-                    runs[at] = raised(runs[at])
+            while self._raised:
+                sup = self._raised.pop()
+                if sup.start >= start and len(runs) > 1:
+                    inside = slice(sup.start - start, max(sup.end - start, 0))
+                    runs[inside] = map(raised, runs[inside])
             index, owner, end = len(self.blocks), self._owners[-1], len(self.runs)
             text = clean_text("".join(runs))
             self.blocks.append(Block(index, owner, start, end, text, self._breaks == 1))

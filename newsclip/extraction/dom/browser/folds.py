@@ -1,8 +1,8 @@
 """The rest of a story, folded away behind a control such as "Read more"."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from collections.abc import Iterator
+from itertools import islice
 
 from newsclip.extraction.dom.model import Element, attributes_of
 from newsclip.extraction.dom.tree import (
@@ -12,104 +12,76 @@ from newsclip.extraction.dom.tree import (
     empty,
     label_of,
     opening_text,
+    shown_opening,
     text_before,
 )
 from newsclip.extraction.dom.visibility import Visibility
+from newsclip.extraction.dom.walk import Walk
 
-MAX_CONTROLS = 500
+MAX_FOLDS = 200
 MAX_WRAPPERS = 2
+MAX_LINES_BETWEEN = 2  # the prose and the fold: the control, and an advert's label
 MAX_LABEL = 60  # characters
 MIN_PROSE = 80  # characters, before the fold and in it
 
 _TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
+_CONTROL_NAME = re.compile(r"(?:read|show|view|see)[-_]?(?:more|all|full)|expand")
+_OTHER_CONTROL_NAME = re.compile("accordion|share|addthis|menu|related|comment")
+_CREDITS = ("author", "publisher", "datePublished", "headline")
 _NO_STORY_TAGS = ("form", "input", "textarea", "select", "nav", "dialog")
 _NO_STORY_ROLES = ("dialog", "alertdialog", "alert", "menu", "tooltip", "tabpanel")
-_NO_STORY_NAME = re.compile("modal|pop-?(?:up|over)|tool-?tip|hover|comment|paywall")
+_NO_STORY_NAME = re.compile(
+    "modal|pop-?(?:up|over)|tool-?tip|hover|comment|paywall|menu|nav|related|accordion"
+)
 
 
-def unfold(root: Element, links: Sequence[Element], visibility: Visibility) -> None:
+def unfold(walk: Walk) -> bool:
     """Show hidden prose that follows shown prose and stands beside a control.
 
     The control leads to no other page. Its words, in whatever language, are not read.
     """
-    holders = {
-        line.getparent()
-        for line in root.iter("p", "br")
-        if len(line.text or line.tail or "") >= MIN_PROSE or len(line)
-    }
-    for control in [*root.iter("button", "label"), *links][:MAX_CONTROLS]:
-        if not _is_near(control, holders):
+    seen: set[Element] = set()
+    for first, position in walk.concealed[:MAX_FOLDS]:
+        if first in seen or not _follows_prose(first, position, walk):
             continue
-        label = opening_text(control)
-        if not 0 < len(label) <= MAX_LABEL or not any(map(str.isalpha, label)):
-            continue
-        outermost = _outermost(control, label)
-        folded = [*_hidden_beside(outermost, visibility)] or [
-            one for one in _named_by(control, outermost) if _is_hidden(one, visibility)
-        ]
-        texts = map(opening_text, folded)
+        folded = [*_hidden_from(first, walk.visibility)]
+        seen.update(folded)
         if (
-            sum(map(len, texts)) >= MIN_PROSE
+            sum(map(_prose_length, folded)) >= MIN_PROSE
             and all(map(_may_be_story, folded))
-            and _follows_prose(folded[0])
+            and (control := next(_controls_of(folded), None)) is not None
         ):
-            visibility.unfolded.update(folded)
+            walk.visibility.unfolded.update(folded)
             empty(control)
-            dots = folded[0].getprevious()
+            dots = first.getprevious()
             if dots is not None and opening_text(dots) in ("…", "..."):
                 empty(dots)
+    return bool(walk.visibility.unfolded)
 
 
-def _is_near(control: Element, holders: set[Element | None]) -> bool:
-    """Return whether a control stands in an element with paragraphs, or just after."""
-    for element in (control, *islice(control.iterancestors(), MAX_WRAPPERS)):
-        if element.getparent() in holders:
-            return True
-        if (previous := element.getprevious()) is not None and previous in holders:
-            return True
-    return False
+def _follows_prose(element: Element, position: int, walk: Walk) -> bool:
+    before = walk.blocks[max(0, position - MAX_LINES_BETWEEN - 1) : position]
+    if any(len(one.text) >= MIN_PROSE and not one.node.hidden for one in before):
+        return True
+    return len(text_before(element)) >= MIN_PROSE  # it opens inside a paragraph
 
 
-def _outermost(control: Element, label: str) -> Element:
-    """Return the control with the wrappers that hold nothing else."""
-    for wrapper in ancestors(control):
-        if (wrapper.text or "").strip() or (control.tail or "").strip():
+def _hidden_from(first: Element, visibility: Visibility) -> Iterator[Element]:
+    """Yield a hidden element, and those that follow it with no shown text between."""
+    yield first
+    for sibling in islice(first.itersiblings(), MAX_SMALL_ELEMENT):
+        if not shown_opening(sibling):
+            continue
+        if not visibility.hides(sibling, attributes_of(sibling)):
             break
-        if opening_text(wrapper) != label:
-            break
-        control = wrapper
-    return control
+        yield sibling
 
 
-def _is_hidden(element: Element, visibility: Visibility) -> bool:
-    return visibility.hides(element, attributes_of(element))
-
-
-def _named_by(control: Element, outermost: Element) -> Iterator[Element]:
-    """Yield the neighbours whose id a control gives as its target."""
-    targets = (control.get(name, "").lstrip("#") for name in _TARGET_ATTRIBUTES)
-    names = {name for target in targets for name in target.split()}
-    for preceding in (True, False) if names else ():
-        siblings = islice(outermost.itersiblings(preceding=preceding), MAX_STEPS)
-        yield from (one for one in siblings if one.get("id") in names)
-
-
-def _hidden_beside(control: Element, visibility: Visibility) -> Iterator[Element]:
-    """Yield the hidden elements just before and after a control, in order."""
-
-    def run_of(siblings: Iterator[Element]) -> list[Element]:
-        near = islice(siblings, MAX_SMALL_ELEMENT)
-        return list(takewhile(lambda one: _is_hidden(one, visibility), near))
-
-    previous, parent = control.getprevious(), control.getparent()
-    before = run_of(control.itersiblings(preceding=True))
-    if not before and previous is not None:  # the fold may end the text's container
-        before = run_of(previous.iterchildren(reversed=True))
-    after = run_of(control.itersiblings())
-    if not after and parent is not None and control.getnext() is None:
-        after = run_of(parent.itersiblings())  # the control may end a paragraph
-    yield from reversed(before)
-    yield from after
+def _prose_length(element: Element) -> int:
+    """Return the length of an element's text, unless that is mostly links."""
+    length = len(opening_text(element))
+    links = islice(element.iter("a"), MAX_SMALL_ELEMENT)
+    return length if 2 * sum(map(len, map(opening_text, links))) < length else 0
 
 
 def _may_be_story(element: Element) -> bool:
@@ -117,13 +89,48 @@ def _may_be_story(element: Element) -> bool:
         return False
     if _NO_STORY_NAME.search(label_of(element)):
         return False
+    inside = islice(element.iter(), MAX_SMALL_ELEMENT)
+    if any(one.get("itemprop") in _CREDITS for one in inside):
+        return False  # microdata for search engines
     return next(element.iter(*_NO_STORY_TAGS), None) is None
 
 
-def _follows_prose(element: Element) -> bool:
-    # The fold may begin in the middle of a paragraph.
-    parent = element.getparent()
-    start = parent if parent is not None and parent.tag == "p" else element
-    before = islice(start.itersiblings(preceding=True), MAX_STEPS)
-    texts = (text_before(element), *map(opening_text, before))
-    return any(len(text) >= MIN_PROSE for text in texts)
+def _controls_of(folded: list[Element]) -> Iterator[Element]:
+    """Yield the controls just before and after a fold, and those that name it."""
+    before, after = _neighbour(folded[0], preceding=True), _neighbour(folded[-1])
+    near = [one for one in (before, after) if one is not None]
+    if before is not None:  # a control may end the last paragraph that is shown
+        last = islice(before.iterchildren(reversed=True), 1)
+        near += (one for one in last if not (one.tail or "").strip())
+    for neighbour in near:
+        if len(opening_text(neighbour)) <= MAX_LABEL:
+            yield from filter(_is_control, islice(neighbour.iter(), MAX_STEPS))
+    if name := folded[0].get("id"):
+        *_, around = folded[0], *islice(folded[0].iterancestors(), MAX_WRAPPERS)
+        for control in islice(around.iter("button", "a"), MAX_SMALL_ELEMENT):
+            targets = " ".join(control.get(one, "") for one in _TARGET_ATTRIBUTES)
+            if name in targets.replace("#", " ").split() and _is_control(control):
+                yield control
+
+
+def _neighbour(element: Element, preceding: bool = False) -> Element | None:
+    """Return the nearest element with text on one side of an element."""
+    for level in (element, *islice(ancestors(element), MAX_WRAPPERS)):
+        for sibling in islice(level.itersiblings(preceding=preceding), MAX_STEPS):
+            if shown_opening(sibling) or [*sibling.iter("button")]:
+                return sibling
+    return None
+
+
+def _is_control(element: Element) -> bool:
+    label = opening_text(element)
+    if len(label) > MAX_LABEL or not any(map(str.isalpha, label)):
+        return False
+    if _OTHER_CONTROL_NAME.search(label_of(element)):
+        return False
+    if links := [*element.iter("a")]:
+        is_local = element.get("href", "#").startswith(("#", "javascript:"))
+        return links == [element] and is_local
+    if element.tag in ("button", "label") or element.get("role") == "button":
+        return True
+    return bool(_CONTROL_NAME.search(label_of(element)))

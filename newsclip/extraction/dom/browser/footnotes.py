@@ -1,12 +1,12 @@
 """Footnotes: marks that must not join the word before them, and their notes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from urllib.parse import unquote
 
-from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.model import Element, Node
 from newsclip.extraction.dom.tags import BLOCK_LEVEL, HEADINGS
 from newsclip.extraction.dom.text import printable
 from newsclip.extraction.dom.tree import (
@@ -18,13 +18,19 @@ from newsclip.extraction.dom.tree import (
     opening_text,
     text_before,
 )
+from newsclip.extraction.dom.walk import Walk
 
-MAX_LINKS = 2000
+MAX_MARKS = 2000
+MAX_MARK = len(" [xviii] ")
+MAX_WRAPPERS = 3  # as in <sup><a><span>
 MAX_NOTE = 2000  # characters; a link to more is a link to a section
 
 _MARK = re.compile(r"[\[(]?(\d{1,3}|[*†‡§]{1,3}|[a-z]|[ivx]{2,5})[\]).]?")
 _NOTE_NAME = re.compile(r"note|fn|ftn|edn|cite")
 _INLINE_NOTE_NAME = re.compile(r"(?:foot|side|margin)-?note")
+_NOTES_NAME = re.compile(r"(?:foot|end)-?note")
+_MARK_NAME = re.compile(r"foot-?note|note-?ref|fn-?ref|vertical-align: ?super")
+_NOTE_TAGS = ("aside", "section", "div", "footer", "ol", "ul", "p")
 _BACK_ARROWS = ("↩", "↑", "^", "⤴", "↵")
 
 
@@ -34,41 +40,77 @@ class Footnote:
     note: Element
 
 
-def mark_footnotes(root: Element, links: Sequence[Element]) -> list[Footnote]:
-    """Write each mark as "[1]", and return the marks whose notes are on the page."""
-    marks = {link: sign for link in links[:MAX_LINKS] if (sign := _sign_of(link))}
+def mark_footnotes(walk: Walk) -> list[Footnote] | None:
+    """Write each mark as "[1]", and return the marks whose notes are on the page.
+
+    Return None if the page has no marks, and so is as it was.
+    """
+    marks = dict(islice(_marks(walk), MAX_MARKS))
+    moved = _move_inline_notes(walk)
     if not marks:
-        return []
-    targets = {one.get("name"): one for one in root.iterfind(".//a[@name]")}
-    targets |= {one.get("id"): one for one in root.iterfind(".//*[@id]")}
+        return moved or None
+    targets = {one.get("name"): one for one in walk.root.iterfind(".//a[@name]")}
+    targets |= {one.get("id"): one for one in walk.root.iterfind(".//*[@id]")}
     footnotes = []
     for mark, sign in marks.items():
         note = _note_at(targets.get(unquote(_fragment(mark))))
         # A plain "[12]" cites a work in a bibliography, which is no part of the text.
         if note is not None and _is_marked_up(mark) and note not in ancestors(mark):
             footnotes.append(Footnote(mark, note))
-        before = text_before(mark).strip()
-        if not before.endswith(("[", "(")) and before not in (",", "-", "–"):
-            mark.text = f"[{sign}]"
-            del mark[:]
+        if mark.tag != "sup":  # which may be a power, and stands apart as it is
+            _bracket(mark, sign)
     for note in {footnote.note for footnote in footnotes}:
         _tidy_backlinks(note, marks)
-    return footnotes
+    if unlinked := [mark for mark in marks if not _fragment(mark)]:
+        footnotes += (Footnote(unlinked[0], note) for note in _named_notes(walk))
+    return footnotes + moved
+
+
+def _marks(walk: Walk) -> Iterator[tuple[Element, str]]:
+    """Yield each footnote's mark, with its number or sign."""
+    for run, parent in zip(walk.runs, walk.run_nodes, strict=True):
+        if len(run) > MAX_MARK or not (found := _MARK.fullmatch(run.strip())):
+            continue
+        around = islice(parent.lineage(), MAX_WRAPPERS)
+        inline = takewhile(lambda node: node.tag not in BLOCK_LEVEL, around)
+        nodes = [one for one in inline if _MARK.fullmatch(walk.text_of(one))]
+        links = [one for one in nodes if _fragment(one.element)]
+        for node in links or nodes:
+            if _is_mark(node, found[1]):
+                yield node.element, found[1]
+                break
+
+
+def _is_mark(node: Node, sign: str) -> bool:
+    if not (before := text_before(node.element)):
+        return False
+    if fragment := _fragment(node.element):
+        is_numbered = fragment.endswith(sign) and not before[-1].isspace()
+        runs_on = before[-1].isdecimal() and sign.isdecimal() and sign != "0"
+        return is_numbered or runs_on or _is_marked_up(node.element)
+    name = " ".join(node.attributes.values()).lower()
+    return node.tag == "sup" or bool(_MARK_NAME.search(name))
+
+
+def _bracket(mark: Element, sign: str) -> None:
+    before = text_before(mark).strip()
+    if not before.endswith(("[", "(")) and before not in (",", "-", "–"):
+        mark.text = f"[{sign}]"
+        del mark[:]
+
+
+def _named_notes(walk: Walk) -> Iterator[Element]:
+    """Yield what is named as footnotes, for marks that link to nothing."""
+    for node in walk.nodes:
+        name = f"{node.label} {node.attributes.get('role')}"
+        if node.tag in _NOTE_TAGS and _NOTES_NAME.search(name):
+            length = sum(map(len, walk.runs[node.start : node.end][:MAX_NOTE]))
+            if length <= MAX_NOTE:
+                yield node.element
 
 
 def _fragment(link: Element) -> str:
     return link.get("href", "").partition("#")[2]
-
-
-def _sign_of(link: Element) -> str | None:
-    """Return the number or sign of a link that is a footnote's mark."""
-    if link.text and len(link.text.strip()) > len("[xviii]"):
-        return None
-    found = _MARK.fullmatch(opening_text(link))
-    if not found or not (before := text_before(link)):
-        return None
-    is_attached = not before[-1].isspace() and _fragment(link).endswith(found[1])
-    return found[1] if is_attached or _is_marked_up(link) else None
 
 
 def _is_marked_up(link: Element) -> bool:
@@ -84,6 +126,8 @@ def _note_at(target: Element | None) -> Element | None:
         return None
     blocks = (one for one in (target, *ancestors(target)) if one.tag in BLOCK_LEVEL)
     note = next(blocks, None)
+    if note is not None and note.tag == "dt":
+        note = note.getnext()
     if note is None or note.tag in HEADINGS or len(opening_text(note)) > MAX_NOTE:
         return None
     return note
@@ -108,10 +152,11 @@ def _tidy_backlinks(note: Element, marks: dict[Element, str]) -> None:
             empty(link)
 
 
-def move_inline_notes(root: Element) -> list[Footnote]:
+def _move_inline_notes(walk: Walk) -> list[Footnote]:
     """Move a note that is written inside its sentence to below the paragraph."""
     footnotes = []
-    for mark in list(islice(root.iter("sup", "label"), MAX_LINKS)):
+    marks = [node.element for node in walk.nodes if node.tag in ("sup", "label")]
+    for mark in marks[:MAX_MARKS]:
         after = (one for one in islice(mark.itersiblings(), 2) if one.tag != "input")
         inline = next(after, None)
         if inline is None or inline.tag != "span" or (mark.tail or "").strip():

@@ -1,12 +1,13 @@
 """Writing out a body that only the page's scripts would, from the page's state."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
+from typing import cast
 
 from lxml import etree
 
 from newsclip.extraction.dom.browser.state import Story, find_story
-from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.model import Block, Element
 from newsclip.extraction.dom.tree import (
     MAX_STEPS,
     ancestors,
@@ -15,11 +16,10 @@ from newsclip.extraction.dom.tree import (
     new_element,
     opening_text,
 )
-from newsclip.extraction.dom.visibility import Visibility
 from newsclip.extraction.dom.walk import Walk
 
 # Lengths are in characters.
-AMPLE_PROSE = 2000  # in paragraphs; such a page has its story in its markup
+AMPLE_PROSE = 2000  # such a page has its story in its markup
 MIN_PARAGRAPH = 80
 MIN_BODY = 250
 MAX_CREDITS = 200  # of a byline or a standfirst
@@ -28,39 +28,49 @@ MAX_COMPARED_PARAGRAPHS = 500
 MAX_SHOWN_SHARE = 0.6  # of the body; a page that shows more is left as it is
 
 _PANEL_TAGS = ("aside", "nav", "footer")
+# Inertia, Astro and others keep the state in an attribute.
+_STATE_IN_ATTRIBUTES = etree.XPath(
+    f"//@*[starts-with(., '{{')][string-length() > {MIN_BODY}]"
+)
 _NOT_FREE = re.compile(r'"isAccessibleForFree"\s*:\s*"?[Ff]alse')
 
 
-def insert_body_from_state(root: Element, url: str | None, max_elements: int) -> None:
+def insert_body_from_state(walk: Walk, url: str | None, max_elements: int) -> bool:
     """Insert the story in the page's state, if the page shows little of it."""
-    prose = _prose_length(root)
+    root, prose = walk.root, _prose_length(walk)
     if prose >= AMPLE_PROSE:
-        return
+        return False
     scripts = [
         script.text or ""
         for script in root.iter("script")
         if "ld+json" not in script.get("type", "")
     ]
+    if prose < MIN_BODY:
+        scripts += cast(list[str], _STATE_IN_ATTRIBUTES(root))
     slug = re.split("[?#]", url or "")[0].rstrip("/").rpartition("/")[2]
-    story = find_story(scripts, _titles(root), slug)
+    story = find_story(scripts, _titles(root), slug, is_bare=prose < MIN_BODY)
     if story is None or story.html.count("<") > max_elements:
-        return
+        return False
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     markup = f"<body>{story.html}".encode(errors="replace")
     body = etree.fromstring(markup, parser).find("body")
-    if body is not None and _is_missing(root, story, body, prose):
-        _insert(root, story.title, body)
+    if body is None or not _is_missing(walk, story, body, prose):
+        return False
+    _insert(root, story.title, body)
+    return True
 
 
-def _prose_length(root: Element) -> int:
-    """Return the length of the page's paragraphs, counting no further than needed."""
-    total = 0
-    for paragraph in root.iter("p"):
-        if (length := len(opening_text(paragraph))) >= MIN_PARAGRAPH:
-            total += length
-        if total >= AMPLE_PROSE:
-            break
-    return total
+def _prose_length(walk: Walk) -> int:
+    """Return the length of the page's paragraphs, less the teasers below links."""
+
+    def is_link(block: Block) -> bool:
+        return all(node.linked for node in walk.run_nodes[block.start : block.end])
+
+    return sum(
+        len(block.text)
+        for before, block in pairwise(walk.blocks[:1] + walk.blocks)
+        if len(block.text) >= MIN_PARAGRAPH and not (is_link(before) or is_link(block))
+    )
 
 
 def _titles(root: Element) -> list[str]:
@@ -69,27 +79,28 @@ def _titles(root: Element) -> list[str]:
     return titles if declared is None else [*titles, declared.get("content", "")]
 
 
-def _is_missing(root: Element, story: Story, body: Element, prose: int) -> bool:
+def _is_missing(walk: Walk, story: Story, body: Element, prose: int) -> bool:
     """Return whether the page lacks much of a body, and not for a paywall's sake."""
     paragraphs = [*map(opening_text, islice(body.iter("p"), MAX_COMPARED_PARAGRAPHS))]
     length = sum(map(len, paragraphs))
     if length < MIN_BODY:
         return False
-    page = " ".join(block.text for block in Walk(root, Visibility(root)).blocks)
+    page = " ".join(block.text for block in walk.blocks)
     shown = sum(len(text) for text in paragraphs if text[:COMPARED] in page)
     if not shown:
         return story.is_certain or prose < MIN_BODY
-    is_paywalled = any(_NOT_FREE.search(one.text or "") for one in root.iter("script"))
+    scripts = walk.root.iter("script")
+    is_paywalled = any(_NOT_FREE.search(one.text or "") for one in scripts)
     return shown <= MAX_SHOWN_SHARE * length and not is_paywalled
 
 
 def _insert(root: Element, title: str, body: Element) -> None:
     """Put a body in place of its shown paragraphs, or else below the headline."""
-    texts = set(map(opening_text, body.iter("p")))
+    texts = {opening_text(one)[:COMPARED] for one in body.iter("p")}
     shown = [
         one
         for one in root.iter("p")
-        if len(text := opening_text(one)) >= MIN_PARAGRAPH and text in texts
+        if len(text := opening_text(one)) >= MIN_PARAGRAPH and text[:COMPARED] in texts
     ]
     body.tag = "div"
     if shown:

@@ -3,7 +3,7 @@
 from itertools import islice, pairwise
 
 from newsclip.extraction.dom.counts import STOPS
-from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.model import Element, Node
 from newsclip.extraction.dom.tags import BLOCK_LEVEL
 from newsclip.extraction.dom.tree import (
     ancestors,
@@ -14,35 +14,72 @@ from newsclip.extraction.dom.tree import (
     text_after,
     text_before,
 )
+from newsclip.extraction.dom.walk import Walk
 
 MAX_TERM = 80  # characters
 MIN_SENTENCE = 40  # characters around a term
-MAX_FORMULAS = 2000
+MIN_CARD_WORDS = 4
+MAX_TERMS = MAX_FORMULAS = 2000
 
 _SENTENCE_ENDS = (*STOPS, ":", "：", "”", "»")
 
 
-def show_terms_in_buttons(root: Element) -> None:
-    """Show a button that stands inside a sentence, as a glossary's terms do."""
-    for button in list(root.iter("button")):
-        before, after = text_before(button).strip(), text_after(button)
-        if (
-            not (before or after)
-            or not 0 < len(term := opening_text(button)) <= MAX_TERM
-        ):
-            continue
-        line = next((one for one in ancestors(button) if one.tag in BLOCK_LEVEL), None)
-        if line is None or len(opening_text(line)) < MIN_SENTENCE:
-            continue
-        goes_on = after and not after[0].isupper()
-        if term.isdecimal() and not text_before(button)[-1:].isspace():
-            empty(button)  # a footnote's mark
-            button.text = f"[{term}]" if before else None
-        elif not goes_on and (not before or before.endswith(_SENTENCE_ENDS)):
-            continue
-        elif term[0].isupper() and text_before(button)[-1:].islower():
-            button.addprevious(new_element("span", " "))  # a margin stood for it
-        button.tag = "span"
+def mend_sentences(walk: Walk) -> bool:
+    """Show the terms in buttons, and drop the cards that pop up beside a term."""
+    terms = [one for one in walk.buttons[:MAX_TERMS] if _show_term(one, walk)]
+    links = (link.element for link in walk.links if _precedes_span(link, walk))
+    cards = [one for one in map(_card_of, [*terms, *links]) if one is not None]
+    for card in cards:
+        empty(card)
+    return bool(terms or cards)
+
+
+def _show_term(button: Element, walk: Walk) -> bool:
+    """Show a button if it stands inside a sentence, as a glossary's terms do."""
+    before, after = text_before(button), text_after(button)
+    if not (before or after):
+        return False
+    line = next((one for one in ancestors(button) if one.tag in BLOCK_LEVEL), None)
+    if line is None or len(opening_text(line)) < MIN_SENTENCE:
+        return False
+    blocks = Walk(button, walk.visibility).blocks
+    term = " ".join(block.text for block in blocks if not block.node.hidden)
+    if not 0 < len(term) <= MAX_TERM:
+        return False
+    goes_on = after and not after[0].isupper()
+    if term.isdecimal() and not before[-1:].isspace():
+        if not before:
+            return False
+        button.set("role", "doc-noteref")
+    elif not goes_on and (not before or before.strip().endswith(_SENTENCE_ENDS)):
+        return False
+    elif term[0].isupper() and before[-1:].islower():
+        button.addprevious(new_element("span", " "))  # a margin stood for it
+    button.tag = "span"
+    return True
+
+
+def _precedes_span(link: Node, walk: Walk) -> bool:
+    if link.after == len(walk.nodes):
+        return False
+    following = walk.nodes[link.after]
+    return following.tag == "span" and following.parent is link.parent
+
+
+def _card_of(term: Element) -> Element | None:
+    """Return the element that describes a term, or whose words run into it."""
+    card = term.getnext()
+    if card is None or card.tag != "span" or (term.tail or "").strip():
+        return None
+    after, text = text_after(card), opening_text(card)
+    is_in_sentence = after and len(text_before(term) + after) >= MIN_SENTENCE
+    if not is_in_sentence or len(text.split()) < MIN_CARD_WORDS:
+        return None
+    names = f"{term.get('aria-describedby')} {term.get('aria-controls')}".split()
+    if card.get("id", "") in names or card.get("aria-hidden") == "true":
+        return card
+    ending = "".join(map(str, term.itertext())) + (term.tail or "")
+    return card if ending[-1:].isalpha() and (card.text or text)[0].isupper() else None
 
 
 def keep_one_copy_of_formulas(root: Element) -> None:
@@ -50,17 +87,21 @@ def keep_one_copy_of_formulas(root: Element) -> None:
 
     KaTeX, MathJax and MediaWiki all write both. Only MathML is in reading order.
     """
-    for formula in list(islice(root.iter("math"), MAX_FORMULAS)):
-        _part_numbers(formula)
-        for holder in (formula, *islice(ancestors(formula), 1)):
-            if (drawn := _drawn_copy(holder)) is not None:
-                empty(drawn)
-                holder.attrib.clear()  # they hide it from the eye
-                holder.tag = "span"
-                break
-    for source in list(root.iter("script")):
-        if source.get("type", "").startswith("math/tex"):
-            _show_tex(source)
+    for formula in list(islice(root.iter("math", "script"), MAX_FORMULAS)):
+        if formula.tag == "math":
+            _show_mathml(formula)
+        elif formula.get("type", "").startswith("math/tex"):
+            _show_tex(formula)
+
+
+def _show_mathml(formula: Element) -> None:
+    _part_numbers(formula)
+    for holder in (formula, *islice(ancestors(formula), 1)):
+        if (drawn := _drawn_copy(holder)) is not None:
+            empty(drawn)
+            holder.attrib.clear()  # they hide it from the eye
+            holder.tag = "span"
+            break
 
 
 def _show_tex(source: Element) -> None:
@@ -83,8 +124,11 @@ def _drawn_copy(holder: Element) -> Element | None:
         after if not (holder.tail or "").strip() else None,
         before if before is not None and not (before.tail or "").strip() else None,
     )
-    drawn = (one for one in touching if one is not None and one.get("aria-hidden"))
-    return next(drawn, None)
+    return next((one for one in touching if one is not None and _is_drawn(one)), None)
+
+
+def _is_drawn(element: Element) -> bool:
+    return bool(element.get("aria-hidden")) or "katex-html" in label_of(element)
 
 
 def _part_numbers(formula: Element) -> None:

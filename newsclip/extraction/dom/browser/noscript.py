@@ -32,10 +32,15 @@ def show_prose(root: Element) -> None:
     inside = {one for noscript in chosen for one in noscript.iter("p")}
     shown = {opening_text(one) for one in root.iter("p") if one not in inside}
     for paragraph in inside:
-        if (text := opening_text(paragraph)) and text in shown:
+        text = opening_text(paragraph)
+        if text and (text in shown or _is_request(text)):
             empty(paragraph)
     for noscript in chosen:
         move_content(noscript, noscript)
+
+
+def _is_request(text: str) -> bool:
+    return len(text) < 2 * MIN_PROSE and "javascript" in text.lower()
 
 
 def _has_prose(noscript: Element) -> bool:

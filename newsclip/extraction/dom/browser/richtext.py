@@ -18,9 +18,12 @@ _KIND_KEYS = (
     "_type",
     "__typename",
     "blockName",
+    "kind",
 )
 _CONTENT_KEYS = """rendered html innerHTML text value content children items blocks
-    content_elements paragraphs body data model json root document""".split()
+    content_elements paragraphs body data model json root document props
+    attributes fields""".split()
+_STORY_KEYS = frozenset({"slug", "headline", "headlines"})
 _SKIPPED_KIND = re.compile(
     r"image|photo|picture|gallery|video|audio|embed|related|promo|teaser|newsletter"
     r"|interstitial|advert|^ad(?:$|[_-]|slot|unit)"
@@ -45,13 +48,17 @@ def to_html(value: Any, in_line: bool = False, depth: int = 0) -> str:
     if depth > MAX_DEPTH:
         return ""
     if isinstance(value, list):
+        match value:
+            case ["$", str(name), _, dict(props)]:  # an element in React's payload
+                element = {"type": name, "children": props.get("children")}
+                return "" if name == "h1" else to_html(element, in_line, depth + 1)
         return "".join(to_html(item, in_line, depth + 1) for item in value)
     if not isinstance(value, dict):
         return ""
     kinds = (value[key] for key in _KIND_KEYS if isinstance(value.get(key), str))
     kind = next(kinds, "").lower()
     # An object with a title of its own is another story.
-    if _SKIPPED_KIND.search(kind) or (depth and "slug" in value):
+    if _SKIPPED_KIND.search(kind) or (depth and not _STORY_KEYS.isdisjoint(value)):
         return ""
     if kind in ("hardbreak", "hard_break", "linebreak"):
         return "<br>"

@@ -8,23 +8,32 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import unescape
-from typing import Any
 
 from newsclip.extraction.dom.browser.richtext import to_html
+from newsclip.extraction.dom.browser.scripts import (
+    Record,
+    json_values,
+    records_in,
+    with_whole_payload,
+)
+from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.text import clean_text
 
 MIN_TITLE, MAX_TITLE = 12, 200  # characters
-MAX_FAILURES = 50  # places in a script that only look like JSON
+MIN_PARAGRAPH = 60  # characters
+MIN_PARAGRAPHS = 3  # of a body that is not named as one, or that has no title
+MIN_SHARED_WORDS = 2  # between a headline and a body, in state that has no title
 
-_JSON_START = re.compile(r'\{\s*"|(?<=[:=(,\[])\s*"')
-_ROW_PREFIX = re.compile(r"^\w+:T\w+,")  # of text in React's server payload
-_TITLE_KEYS = ("headline", "headlines", "title", "name", "hed", "Title", "Headline")
+_SENTENCE_ENDS = (*STOPS, *'"”»」')
+_LONG_WORD = re.compile(r"\w{5,}")
+_TITLE_KEY = re.compile(r"headline|tit(?:le|el|re|ul|ol)|^(?:name|hed|header|seo)$")
 _ADDRESS_KEYS = ("slug", "url", "path", "uri", "canonical_url")
-_BODY_KEY = re.compile(r"body|content|text|html|blocks|paragraphs|story|elements")
+_BODY_KEY = re.compile(
+    r"body|content|text|html|blocks|paragraphs|story|elements|^children$"
+)
 _NO_BODY_KEY = re.compile(r"related|recommend|comment|teaser|promo|next|prev|author")
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,65 +44,53 @@ class Story:
 
 
 def find_story(
-    scripts: Sequence[str], titles: Sequence[str], slug: str
+    scripts: Sequence[str], titles: Sequence[str], slug: str, is_bare: bool
 ) -> Story | None:
-    """Return the story with one of these titles, or with this end of an address."""
+    """Return the story with one of these titles, or with this end of an address.
+
+    The state of a page that `is_bare` of prose need not have either.
+    """
     slug = slug if len(slug) >= MIN_TITLE else ""
     words = {max(re.split(r"\W", title), key=len) for title in titles}
     signs = {slug, *words, *(json.dumps(word)[1:-1] for word in words)} - {""}
-    likely = (one for one in scripts if any(sign in one for sign in signs))
-    values = [value for script in likely for value in _json_values(script)]
-    records = list(_records(values))
+    likely = (
+        one
+        for one in with_whole_payload(scripts)
+        if (is_bare and one.startswith("{")) or any(sign in one for sign in signs)
+    )
+    values = [value for script in likely for value in json_values(script)]
+    records = [(record, _title_of(record, titles)) for record in records_in(values)]
 
     stories = [
-        Story(title, to_html(body), is_certain=True)
-        for record in records
-        if (title := _title_of(record))
-        and (_is_among(title, titles) or _has_address(record, slug))
-        for body in _bodies_of(record)
+        story
+        for record, title in records
+        if title and (_is_among(title, titles) or _has_address(record, slug))
+        for story in _stories_in(record, title)
     ]
-    longest = max(stories, key=lambda story: len(story.html), default=None)
-    if longest and len(longest.html) > MAX_TITLE:
-        return longest
-    return _lone_story([one for one in values if isinstance(one, str)], records, titles)
+    if stories:
+        return max(stories, key=lambda story: (story.is_certain, len(story.html)))
+    strings = [one for one in values if isinstance(one, str)]
+    return _lone_story(strings, records, titles, is_bare)
 
 
-def _json_values(script: str) -> Iterator[Any]:
-    """Yield the JSON objects in a script, the strings beside them, and their JSON."""
-    decoder, at, failures = json.JSONDecoder(strict=False), 0, 0
-    while failures < MAX_FAILURES and (found := _JSON_START.search(script, at)):
-        start = found.start() if found[0][0] == "{" else found.end() - 1
-        try:
-            value, at = decoder.raw_decode(script, start)
-        except (ValueError, RecursionError):
-            at, failures = found.end(), failures + 1
-            continue
-        if isinstance(value, str) and '{"' in value:
-            yield from _json_values(value)
-        else:
-            yield value
+def _texts_named_title(record: Record) -> Iterator[str]:
+    for key in filter(_is_title_key, record):
+        value = record[key]
+        # WordPress has {"rendered": …}, and Arc {"basic": …}.
+        for text in value.values() if isinstance(value, dict) else [value]:
+            if isinstance(text, str) and MIN_TITLE <= len(text) <= MAX_TITLE:
+                yield text
 
 
-def _records(values: list[Any]) -> Iterator[Record]:
-    waiting = list(values)
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, dict):
-            yield value
-            waiting += value.values()
-        elif isinstance(value, list):
-            waiting += value
+def _title_of(record: Record, titles: Sequence[str]) -> str | None:
+    """Return a record's title: of several, the one that the page has."""
+    texts = [clean_text(unescape(text)) for text in _texts_named_title(record)]
+    return max(texts, key=lambda text: _is_among(text, titles)) if texts else None
 
 
-def _title_of(record: Record) -> str | None:
-    for key in _TITLE_KEYS:
-        if key in record:
-            value = record[key]
-            # WordPress has {"rendered": …}, and Arc {"basic": …}.
-            for text in value.values() if isinstance(value, dict) else [value]:
-                if isinstance(text, str) and MIN_TITLE <= len(text) <= MAX_TITLE:
-                    return clean_text(unescape(text))
-    return None
+@lru_cache(maxsize=4096)
+def _is_title_key(key: str) -> bool:
+    return bool(_TITLE_KEY.search(key.lower()))
 
 
 def _is_among(text: str, titles: Sequence[str]) -> bool:
@@ -108,23 +105,47 @@ def _has_address(record: Record, slug: str) -> bool:
     )
 
 
-def _bodies_of(record: Record) -> Iterator[Any]:
+def _stories_in(record: Record, title: str) -> Iterator[Story]:
     for key, value in record.items():
-        if _BODY_KEY.search(key.lower()) and not _NO_BODY_KEY.search(key.lower()):
-            yield value
+        if _NO_BODY_KEY.search(key.lower()):
+            continue
+        html, is_named = to_html(value), bool(_BODY_KEY.search(key.lower()))
+        if len(html) > MAX_TITLE and (is_named or _is_prose(html)):
+            yield Story(title, html, is_certain=is_named)
+
+
+def _is_prose(html: str) -> bool:
+    sentences = (one for one in html.split("</p>") if len(one) > MIN_PARAGRAPH)
+    return sum(one.endswith(_SENTENCE_ENDS) for one in sentences) >= MIN_PARAGRAPHS
 
 
 def _lone_story(
-    strings: list[str], records: list[Record], titles: Sequence[str]
+    strings: list[str],
+    records: list[tuple[Record, str | None]],
+    titles: Sequence[str],
+    is_bare: bool,
 ) -> Story | None:
-    """Return the only string of paragraphs, in state that has the title elsewhere."""
-    names = [*filter(None, map(_title_of, records)), *strings]
+    """Return the only body that has no title beside it."""
+    names = [*(title for _, title in records if title), *strings]
     title = next((one for one in names if _is_among(one, titles)), None)
-    if title is None:
+    if not (title or (is_bare and titles)):
         return None
-    untitled = (record for record in records if not _title_of(record))
+    untitled = [record for record, own in records if not own]
     texts = [*strings, *(one for record in untitled for one in record.values())]
     bodies = {one for one in texts if isinstance(one, str) and one.count("</p>") > 1}
+    if is_bare and not bodies:
+        lists = (
+            value
+            for record in untitled
+            for key, value in record.items()
+            if isinstance(value, list) and _BODY_KEY.search(key.lower())
+        )
+        bodies = set(filter(_is_prose, map(to_html, lists)))
     if len(bodies) != 1:
         return None
-    return Story(title, _ROW_PREFIX.sub("", bodies.pop()), is_certain=False)
+    html = bodies.pop()
+    if not title:
+        title = min(titles, key=len)
+        if sum(word in html for word in _LONG_WORD.findall(title)) < MIN_SHARED_WORDS:
+            return None
+    return Story(title, html, is_certain=False)

@@ -11,7 +11,9 @@ from newsclip.extraction.dom.tree import empty, move_content, new_element
 MAX_MOVES = 2000  # each takes time in step with what it moves
 
 # React's instructions name a placeholder and its content: $RC("B:0","S:0").
-_INSTRUCTION = re.compile(r'\$R([CRS])\(\s*"([^"]{1,80})"\s*,\s*"([^"]{1,80})"')
+_INSTRUCTION = re.compile(
+    r"""\$R([CRS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})"""
+)
 _PLACEHOLDER_ID = re.compile(r"(.*)[BP](:[0-9a-f]+)")
 _BOUNDARY_COMMENT = re.compile(rb"<!--(/?)\$[?!~]?-->")
 
@@ -28,11 +30,17 @@ def is_streamed(root: Element) -> bool:
     return any("B:" in one.get("id", "") for one in root.iter("template"))
 
 
-def place_react_segments(root: Element) -> None:
+def place_templates(root: Element) -> None:
+    if templates := list(root.iter("template")):
+        _place_react_segments(root, templates)
+        _attach_shadow_roots(templates)
+
+
+def _place_react_segments(root: Element, templates: list[Element]) -> None:
     """Put each streamed segment where its placeholder stands."""
     placeholders = {
         name: template
-        for template in root.iter("template")
+        for template in templates
         if _PLACEHOLDER_ID.fullmatch(name := template.get("id", ""))
     }
     if not placeholders:
@@ -71,14 +79,10 @@ def _remove_fallback(placeholder: Element) -> None:
         fallback.append(sibling)
 
 
-def attach_shadow_roots(root: Element) -> None:
+def _attach_shadow_roots(templates: list[Element]) -> None:
     """Show each declarative shadow root, with its host's children in its slots."""
-    templates = [
-        one
-        for one in root.iter("template")
-        if one.get("shadowrootmode") or one.get("shadowroot")
-    ]
-    for template in reversed(templates[:MAX_MOVES]):  # inner ones first
+    roots = [t for t in templates if t.get("shadowrootmode") or t.get("shadowroot")]
+    for template in reversed(roots[:MAX_MOVES]):  # inner ones first
         host = template.getparent()
         if host is not None:
             _fill_slots(host, template)
