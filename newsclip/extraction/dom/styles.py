@@ -70,10 +70,14 @@ class Selector(NamedTuple):
     specificity: int
 
 
-Rules = dict[
-    str, list[Rule]
-]  # by a class, id or data attribute that they ask of an element
-Rank = tuple[bool, int, int]  # in the cascade: importance, specificity, position
+class Applied(NamedTuple):
+    """A rule that matches an element."""
+
+    rank: tuple[bool, int, int]  # in the cascade: importance, specificity, position
+    pattern: re.Pattern[str]  # that its declaration matches
+
+
+Rules = dict[str, list[Rule]]  # by a class, id or data attribute that they ask for
 
 
 class StyleSheet:
@@ -87,15 +91,44 @@ class StyleSheet:
         self._css = _COMMENT.sub("", "\n".join(sheets))
         self._hiding = self._index(HIDING + OFF_SCREEN + SHRINKING)
         self.hiding_names = frozenset(self._hiding)
+        self._names: dict[Element, set[str]] = {}
 
-    def hiding_pattern(self, element: Element) -> re.Pattern[str] | None:
-        """Return the pattern of the rule that hides an element, unless outranked."""
-        hiding = max(_matches(self._hiding, element), key=_rank, default=None)
-        if hiding is None:
-            return None
-        showing = map(_rank, _matches(self._showing, element))
-        is_outranked = any(rank > _rank(hiding) for rank in showing)
-        return None if is_outranked else hiding[0].declaration.re
+    def hiding_rule(self, element: Element) -> Applied | None:
+        """Return the highest of the rules that hide an element."""
+        applied = self._applied(self._hiding, element)
+        return max(applied, key=lambda one: one.rank, default=None)
+
+    def is_outranked(self, hiding: Applied, element: Element) -> bool:
+        showing = self._applied(self._showing, element)
+        return any(one.rank > hiding.rank for one in showing)
+
+    def _applied(self, rules: Rules, element: Element) -> Iterator[Applied]:
+        names = self._names_of(element)
+        for name in names:
+            named = rules.get(name[1:].rstrip("]"), ())
+            for selectors, found in named[-MAX_RULES_PER_NAME:]:
+                for own, around, specificity in _simple_selectors(selectors):
+                    if own <= names and self._lies_in(element, around):
+                        is_important = bool(_IMPORTANT.match(self._css, found.end()))
+                        yield Applied(
+                            (is_important, specificity, found.start()), found.re
+                        )
+
+    def _lies_in(self, element: Element, around: frozenset[str]) -> bool:
+        return not around or not around.difference(
+            *map(self._names_of, ancestors(element))
+        )
+
+    def _names_of(self, element: Element) -> set[str]:
+        """Return each simple selector that matches an element."""
+        if element not in self._names:
+            attributes = attributes_of(element)
+            names = {element.tag, f"#{attributes.pop('id', '')}"}
+            names.update([f".{name}" for name in attributes.pop("class", "").split()])
+            for name, value in attributes.items():
+                names.update((f"[{name}]", f"[{name}={value}]"))
+            self._names[element] = names
+        return self._names[element]
 
     @cached_property
     def _showing(self) -> Rules:
@@ -129,25 +162,6 @@ class StyleSheet:
             yield Rule(selectors, found)
 
 
-def _matches(rules: Rules, element: Element) -> Iterator[tuple[Rule, Selector]]:
-    names = _names(element)
-    for name in names:
-        for rule in rules.get(name[1:].rstrip("]"), ())[-MAX_RULES_PER_NAME:]:
-            for selector in _simple_selectors(rule.selectors):
-                if selector.names <= names and _lies_in(element, selector.around):
-                    yield rule, selector
-
-
-def _rank(match: tuple[Rule, Selector]) -> Rank:
-    (_, declaration), selector = match
-    is_important = _IMPORTANT.match(declaration.string, declaration.end()) is not None
-    return is_important, selector.specificity, declaration.start()
-
-
-def _lies_in(element: Element, around: frozenset[str]) -> bool:
-    return not around or not around.difference(*map(_names, ancestors(element)))
-
-
 @lru_cache(maxsize=256)
 def _simple_selectors(selectors: str) -> list[Selector]:
     """Return those in a list that name only tags, classes, ids and attributes."""
@@ -168,12 +182,3 @@ def _simple_selectors(selectors: str) -> list[Selector]:
 
 def _parts(selector: str) -> frozenset[str]:
     return frozenset(part.translate(_QUOTING) for part in _PART.findall(selector))
-
-
-def _names(element: Element) -> set[str]:
-    """Return each simple selector that matches an element."""
-    attributes = attributes_of(element)
-    classes = (f".{name}" for name in attributes.get("class", "").split())
-    present = (f"[{name}]" for name in attributes)
-    valued = (f"[{name}={value}]" for name, value in attributes.items())
-    return {element.tag, f"#{attributes.get('id')}", *classes, *present, *valued}

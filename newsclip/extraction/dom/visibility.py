@@ -80,8 +80,14 @@ class Visibility:
         )
 
     def _is_plain(self, classes: str) -> bool:
-        is_plain = self._styles.hiding_names.isdisjoint(classes.split()) and not (
-            _TELLING_NAME.search(classes.lower())
+        name = classes.lower()
+        is_named = _TELLING_NAME.search(name) and (
+            _SPOKEN_NAME.search(name)
+            or _CARD_NAME.search(name)
+            or not _HIDDEN_NAMES.isdisjoint(classes.split())
+        )
+        is_plain = not is_named and self._styles.hiding_names.isdisjoint(
+            classes.split()
         )
         if is_plain:
             self._plain_classes.add(classes)
@@ -93,19 +99,31 @@ class Visibility:
             return not _stands_for_picture(element)
         if _is_hover_card(element, name):
             return True
-        style = attributes.get("style", "")
-        if _NEEDED_NAME.search(name) or any(one.search(style) for one in SHOWING):
-            return False
         names = [attributes.get("id"), *attributes.get("class", "").split()]
         if element.tag == "span" and not _HIDDEN_NAMES.isdisjoint(names[1:]):
-            return not (_WIDER_SCREEN.search(name) or _stands_for_picture(element))
-        if self._styles.hiding_names.isdisjoint([*names, *attributes]):
+            is_hidden = not (_WIDER_SCREEN.search(name) or _stands_for_picture(element))
+        elif self._styles.hiding_names.isdisjoint([*names, *attributes]):
             return False
-        if not opening_text(element):  # icons and pictures are left to the methods
+        else:
+            is_hidden = self._is_hidden_by_sheet(element)
+        style = attributes.get("style", "")
+        return is_hidden and not (
+            _NEEDED_NAME.search(name) or any(one.search(style) for one in SHOWING)
+        )
+
+    def _is_hidden_by_sheet(self, element: Element) -> bool:
+        if not (len(element) or element.text):
             return False
-        if any(one.tag == "details" for one in ancestors(element)):  # an accordion
-            return False
-        return _is_hidden_by(self._styles.hiding_pattern(element), element)
+        hiding = self._styles.hiding_rule(element)
+        return (
+            hiding is not None
+            and _is_hidden_by(hiding.pattern, element)
+            and bool(
+                opening_text(element)
+            )  # icons and pictures are left to the methods
+            and not any(one.tag == "details" for one in ancestors(element))
+            and not self._styles.is_outranked(hiding, element)
+        )
 
     def _is_copy(self, element: Element) -> bool:
         """Return whether its neighbour has its letters too, as with a drop cap."""
