@@ -1,4 +1,4 @@
-"""CPU time beside trafilatura and a bare parse, growth with page size, and memory over many pages."""
+"""CPU time beside trafilatura and a bare parse, growth with size, and memory."""
 
 import resource
 import time
@@ -12,8 +12,7 @@ from benchmarks.extraction.systems import run_newsclip, run_trafilatura
 from benchmarks.extraction.tables import print_table
 from training.corpus import Row, read_set
 
-SETS = ("publishers", "wcxb", "snippets", "daniel")
-TURN = 25  # pages; the systems take turns, so that a slow spell of the machine falls on all
+SETS = ("us-news", "publishers", "wcxb", "snippets", "daniel")
 SCALES = (1, 2, 5, 10)
 MEMORY_MARKS = (1000, 5000, 10_000)
 
@@ -30,10 +29,7 @@ def measure(folder: Path) -> None:
         for key in times[SETS[0]]
     }
     for row in times.values():
-        row |= {
-            f"to {other}": row["newsclip"] / row[other]
-            for other in ("trafilatura", "bare parse")
-        }
+        row["times as fast"] = row["trafilatura"] / row["newsclip"]
     print_table("CPU ms a page", times, digits=2)
     _print_growth(sets["publishers"][:40])
 
@@ -47,11 +43,10 @@ def _times(rows: list[Row]) -> dict[str, float]:
     seconds: Counter[str] = Counter()
     for run in systems.values():
         run(rows[0])
-    for start in range(0, len(rows), TURN):
+    for row in rows:  # in turn, so that a slow spell of the machine falls on all
         for name, run in systems.items():
             began = time.process_time()
-            for row in rows[start : start + TURN]:
-                run(row)
+            run(row)
             seconds[name] += time.process_time() - began
     return {name: 1000 * seconds[name] / len(rows) for name in systems}
 
