@@ -8,7 +8,9 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from newsclip.extraction.render.clipping import direction_of
 from newsclip.output import printable
+from newsclip.viewer.reasons import in_words
 
 TEMPLATES = Environment(
     loader=PackageLoader("newsclip.viewer"),
@@ -18,6 +20,8 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+TEMPLATES.filters["direction"] = direction_of
+TEMPLATES.filters["in_words"] = in_words
 TEMPLATES.filters["thousands"] = "{:,}".format
 TEMPLATES.filters["counted"] = lambda count, one, many=None: (
     f"{count:,} {one if count == 1 else many or one + 's'}"

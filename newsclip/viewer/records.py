@@ -7,15 +7,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from typing import Any
-from unicodedata import bidirectional
 from urllib.parse import urlsplit
 
 from newsclip.article import SCHEMA
+from newsclip.extraction.render.clipping import direction_of
 from newsclip.output import printable
 from newsclip.urls import absolute_url, host_of
 
 LOW_CONFIDENCE = 0.7  # chosen by eye: where a story starts to be worth a look.
-_DIRECTION_SAMPLE = 300  # characters
 
 
 class Story:
@@ -36,7 +35,7 @@ class Story:
         self.modified = field("modified")
         self.fetched_at = field("fetched_at")
         self.language = field("language")
-        self.direction = _direction(self.title + text[:_DIRECTION_SAMPLE])
+        self.direction = direction_of(text or self.title)
         self.section = field("section")
         paragraphs = (f"<p>{escape(one)}</p>" for one in text.split("\n\n") if one)
         self.html = field("html") or "".join(paragraphs)  # not yet sanitised
@@ -116,9 +115,3 @@ def _texts(values: object) -> list[str]:
     return list(
         filter(None, map(_text, values if isinstance(values, list) else [values]))
     )
-
-
-def _direction(sample: str) -> str:
-    """By most of the letters, since a headline may open with a foreign name."""
-    classes = Counter(map(bidirectional, sample))
-    return "rtl" if classes["R"] + classes["AL"] > classes["L"] else "ltr"

@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import pairwise
 
 from newsclip.article import Article
 from newsclip.config import Config
+from newsclip.extraction.analysis import analyse
 from newsclip.extraction.pagination.merging import merge
 from newsclip.extraction.pagination.trimming import without_pager
-from newsclip.extraction.render.clipping import Portion, heading_html, portions
+from newsclip.extraction.render.clipping import (
+    Portion,
+    heading_html,
+    portions,
+    wrapper_html,
+)
 from newsclip.extraction.render.markdown import (
     element_to_markdown,
     opening_markdown,
@@ -16,11 +23,13 @@ from newsclip.extraction.render.markdown import (
 from newsclip.extraction.result import PageResult
 from newsclip.output import to_record
 from newsclip.viewer.document import write_document
-from newsclip.viewer.explanation import Explanation
+from newsclip.viewer.explanation import Explanation, Fixes
 from newsclip.viewer.records import Story
 from newsclip.viewer.sanitising import Sanitiser
 
-_ASSETS = "clip.css explanation.css tabs.js clip.js marking.js fixes.js".split()
+_ASSETS = (
+    "clip.css explanation.css tabs.js clip.js marking.js fixes.js blocks.js".split()
+)
 
 
 def story_page(
@@ -30,15 +39,25 @@ def story_page(
     remote: bool,
 ) -> bytes:
     """`pages` holds the URL and the markup of each page of the article."""
-    record = to_record(article, markdown=config.markdown)
+    record, options = to_record(article, markdown=config.markdown), config.options
     story, parts = Story(record), portions(article.text, article.html)
-    explanations = [
-        Explanation(html, url, article, config.options) for url, html in pages
+    results = [
+        analyse(html, url, article.method, options).result for url, html in pages
     ]
-    clean = Sanitiser(remote, config.options.video_hosts).clean
+    starts = _page_starts(article, results)
+    shares = [parts[start:end] for start, end in pairwise([*starts, None])]
+    texts = ["".join(part.text for part in share) for share in shares]
+    explanations = [
+        Explanation(html, url, article, text, options)
+        for (url, html), text in zip(
+            pages, texts or [article.text] * len(pages), strict=True
+        )
+    ]
+    clean = Sanitiser(remote, options.video_hosts).clean
     clipping = {
         "record": record,
         "parts": [_clip_part(part) for part in parts],
+        "wrapper": wrapper_html(article),
         "opening": opening_markdown(article),
         "source": {"markdown": source_markdown(article), "html": heading_html(article)},
     }
@@ -49,7 +68,8 @@ def story_page(
         story=story,
         lead=clean(_lead_picture(article)),
         parts=[(part.number, clean(part.html)) for part in parts],
-        page_starts=_page_starts(article, [one.result for one in explanations]),
+        page_starts={start: number for number, start in enumerate(starts[1:], 2)},
+        fixes=Fixes(explanations),
         explanations=explanations,
         clipping=clipping,
     )
@@ -72,15 +92,10 @@ def _lead_picture(article: Article) -> str:
     return "" if source in article.html else f"<figure><img {source}></figure>"
 
 
-def _page_starts(
-    article: Article, results: Sequence[PageResult]
-) -> dict[int, tuple[int, str | None]]:
-    """Map the position of each later page's first part to its number and URL."""
+def _page_starts(article: Article, results: Sequence[PageResult]) -> list[int]:
+    """Return the position of each page's first part, if the pages were joined."""
     pages = list(map(without_pager, results))
     if len(pages) < 2 or merge(pages, None).html != article.html:
-        return {}  # it was read from a view of the whole story on one page
+        return []  # one page, or a view of the whole story on one page
     heads = (merge(pages[:count], None) for count in range(1, len(pages)))
-    return {
-        len(portions(head.text, head.html)): (number, page.url)
-        for number, (head, page) in enumerate(zip(heads, pages[1:], strict=True), 2)
-    }
+    return [0, *(len(portions(head.text, head.html)) for head in heads)]

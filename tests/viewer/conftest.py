@@ -9,14 +9,33 @@ from newsclip.cli import main
 expect.set_options(timeout=15_000)  # only a failure waits so long
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Not for the session: while Playwright runs, no other test could start an event loop."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+SCREENS = {
+    "desktop": {"width": 1280, "height": 800},
+    "phone": {"width": 360, "height": 640},
+}
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request):
+    """Not for the session: Playwright keeps other tests from starting an event loop."""
+    path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if path is None:
-        pytest.skip("chromium is not on PATH")
+        pytest.skip(f"{request.param} is not on PATH")
+    # This channel drives an unpatched Firefox, through WebDriver BiDi.
+    channel = "moz-firefox" if request.param == "firefox" else None
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        launcher = getattr(playwright, request.param)
+        yield launcher.launch(executable_path=path, channel=channel)
+
+
+@pytest.fixture(params=SCREENS)
+def screen(request):
+    """Run a test at each width, as `browse(path, viewport=screen)`."""
+    return SCREENS[request.param]
 
 
 @dataclass
@@ -32,11 +51,9 @@ def browse(browser):
     contexts = []
 
     def open_file(path, fragment="", **options):
-        contexts.append(
-            browser.new_context(
-                permissions=["clipboard-read", "clipboard-write"], **options
-            )
-        )
+        if browser.browser_type.name == "chromium":
+            options["permissions"] = ["clipboard-read", "clipboard-write"]
+        contexts.append(browser.new_context(**options))
         tab = Tab(contexts[-1].new_page())
         tab.page.on(
             "request",
@@ -45,7 +62,7 @@ def browse(browser):
         tab.page.on(
             "console", lambda one: one.type == "error" and tab.errors.append(one.text)
         )
-        tab.page.on("pageerror", tab.errors.append)
+        tab.page.on("pageerror", lambda error: tab.errors.append(error))
         tab.page.goto(path.as_uri() + fragment)
         return tab
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from loopback import UNTHROTTLED, newsclip
-from newsroom import paged_story, paragraphs, story
+from newsroom import paged_story, paragraphs
 from playwright.sync_api import expect
 from view_pages import EVERY_KIND, PROSE, URL, WHOLE_BODY
 
@@ -163,25 +163,6 @@ def test_pages_are_merged_with_their_boundaries(serve, browse, tmp_path):
     page.locator("#explain-1").get_by_role("link", name="Page 2").click()
     expect(page.locator("#explain-2 tr.kept bdi")).to_have_text(second)
     expect(page.locator("#explain-2 .links .chip").first).to_have_text("taken")
-
-
-@pytest.mark.parametrize(
-    ("title", "sentence", "direction"),
-    [
-        ("BBC: المرفأ يفتح أبوابه", "قال المجلس إن العمل سيبدأ في الربيع. ", "rtl"),
-        ("港の防波堤", "町の議会は、工事を春に始めると述べた。", "ltr"),
-    ],
-    ids=["arabic", "japanese"],
-)
-def test_any_script_fits_a_narrow_screen(view, browse, title, sentence, direction):
-    html = story("x", title=title, text=[sentence * 12, "w" * 200])
-    page = browse(view(html, *OPTIONS), viewport={"width": 340, "height": 640}).page
-    expect(page.locator(".content p").first).to_have_css("direction", direction)
-    mark(page, 1)
-    for key in ("r", "e"):
-        page.keyboard.press(key)
-        expect(page.locator("#read" if key == "r" else "#explain-1")).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") == 340
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(view, browse):

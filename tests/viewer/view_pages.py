@@ -2,7 +2,9 @@ import json
 
 from newsroom import paragraphs, story
 
-from newsclip import extract
+from newsclip import Options, extract
+from newsclip.extraction.analysis import analyse
+from newsclip.extraction.pagination import Chain
 
 URL = "https://tide.example/news/sea-wall-vote"
 PROSE = paragraphs("wall", 6)
@@ -25,6 +27,16 @@ wall = 5</pre>
 <p>{PROSE[1]}</p>""",
 )
 
+APPEAL = "Readers like you keep this paper going, and a gift of any size will help us to report on the town."
+CORRECTION = "Corrected on Tuesday: the wall is five metres high."
+# `candidates` takes all of a container and nothing outside it, so it gets both of these wrong.
+MISREAD = story(
+    "wall", text=["BODY"], aside=f'<p class="correction">{CORRECTION}</p>'
+).replace(
+    "<p>BODY</p>",
+    "".join(f"<p>{one}</p>" for one in PROSE) + f'<p class="appeal">{APPEAL}</p>',
+)
+
 _RECORD = extract(story("wall"), URL).to_dict()
 
 
@@ -36,3 +48,24 @@ def record(name, **fields):
         "published": "2025-03-03",
     }
     return json.dumps(_RECORD | own | {"confidence": 0.95} | fields) + "\n"
+
+
+def stitched(pages, options=None):
+    """Return the article that a crawl of these pages, by URL, would give."""
+    options = options or Options()
+
+    def read(url):
+        return analyse(pages[url], url, "auto", options).result
+
+    chain = Chain(read(next(iter(pages))), options)
+    while chain.wanted:
+        chain.add(read(chain.wanted))
+    return chain.merge()
+
+
+def overflow(page):
+    """Return the pixels by which a page, or its dialog or dock, is too wide."""
+    return page.evaluate(
+        """Math.max(...[...document.querySelectorAll("html, dialog[open], .dock")]
+            .map((one) => one.scrollWidth - one.clientWidth))"""
+    )

@@ -19,6 +19,9 @@ from newsclip.extraction.render.markdown import (
 
 _RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9})?)?")
 _RANGE_DASH = re.compile(r" ?(?:-|–|—|\.\.) ?")
+# A word in Hebrew, Arabic or another script that is written from the right.
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]\S*")
+_RTL_SHARE = 0.4  # of the words; under half, as names, figures and quotations count
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,24 @@ def clip(
             "\n\n".join(filter(None, [to_markdown(clipped), source_markdown(clipped)]))
             + "\n"
         )
-    return f"{heading_html(clipped)}{clipped.html}\n" if format else clipped
+    if format == "html":
+        opening, closing = wrapper_html(article)
+        return f"{heading_html(article)}{opening}{clipped.html}\n{closing}"
+    return clipped
+
+
+def direction_of(text: str) -> str:
+    """Return "rtl" or "ltr". The first letter would not do: it may start a name."""
+    if not (right := len(_RIGHT_TO_LEFT.findall(text))):
+        return "ltr"
+    return "rtl" if right > _RTL_SHARE * len(text.split()) else "ltr"
+
+
+def wrapper_html(article: Article) -> tuple[str, str]:
+    """Return the tags that give a right-to-left clip its direction."""
+    if direction_of(article.text or article.title or "") == "ltr":
+        return "", ""
+    return f'<div dir="rtl" lang="{escape(article.language or "")}">\n', "</div>\n"
 
 
 def heading_html(article: Article) -> str:
@@ -68,7 +88,8 @@ def heading_html(article: Article) -> str:
             [url and f'<a href="{url}">{url}</a>', date and f"<time>{date}</time>"],
         )
     )
-    title = article.title and f'<h1 dir="auto">{escape(article.title)}</h1>'
+    direction = "rtl" if direction_of(article.title or "") == "rtl" else "auto"
+    title = article.title and f'<h1 dir="{direction}">{escape(article.title)}</h1>'
     lines = ['<meta charset="utf-8">', title, facts and f"<p>Source: {facts}</p>"]
     return "".join(f"{line}\n" for line in lines if line)
 

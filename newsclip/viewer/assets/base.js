@@ -24,19 +24,25 @@ async function copy(text, html) {
 // Single keys, which never get in the way of typing or of the browser's own shortcuts.
 function onKeys(actions, isActive = () => true) {
   document.addEventListener("keydown", (event) => {
-    const action = actions[event.key.toLowerCase()];
-    const isTyping = event.target.matches("input[type=search], select");
-    if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey || !isActive()) return;
+    const action = actions[event.key?.toLowerCase()];
+    const isTyping = event.isComposing || event.target.matches("input:not([type=checkbox], [type=radio]), select");
+    const isShifted = event.shiftKey && event.key !== "/"; // which some keyboards type with Shift
+    if (!action || isTyping || isShifted || event.ctrlKey || event.metaKey || event.altKey || !isActive()) return;
     event.preventDefault();
     action(event);
   });
 }
 
-// With nothing focused yet, start from what is on the screen.
+function isInSight(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  const frame = element.closest(".scroll")?.getBoundingClientRect() ?? { top: 0, bottom: innerHeight };
+  return bottom > Math.max(frame.top, one(".bar").offsetHeight) && top < Math.min(frame.bottom, innerHeight);
+}
+
+// The focus moves on from where it is. If it is elsewhere, it starts from what is on the screen.
 function moveFocus(targets, step) {
   const current = targets.indexOf(document.activeElement);
-  const inSight = () => targets.find((target) => target.getBoundingClientRect().top > one(".bar").offsetHeight);
-  (current < 0 ? (inSight() ?? targets.at(-1)) : targets[current + step])?.focus();
+  (current < 0 ? targets.find(isInSight) : targets[current + step])?.focus();
 }
 
 one("#theme").addEventListener("click", () => {

@@ -1,5 +1,7 @@
 // A clip in each format. Whole parts come ready written; tests hold the result to `newsclip.clip`.
 const clipping = JSON.parse(one("#clipping").textContent);
+const MEANINGFUL = "sup, sub, s";
+const SMALL_DIGITS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎" };
 
 // A figure comes along when the blocks on both sides of it do.
 function partsOfBlocks(numbers) {
@@ -10,7 +12,6 @@ function partsOfBlocks(numbers) {
   });
 }
 
-// A block that the passage cuts becomes a plain paragraph.
 function partsOfPassage(range) {
   return all(".part .content").flatMap((content, position) => {
     if (!range.intersectsNode(content)) return [];
@@ -20,33 +21,38 @@ function partsOfPassage(range) {
     if (range.compareBoundaryPoints(Range.START_TO_START, whole) > 0) inside.setStart(range.startContainer, range.startOffset);
     if (range.compareBoundaryPoints(Range.END_TO_END, whole) < 0) inside.setEnd(range.endContainer, range.endOffset);
     if (inside.toString().trim() === whole.toString().trim()) return [clipping.parts[position]];
-    const text = textOf(inside);
-    return text ? [plainPart(text, clipping.parts[position].number ?? -1)] : [];
+    const part = cutPart(inside, clipping.parts[position].number ?? -1);
+    return part.text ? [part] : [];
   });
 }
 
-function textOf(range) {
-  const fragment = range.cloneContents();
-  for (const link of all(".media", fragment)) link.remove();
-  for (const cell of all("td + *, th + *", fragment)) cell.before("\t");
-  for (const line of all("br, li, tr, p", fragment)) line.before("\n");
-  return fragment.textContent.replace(/\n+/g, "\n").trim();
-}
-
-function plainPart(text, number) {
-  const lines = text.split("\n");
-  const asHtml = (line) => line.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+// A block that the passage cuts becomes a paragraph, with only the markup that changes its meaning.
+function cutPart(range, number) {
+  const start = range.commonAncestorContainer;
+  const around = (start.closest ? start : start.parentElement).closest(MEANINGFUL);
+  const holder = document.createElement("p");
+  (around ? holder.appendChild(around.cloneNode()) : holder).append(range.cloneContents());
+  for (const link of all(".media", holder)) link.remove();
+  for (const cell of all("td + *, th + *", holder)) cell.before("\t");
+  for (const line of all("br, li, tr, p", holder)) line.before("\n");
+  for (const tag of all(`:not(${MEANINGFUL}), :empty`, holder)) tag.replaceWith(...tag.childNodes);
+  const linesOf = (text) => text.trim().split(/\n+/);
+  const html = `<p>${linesOf(holder.innerHTML).join("<br>")}</p>`;
+  for (const tag of all("sup, sub", holder)) tag.textContent = inSmallDigits(tag.textContent, tag.localName);
+  const lines = linesOf(holder.textContent);
   const asMarkdown = (line) =>
     line.trim().replace(/[\\`*_[\]<>|~#$&]|^[-+=:]/g, "\\$&").replace(/^(\d+)([.)])/, "$1\\$2");
-  const html = `<p>${lines.map(asHtml).join("<br>")}</p>`;
-  return { number, text, html, markdown: lines.map(asMarkdown).join("\\\n"), pictures: [] };
+  return { number, text: lines.join("\n"), html, markdown: lines.map(asMarkdown).join("\\\n"), pictures: [] };
 }
 
+// Plain text has no <sup>, and 10⁶ must not become 106.
+const inSmallDigits = (text, tag) => text.replace(/[0-9+\-−=()]/g, (sign) => SMALL_DIGITS[tag]["0123456789+-−=()".indexOf(sign)]);
+
 function writeClip(parts, format, withSource) {
-  const { record, opening, source } = clipping;
+  const { record, opening, source, wrapper } = clipping;
   const html = parts.map((part) => part.html).join("\n");
   const markdown = [opening, ...parts.map((part) => part.markdown)].filter(Boolean).join("\n\n");
-  if (format === "html") return `${withSource ? source.html : ""}${html}\n`;
+  if (format === "html") return `${withSource ? source.html : ""}${wrapper[0]}${html}\n${wrapper[1]}`;
   if (format === "markdown") return `${markdown}${withSource && source.markdown ? `\n\n${source.markdown}` : ""}\n`;
   const pictures = new Set(parts.flatMap((part) => part.pictures));
   const clip = {

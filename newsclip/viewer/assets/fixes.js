@@ -1,81 +1,105 @@
 // From the blocks and links that the user calls wrong to overrides that are ready to paste.
-function overridesOf(data, picked, keepsPresentBody) {
-  const overrides = { ...data.own };
+const dock = one("#fixes");
+const fixes = JSON.parse(one("script", dock).textContent);
+const rows = all(".blocks tbody tr"); // of every page, as `selector.rows` numbers them
+const keepPresent = one("#keep-present input");
+const menus = new Map(); // for each pressed button, the menu of its selectors
+const CAUTIONS = {
+  position: "A selector goes by position, so in other stories it may hit other text.",
+  wording: "A selector goes by wording, so it fits only stories with the same words.",
+};
+
+const isKept = (row) => row.classList.contains("kept");
+const rowsOf = (selectors, key) => selectors.filter((one) => one.key === key).flatMap((one) => one.rows.map((number) => rows[number]));
+
+function describeRows(changed) {
+  const pages = new Set(changed.map((row) => row.closest(".panel"))).size;
+  return counted(changed.length, "block") + (pages > 1 ? ` on ${pages} pages` : "");
+}
+
+function labelOf(selector) {
+  const changed = rowsOf([selector], selector.key).filter((row) => isKept(row) === (selector.key === "drop"));
+  const effect = { drop: `Drop ${describeRows(changed)}`, body: `Add ${describeRows(changed)}`, next_link: "Follow" };
+  return `${effect[selector.key]}: ${selector.text}`;
+}
+
+function overridesOf(picked) {
+  const overrides = { ...fixes.own };
   for (const key of new Set(picked.map((selector) => selector.key))) {
-    const isAdded = key === "drop" || (key === "body" && keepsPresentBody);
+    const isAdded = key === "drop" || (key === "body" && keepPresent.checked);
     const texts = picked.filter((selector) => selector.key === key).map((selector) => selector.text);
-    overrides[key] = [...new Set([isAdded && data.own[key], ...texts])].filter(Boolean).join(data.joins[key]);
+    overrides[key] = [...new Set([isAdded && fixes.own[key], ...texts])].filter(Boolean).join(fixes.joins[key]);
   }
   return overrides;
 }
 
-function labelOf(selector) {
-  const size = counted(selector.changes.length, "block");
-  const effect = { drop: `Drop ${size}`, body: `Add ${size}`, next_link: "Follow" }[selector.key];
-  return `${effect}: ${selector.text}`;
+function rowsChangedBy(picked) {
+  const [dropped, taken] = ["drop", "body"].map((key) => new Set(rowsOf(picked, key)));
+  // A body selector replaces the method on each page where it matches.
+  const replaced = new Set(keepPresent.checked ? [] : [...taken].map((row) => row.closest(".panel")));
+  const willBeKept = (row) => !dropped.has(row) && (taken.has(row) || (isKept(row) && !replaced.has(row.closest(".panel"))));
+  return rows.filter((row) => willBeKept(row) !== isKept(row));
 }
 
-function setUpFixes(panel) {
-  const dock = one(".fixes", panel);
-  const data = JSON.parse(one("script", dock).textContent);
-  const keepPresent = one(".keep-present input", dock);
-  const menus = new Map(); // for each pressed button, the menu of its selectors
+function showFixes() {
+  const picked = [...menus.values()].map((menu) => fixes.selectors[menu.value]);
+  const setsBody = picked.some((selector) => selector.key === "body");
+  if (setsBody && keepPresent.checked) picked.unshift(...fixes.presentBody.map((index) => fixes.selectors[index]));
+  const [overrides, changed] = [overridesOf(picked), rowsChangedBy(picked)];
+  for (const row of all("tr.changed")) row.classList.remove("changed");
+  for (const row of changed) row.classList.add("changed");
 
-  function show() {
-    const picked = [...menus.values()].map((menu) => data.selectors[menu.value]);
-    const setsBody = picked.some((selector) => selector.key === "body");
-    if (setsBody && keepPresent.checked) picked.unshift(...data.presentBody.map((index) => data.selectors[index]));
-    const overrides = overridesOf(data, picked, keepPresent.checked);
-    const changed = new Set(picked.flatMap((selector) => selector.changes));
-    for (const row of all("[data-block]", panel)) row.classList.toggle("changed", changed.has(Number(row.dataset.block)));
+  dock.hidden = !menus.size || isReading();
+  keepPresent.parentElement.hidden = !setsBody;
+  const effects = [[changed.filter(isKept), "leave"], [changed.filter((row) => !isKept(row)), "join"]];
+  one("#effect").textContent = [
+    ...effects.filter(([some]) => some.length).map(([some, verb]) => `${describeRows(some)} would ${verb} the body, as tinted.`),
+    ...new Set(picked.map((selector) => CAUTIONS[selector.kind] ?? "")),
+  ].join(" ");
+  one(".toml", dock).textContent = Object.entries(overrides).map(([key, text]) => `${key} = ${JSON.stringify(text)}`).join("\n");
+  const setting = `NEWSCLIP_OVERRIDES=${JSON.stringify({ [fixes.domain]: overrides })}`;
+  one(".flag", dock).textContent = `-s '${setting.replaceAll("'", "'\\''")}'`;
+}
 
-    dock.hidden = !menus.size;
-    keepPresent.parentElement.hidden = !setsBody;
-    one(".effect", dock).textContent = [
-      changed.size && `${counted(changed.size, "block")} would change, as tinted above.`,
-      picked.some((selector) => selector.isPositional) && "A selector goes by position, so check it on other stories.",
-    ].filter(Boolean).join(" ");
-    one(".toml", dock).textContent = Object.entries(overrides).map(([key, text]) => `${key} = ${JSON.stringify(text)}`).join("\n");
-    const setting = `NEWSCLIP_OVERRIDES=${JSON.stringify({ [data.domain]: overrides })}`;
-    one(".flag", dock).textContent = `-s '${setting.replaceAll("'", "'\\''")}'`;
-  }
+function release(button) {
+  menus.get(button).parentElement.remove();
+  menus.delete(button);
+  button.ariaPressed = "false";
+}
 
-  function release(button) {
-    menus.get(button).parentElement.remove();
-    menus.delete(button);
-    button.ariaPressed = "false";
-  }
+function press(button) {
+  const menu = Object.assign(document.createElement("select"), { ariaLabel: "Selector" });
+  menu.append(...button.dataset.choices.split(" ").map((index) => new Option(labelOf(fixes.selectors[index]), index)));
+  if (button.closest(".links")) all(".links [aria-pressed=true]").forEach(release); // a site has one `next_link`
+  one("#picked").appendChild(document.createElement("li")).append(menu);
+  menus.set(button, menu);
+  button.ariaPressed = "true";
+}
 
-  function press(button) {
-    const menu = Object.assign(document.createElement("select"), { ariaLabel: "Selector" });
-    menu.append(...button.dataset.choices.split(" ").map((index) => new Option(labelOf(data.selectors[index]), index)));
-    // A page has one next page.
-    if (button.closest(".links")) all(".links [aria-pressed=true]", panel).forEach(release);
-    one(".picked", dock).appendChild(document.createElement("li")).append(menu);
-    menus.set(button, menu);
-    button.ariaPressed = "true";
-  }
+function toggleFix(button) {
+  (menus.has(button) ? release : press)(button);
+  showFixes();
+  button.scrollIntoView({ block: "nearest" }); // clear of the overrides
+  if (menus.has(button)) dock.focus(); // so that Tab leads to the selector next
+}
 
-  function clear() {
-    [...menus.keys()].forEach(release);
-    show();
-  }
+function clearFixes() {
+  const hadFocus = dock.contains(document.activeElement);
+  [...menus.keys()].forEach(release);
+  showFixes();
+  if (hadFocus) lastFocused?.focus();
+}
 
+for (const panel of all(".explanation")) {
   panel.addEventListener("click", ({ target }) => {
-    if (target.matches(".fix")) {
-      (menus.has(target) ? release : press)(target);
-      show();
-      target.scrollIntoView({ block: "nearest" }); // clear of the overrides
-    } else if (target.matches(".copy")) copy(target.previousElementSibling.textContent);
-    else if (target.matches(".clear")) clear();
-    else if (getSelection().isCollapsed) target.closest("[data-block]")?.classList.toggle("whole");
+    if (target.matches(".fix")) toggleFix(target);
+    else if (getSelection().isCollapsed) target.closest(".blocks tbody tr")?.classList.toggle("whole");
   });
-  dock.addEventListener("change", show);
-  one(".blocks", panel)?.addEventListener("change", (event) => (event.currentTarget.dataset.shown = event.target.value));
-
-  const buttons = () => all(".fix", panel).filter((button) => button.offsetParent);
-  onKeys({ j: () => moveFocus(buttons(), 1), k: () => moveFocus(buttons(), -1), escape: clear }, () => !panel.hidden);
-  onKeys({ c: () => copy(one(".toml", dock).textContent) }, () => !panel.hidden && !dock.hidden);
 }
-
-all(".explanation").forEach(setUpFixes);
+dock.addEventListener("click", ({ target }) => {
+  if (target.matches(".copy")) copy(target.previousElementSibling.textContent);
+  else if (target.matches(".clear")) clearFixes();
+});
+dock.addEventListener("change", showFixes);
+addEventListener("panelchange", showFixes);
+onKeys({ c: () => copy(one(".toml", dock).textContent), escape: clearFixes }, () => !dock.hidden);

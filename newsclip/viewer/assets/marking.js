@@ -69,7 +69,6 @@ one("#copy").addEventListener("click", copyClip);
 one("#download").addEventListener("click", downloadClip);
 one("#clear").addEventListener("click", () => setMarks(marks, false));
 
-const isReading = () => !one("#read").hidden;
 onKeys({ j: () => moveFocus(marks, 1), k: () => moveFocus(marks, -1), a: () => setMarks(marks, true) }, isReading);
 onKeys(
   { c: copyClip, d: downloadClip, f: nextFormat, escape: () => setMarks(marks, false) },

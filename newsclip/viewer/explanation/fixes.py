@@ -1,73 +1,94 @@
-"""Selectors that would mend a wrong block or link."""
+"""Selectors that would mend a wrong block or link, checked against every page."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from cssselect import HTMLTranslator
 
-from newsclip.extraction.dom import Block, Node, Page
-from newsclip.options import Overrides, is_xpath
+from newsclip.extraction.dom import Node
+from newsclip.options import is_xpath
 from newsclip.urls import host_of
 from newsclip.viewer.explanation.blocks import Row
-from newsclip.viewer.explanation.selectors import SelectorIndex, is_positional
+from newsclip.viewer.explanation.page import Explanation
+from newsclip.viewer.explanation.selectors import is_for_one, kind_of
 
+# All chosen by eye, on real pages.
 MAX_CHOICES = 5
-# Both chosen by eye. A name that changes more of the body is offered after a position.
-MODEST_SHARE = 0.35
+MODEST_SHARE = 0.35  # a selector that changes more of the body is offered last
 STRAY_COST = 4  # characters of the body that one character from outside it cancels
+MIN_WORDING = 20  # bytes; a shorter phrase may occur in another story's text
+
+_KINDS = (
+    "name",
+    "wording",
+    "tag",
+    "position",
+)  # the likeliest to hold for a site first
 
 
 class Fixes:
     """Choices are indexes into `data()["selectors"]`, the best first."""
 
-    def __init__(
-        self, page: Page, index: SelectorIndex, rows: Sequence[Row], own: Overrides
-    ) -> None:
-        self._page, self._index, self._own = page, index, own
-        self._lengths = {
-            row.block.index: len(row.block.text)
-            for row in rows
-            if row.status not in ("headline", "caption")
-        }
-        self._kept = {row.block.index for row in rows if row.is_selected}
-        self._body_length = self._length(self._kept)
-        self._changes: dict[tuple[str, str], tuple[set[int], int]] = {}
+    def __init__(self, pages: Sequence[Explanation]) -> None:
+        self._pages, self._own = pages, pages[0].overrides
+        rows = [row for page in pages for row in page.rows]
+        self._numbers = {row: number for number, row in enumerate(rows)}
+        self._kept = {row for row in rows if row.status == "kept"}
+        self._body_length = _length(self._kept)
+        self._by_text = [{row.block.text: row for row in page.rows} for page in pages]
         self._offered: dict[tuple[str, str], int] = {}
+        self._reach, self._change = cache(self._find_reach), cache(self._find_change)
 
-    def for_block(self, row: Row) -> list[int]:
-        """Offer `drop` selectors for a kept block, `body` selectors for any other."""
-        if row.status in ("headline", "caption", "standfirst", "trimmed"):
+    def for_block(self, page: Explanation, row: Row) -> list[int]:
+        """Offer `drop` selectors for a kept block, and `body` ones for any other."""
+        if not row.is_fixable:
             return []
-        key, node = "drop" if row.status == "kept" else "body", self._holder(row.block)
-        by_effect: dict[tuple[bool, bool, int], str] = {}
-        for css in (*self._index.around(node), *self._index.exactly(node)):
-            changed, length = self._change(key, css)
-            excess = length - len(row.block.text)
-            # Dropping most of the body mends nothing.
-            is_too_wide = key == "drop" and 2 * excess > self._body_length
-            if row.block.index in changed and not is_too_wide:
-                is_wide = excess > MODEST_SHARE * self._body_length
-                by_effect.setdefault((is_wide, is_positional(css), excess), css)
-        best = sorted(by_effect)[:MAX_CHOICES]
-        return [self._offer(key, by_effect[effect]) for effect in best]
+        key, node = "drop" if row in self._kept else "body", page.holder_of(row)
+        choices = [*page.index.around(node), *page.index.by_position(node)]
+        if key == "drop":
+            choices += page.index.by_wording(node, MIN_WORDING)
+        # What a template repeats on each page should go, or come, on all of them.
+        others = (
+            by_text.get(row.block.text)
+            for other, by_text in zip(self._pages, self._by_text, strict=True)
+            if other is not page
+        )
+        copies = {row, *filter(None, others)}
+        meant = {*copies, *page.rows_of(node)}
 
-    def for_link(self, node: Node | None) -> list[int]:
+        by_rank: dict[tuple[bool, bool, int, int], str] = {}
+        for css in choices:
+            changed, length = self._change(key, css)
+            excess, kind = length - _length(changed & copies), kind_of(css)
+            if row not in changed or (is_for_one(css) and not changed <= meant):
+                continue
+            if key == "drop" and 2 * excess > self._body_length:
+                continue  # dropping most of the body mends nothing
+            is_wide = excess > MODEST_SHARE * self._body_length
+            misses_copy = not copies <= self._reach(key, css)
+            by_rank.setdefault((is_wide, misses_copy, _KINDS.index(kind), excess), css)
+        return [self._offer(key, by_rank[one]) for one in sorted(by_rank)[:MAX_CHOICES]]
+
+    def for_link(self, page: Explanation, node: Node | None) -> list[int]:
+        """Offer `next_link` selectors that still lead through the earlier pages."""
         if node is None:
             return []
-        choices = [*list(self._index.around(node))[:1], *self._index.exactly(node)]
+        index, earlier = page.index, self._pages[: self._pages.index(page)]
+        choices = [*list(index.around(node))[:1], *index.by_wording(node, 1)]
         return [
             self._offer("next_link", css)
-            for css in dict.fromkeys(choices)
-            if self._index.match(css)[0] is node  # only the first match is followed
+            for css in dict.fromkeys([*choices, *index.by_position(node)])
+            if index.match(css)[:1] == [node]  # only the first match is followed
+            and all(one.leads_on_by(css) for one in earlier)
         ]
 
     def data(self) -> dict[str, object]:
         """Return what the page's script needs. Call it after the last offer."""
-        has_body = self._own.body and self._page.select(self._own.body)
+        has_body = all(page.has_body_selector for page in self._pages)
         present = [] if has_body else self._present_body()
-        host = host_of(self._page.url).removeprefix("www.")
         own = vars(self._own)
         return {
-            "domain": host if host and ":" not in host else "*",
+            "domain": self.domain,
             "own": {key: css for key, css in own.items() if css},
             "joins": {
                 key: " | " if is_xpath(css) else ", " for key, css in own.items()
@@ -76,14 +97,20 @@ class Fixes:
             "selectors": [self._describe(*offer) for offer in self._offered],
         }
 
+    @property
+    def domain(self) -> str:
+        host = host_of(self._pages[0].page.url).removeprefix("www.")
+        return host if host and ":" not in host else "*"
+
     def _describe(self, key: str, css: str) -> dict[str, object]:
+        reached = set() if key == "next_link" else self._reach(key, css)
         # CSS cannot be joined to a selector that the site already has in XPath.
         as_xpath = key != "next_link" and is_xpath(getattr(self._own, key))
         return {
             "key": key,
             "text": HTMLTranslator().css_to_xpath(css, "//") if as_xpath else css,
-            "isPositional": is_positional(css),
-            "changes": [] if key == "next_link" else sorted(self._change(key, css)[0]),
+            "kind": kind_of(css),
+            "rows": sorted(self._numbers[row] for row in reached if row.is_fixable),
         }
 
     def _present_body(self) -> list[str]:
@@ -91,56 +118,50 @@ class Fixes:
         found, missing = [], set(self._kept)
 
         def fit(css: str) -> tuple[bool, int]:
-            gain = self._length(self._reach("body", css) & missing)
+            gain = _length(self._reach("body", css) & missing)
             cost = STRAY_COST * self._change("body", css)[1]
             return not cost and 2 * gain > self._body_length, gain - cost
 
-        for block in sorted(missing, key=lambda one: -self._lengths.get(one, 0)):
-            if block in missing:
-                node = self._holder(self._page.blocks[block])
+        for page in self._pages:
+            for row in sorted(page.rows, key=lambda row: -len(row.block.text)):
+                if row not in missing:
+                    continue
+                node = page.holder_of(row)
                 named = [
                     css
-                    for css in self._index.around(node)
-                    if block in self._reach("body", css) and fit(css)[1] > 0
+                    for css in page.index.around(node)
+                    if row in self._reach("body", css) and fit(css)[1] > 0
                 ]
-                for css in (
-                    [max(named, key=fit)] if named else self._index.exactly(node)
-                ):
+                best = [max(named, key=fit)] if named else page.index.by_position(node)
+                for css in best:
                     found.append(css)
                     missing -= self._reach("body", css)
         return found
 
-    def _holder(self, block: Block) -> Node:
-        """Return the innermost element that holds all of a block's text."""
-        page = self._page
-        if len(page.blocks_of(block.node)) == 1:
-            return block.node
-        runs = [run for run in range(block.start, block.end) if page.runs[run].strip()]
-        ancestors = page.run_nodes[runs[0]].lineage()
-        return next(node for node in ancestors if node.end > runs[-1])
-
-    def _change(self, key: str, css: str) -> tuple[set[int], int]:
+    def _find_change(self, key: str, css: str) -> tuple[set[Row], int]:
         """Return the blocks that would leave or join the body, and their length."""
-        if (key, css) not in self._changes:
-            reached = self._reach(key, css)
-            changed = reached & self._kept if key == "drop" else reached - self._kept
-            self._changes[key, css] = changed, self._length(changed)
-        return self._changes[key, css]
+        reached = self._reach(key, css)
+        if key == "body":
+            changed = {row for row in reached - self._kept if row.is_fixable}
+        elif any(page.needs(css) for page in self._pages):
+            changed = set()
+        else:
+            changed = reached & self._kept
+        return changed, _length(changed)
 
-    def _reach(self, key: str, css: str) -> set[int]:
+    def _find_reach(self, key: str, css: str) -> set[Row]:
         # A `body` selector takes hidden text only from an element that is hidden.
         return {
-            block
-            for node in self._index.match(css)
-            for block in self._page.blocks_of(node)
-            if block in self._lengths
-            and (
-                key == "drop" or node.hidden or not self._page.blocks[block].node.hidden
-            )
+            row
+            for page in self._pages
+            for node in page.index.match(css)
+            for row in page.rows_of(node)
+            if key == "drop" or node.hidden or not row.block.node.hidden
         }
-
-    def _length(self, blocks: set[int]) -> int:
-        return sum(self._lengths.get(block, 0) for block in blocks)
 
     def _offer(self, key: str, css: str) -> int:
         return self._offered.setdefault((key, css), len(self._offered))
+
+
+def _length(rows: set[Row]) -> int:
+    return sum(len(row.block.text) for row in rows)

@@ -10,6 +10,7 @@ from newsclip.extraction.pagination.links import NO_ADDRESS
 from newsclip.extraction.result import PageResult
 from newsclip.options import Options
 from newsclip.viewer.explanation.alignment import align_elements
+from newsclip.viewer.reasons import in_words
 
 _OUTCOMES = {
     "earlier": "an earlier page",
@@ -65,5 +66,5 @@ def _outcome(link: WeighedLink, result: PageResult, article: Article) -> str:
         return "outscored by another link"
     if result.url in article.pages[:-1]:
         return "taken"
-    why = article.stop_reason or "it is no further part of this story"
+    why = in_words(article.stop_reason or "title_mismatch")
     return f"chosen, but not merged: {why}"

@@ -7,34 +7,57 @@ through lxml would take minutes on a large page.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache
+from itertools import islice, pairwise
+from urllib.parse import urlsplit
 
 from newsclip.extraction.dom import Node, Page
 
 MAX_DEPTH = 40  # ancestors that a selector may go through; no real template needs more
+MAX_SEARCHED = 500  # elements whose text is searched, since that is quadratic
 
 # Needs no escaping in a selector, in TOML or in a shell.
 _is_plain = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,60}").fullmatch
-# Ids, hashes and topics.
-_STORY_SPECIFIC = re.compile(r"\d{3}|\d[a-f]+\d|^(?:tag|category|author)-[a-z]+-")
+_STORY_SPECIFIC = re.compile(
+    r"\d{3}|\d[a-z]+\d"  # a long number or a hash
+    r"|^#.*(?:\d|(?-i:[A-Z]{8}))"  # an id that a program made
+    r"|(?:post|node|article|story|entry|item|id)[-_]*\d"
+    r"|^\.(?:tag-|category-|author-[a-z]+-)",  # WordPress's classes for a topic
+    re.IGNORECASE,
+)
 _SEMANTIC_TAGS = "article aside blockquote footer form header main nav".split()
+# A label such as "Read also:", or else the first few words.
+_OPENING = re.compile(r"""[^"'\\:]{7,30}:|[^"'\\]{1,40}(?=[ "'\\]|$)|[^"'\\]{1,20}""")
+_CONTAINS = ':contains("'
 
 
-def is_positional(css: str) -> bool:
-    """Such a selector may match something else on the site's other pages."""
-    return ":" in css or css.count(">") > 1
+def kind_of(css: str) -> str:
+    """Return what a selector goes by: a name, a tag in a box, wording or position."""
+    if _CONTAINS in css:
+        return "wording"
+    if ":" in css or css.count(">") > 1:
+        return "position"
+    return "tag" if " " in css else "name"
+
+
+def is_for_one(css: str) -> bool:
+    """Return whether any further match is an accident. A label's is not."""
+    return kind_of(css) in ("position", "wording") and not css.endswith(':")')
 
 
 class SelectorIndex:
     def __init__(self, page: Page) -> None:
-        self._nodes = page.nodes
+        self._page = page
+        self._slug = _word_pairs(urlsplit(page.base_url or "").path)
+        self._names = cache(self._lasting_names)
+        self._text = cache(lambda node: "".join(node.element.itertext()))
         self._matches = defaultdict(list, {":root": page.nodes[:1]})
         self._children: dict[tuple[Node, str], list[Node]] = defaultdict(list)
         self._step: dict[Node, str] = {}
         nodes = {node.element: node for node in page.nodes}
         for node in page.nodes:
-            for name in _names(node):
-                self._matches[name].append(node)
+            for name in _all_names(node):
+                self._matches[node.tag + name].append(node)
             seen: Counter[str] = Counter()
             for position, element in enumerate(node.element, 1):
                 seen[tag := element.tag] += 1
@@ -42,27 +65,33 @@ class SelectorIndex:
                     nth = f"{tag}:nth-of-type({seen[tag]})"
                     step = nth if _is_plain(tag) else f":nth-child({position})"
                     self._step[child] = step
-                    self._children[node, step].append(child)
-                    self._children[node, tag].append(child)
+                    for one in {tag, nth, f":nth-child({position})"}:
+                        self._children[node, one].append(child)
 
     def match(self, css: str) -> list[Node]:
         """Return the matches of a selector that any `SelectorIndex` wrote."""
-        outer, _, step = css.rpartition(" ")
-        if outer and css not in self._matches:
-            found, end = self._matches[css], 0
-            for box in self.match(outer.removesuffix(" >")):
-                if outer.endswith(">"):
-                    found += self._children.get((box, step), ())
-                else:  # `end` skips a box that lies inside the last one
-                    inner = self._nodes[max(box.index + 1, end) : box.after]
-                    found += (node for node in inner if node.tag == step)
-                    end = max(end, box.after)
-            found.sort(key=lambda node: node.index)
+        if css not in self._matches:
+            self._matches[css] = sorted(self._find(css), key=lambda node: node.index)
         return self._matches[css]
+
+    def _find(self, css: str) -> Iterator[Node]:
+        base, _, words = css.removesuffix('")').partition(_CONTAINS)
+        if words:
+            yield from (node for node in self.match(base) if words in self._text(node))
+            return
+        outer, _, step = css.rpartition(" ")
+        end = 0
+        for box in self.match(outer.removesuffix(" >")) if outer else ():
+            if outer.endswith(">"):
+                yield from self._children.get((box, step), ())
+            elif box.index >= end:  # or else it lies in the last box
+                inner = self._page.nodes[box.index + 1 : (end := box.after)]
+                yield from (node for node in inner if node.tag == step)
 
     def name_of(self, node: Node) -> str | None:
         """Return the id or class that the fewest other elements share."""
-        return min(_names(node), key=lambda name: len(self.match(name)), default=None)
+        names = self._names(node)
+        return min(names, key=lambda name: len(self.match(name)), default=None)
 
     def around(self, node: Node) -> Iterator[str]:
         """Yield selectors by name for the node and its ancestors, narrowest first."""
@@ -72,7 +101,21 @@ class SelectorIndex:
                     yield f"{name} {'> ' * (one is node.parent)}{node.tag}"
                 yield name
 
-    def exactly(self, node: Node) -> list[str]:
+    def by_wording(self, node: Node, min_bytes: int) -> list[str]:
+        """Return a selector for the node's opening words, if they are long enough."""
+        base = next((css for css in self.around(node) if " " in css), None)
+        runs = (run.strip() for run in self._page.runs[node.start : node.end])
+        found = _OPENING.match(next(filter(None, runs), "").partition("\n")[0])
+        if not (base and found) or len(self.match(base)) > MAX_SEARCHED:
+            return []
+        words = found[0].strip()
+        is_telling = words.endswith(":") or len(words.encode()) >= min_bytes
+        # In another story, a <div> with these words could be one around the whole body.
+        may_nest = ">" not in base and node.tag not in ("p", "a", "h2", "h3", "h4")
+        is_usable = is_telling and words.isprintable() and not may_nest
+        return [f'{base}{_CONTAINS}{words}")'] if is_usable else []
+
+    def by_position(self, node: Node) -> list[str]:
         """Return a selector that matches only this node, if there is one."""
         steps: list[str] = []
         for one in islice(node.lineage(), MAX_DEPTH):
@@ -86,14 +129,24 @@ class SelectorIndex:
             )
         return []
 
+    def _lasting_names(self, node: Node) -> list[str]:
+        """Return the names that the site's other stories are likely to have too."""
+        return [
+            node.tag + name
+            for name in _all_names(node)
+            if not _STORY_SPECIFIC.search(name) and not _word_pairs(name) & self._slug
+        ]
 
-def _names(node: Node) -> list[str]:
+
+def _all_names(node: Node) -> list[str]:
+    """Return what can follow the node's tag in a selector, classes first."""
     if node.tag in ("html", "body") or not _is_plain(node.tag):
         return []
     classes = re.split(r"[ \t\r\n]+", node.attributes.get("class", ""))
-    names = [f"#{node.attributes.get('id', '')}", *(f".{one}" for one in classes)]
-    return [
-        node.tag + name
-        for name in dict.fromkeys(names)
-        if _is_plain(name[1:]) and not _STORY_SPECIFIC.search(name[1:])
-    ] + [node.tag] * (node.tag in _SEMANTIC_TAGS)
+    names = [*(f".{one}" for one in classes), f"#{node.attributes.get('id', '')}"]
+    plain = [name for name in dict.fromkeys(names) if _is_plain(name[1:])]
+    return [*plain, ""] if node.tag in _SEMANTIC_TAGS else plain
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(re.findall(r"[a-z0-9]+", text.lower())))
