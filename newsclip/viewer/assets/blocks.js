@@ -32,6 +32,14 @@ function explainBlock() {
   row.focus();
 }
 
+// A table opens at the story's first block, and not in the menus above it.
+function scrollToStory() {
+  const [row, frame] = [currentRow(), one(".blocks .scroll:not(.opened)", openPanel())];
+  if (!frame) return;
+  frame.classList.add("opened");
+  frame.scrollTop = row.offsetTop - frame.clientHeight / 3;
+}
+
 for (const card of all(".blocks")) {
   setCurrentRow(one("tr.kept", card) ?? one("tbody tr", card));
   card.addEventListener("focusin", () => focusedRow() && setCurrentRow(focusedRow()));
@@ -40,6 +48,8 @@ for (const card of all(".blocks")) {
     if (!currentRow().offsetParent && shownRows().length) setCurrentRow(shownRows()[0]);
   });
 }
+scrollToStory();
+addEventListener("panelchange", scrollToStory);
 one("#explain").addEventListener("click", explainBlock);
 onKeys({ e: explainBlock }, isReading);
 onKeys({ j: () => stepRows(1), k: () => stepRows(-1) }, () => !isReading());

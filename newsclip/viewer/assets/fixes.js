@@ -51,9 +51,11 @@ function showFixes() {
 
   dock.hidden = !menus.size || isReading();
   keepPresent.parentElement.hidden = !setsBody;
+  const dropsOnly = overrides.drop && !overrides.body;
   const effects = [[changed.filter(isKept), "leave"], [changed.filter((row) => !isKept(row)), "join"]];
   one("#effect").textContent = [
     ...effects.filter(([some]) => some.length).map(([some, verb]) => `${describeRows(some)} would ${verb} the body, as tinted.`),
+    dropsOnly ? "The page is then read afresh, which can tip a close call." : "",
     ...new Set(picked.map((selector) => CAUTIONS[selector.kind] ?? "")),
   ].join(" ");
   one(".toml", dock).textContent = Object.entries(overrides).map(([key, text]) => `${key} = ${JSON.stringify(text)}`).join("\n");
