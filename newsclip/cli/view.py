@@ -22,10 +22,12 @@ from newsclip.cli.arguments import (
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
 from newsclip.extraction.analysis import extract
+from newsclip.harvest.health import FLAGS
+from newsclip.records import RecordReader, describe_counts
 from newsclip.storage import StorageError
 from newsclip.storage.stores import last_report, state_path
 from newsclip.urls import absolute_url
-from newsclip.viewer import read_harvest, report_page, story_page
+from newsclip.viewer import latest_stories, report_page, story_page
 from newsclip.warc.files import (
     GZIP_MAGIC,
     OPENING_BYTES,
@@ -129,13 +131,9 @@ def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> byt
     try:
         with _opened(args.input) as file:
             opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
-            encoding = json.detect_encoding(opening)
-            if _holds_records(name) or opening.decode(
-                encoding, "ignore"
-            ).lstrip().startswith("{"):
-                return _view_harvest(
-                    io.TextIOWrapper(file, encoding, "replace"), name, args, config
-                )
+            start = opening.decode(json.detect_encoding(opening), "ignore").lstrip()
+            if _holds_records(name) or start.startswith("{"):
+                return _view_harvest(file, name, args, config)
             if refusal := _REFUSALS.get(kind_of(opening, name)):
                 raise CommandError(f"{name}: {refusal}")
             html = file.read(config.options.max_page_bytes + 1)
@@ -159,42 +157,41 @@ def _opened(typed: str) -> Iterator[io.BufferedReader | gzip.GzipFile]:
 
 
 def _view_harvest(
-    lines: io.TextIOWrapper, name: str, args: argparse.Namespace, config: Config
+    file: Any, name: str, args: argparse.Namespace, config: Config
 ) -> bytes:
-    harvest = read_harvest(lines, config.field)
-    if harvest.skipped:
-        counts = ", ".join(
-            f"{count} {reason}" for reason, count in harvest.skipped.most_common()
-        )
-        passed_over = (
-            f"lines passed over: {counts}; the first is line {harvest.first_skipped}"
-        )
-        if not harvest.stories:
-            raise CommandError(
-                f"{name}: it holds no newsclip record, one to a line; {passed_over}"
-            )
-        complain(f"{name}: {passed_over}")
+    reader = RecordReader(item_field=config.field)
+    stories = latest_stories(reader.read_stream(file, name))
+    if reader.skipped:
+        counts, first = describe_counts(reader.skipped), reader.first_skipped
+        skipped = f"lines passed over: {counts}; the first is line {first}"
+        if not stories:
+            raise CommandError(f"{name}: it holds no newsclip record; {skipped}")
+        complain(f"{name}: {skipped}")
+    reports = _outlet_reports(args.input, config)
     return report_page(
-        Path(name).name,
-        harvest,
-        _last_run(args.input, config),
-        config.options,
-        args.remote,
+        Path(name).name, stories, reader, reports, config.options, args.remote
     )
 
 
-def _last_run(typed: str, config: Config) -> Any:
-    """The records can be shown without it, so a fault is only mentioned."""
+def _outlet_reports(typed: str, config: Config) -> Any:
+    """The records can be shown without a state, so a fault is only mentioned."""
     path = state_path(config, Path(typed))
     if not (config.redis_url or path.is_file()):
         if config.state:
-            complain(f"the last harvest's warnings are left out: no state at {path}")
+            complain(f"the outlets' health is unknown: there is no state at {path}")
         return None
     try:
-        return last_report(path, config)
+        run = last_report(path, config)
     except StorageError as error:
-        complain(f"the last harvest's warnings are left out: {error}")
+        complain(f"the outlets' health is unknown: {error}")
         return None
+    checked = run["ended"] if run and run["finished"] else None
+    return [
+        one
+        | {"checked": checked, "flagged_since": None}
+        | {"cause": "; ".join(map(FLAGS.__getitem__, one["flags"]))}
+        for one in (run["outlets"] if run else ())
+    ]
 
 
 def _holds_records(name: str) -> bool:

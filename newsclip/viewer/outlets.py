@@ -1,84 +1,94 @@
-"""Each outlet's health, from its stories and from the last harvest."""
+"""Each outlet's health, from the harvest's state and from its stories."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta, timezone
 from statistics import median
+from typing import Any
 
-from newsclip.harvest.health import FLAGS, Summary
-from newsclip.viewer.records import Story
+from newsclip.viewer.stories import Story
 
-# Chosen by eye: so many stories with one fault point to the outlet's template.
-TROUBLED_SHARE = 0.25
+OutletReport = Mapping[str, Any]  # as `storage.stores.outlet_reports` gives it
+
+STATUSES = ("broken", "needs a look", "unknown", "sound")  # the most urgent first
+# All chosen by eye.
+TROUBLED_SHARE = 0.25  # so many stories with one fault point to the outlet's template
+MAX_CHECK_AGE = timedelta(days=2)  # an older check says nothing about today
+CHART_DAYS = 30
 
 
-@dataclass(frozen=True, slots=True)
 class Outlet:
-    name: str
-    stories: int
-    confidence: float | None  # the median
-    length: int  # the median
-    doubtful: int
-    incomplete: int
-    undated: int
-    paywalled: int
-    newest: str
-    warnings: list[str]
-    last_run: Summary | None
+    def __init__(
+        self, name: str, stories: Sequence[Story], report: OutletReport
+    ) -> None:
+        """`report` is empty if the state says nothing of the outlet."""
+        self.name, self.stories, self.report = name, stories, report
+        rated = [one.confidence for one in stories if one.confidence is not None]
+        self.confidence = median(rated) if rated else None
+        self.stories_by_day = Counter(story.time[:10] for story in stories)
+        faults = {
+            "have low confidence": sum(story.is_doubtful for story in stories),
+            "are incomplete": sum(not story.complete for story in stories),
+            "have no date": sum(not story.published for story in stories),
+        }
+        self.warnings = [
+            f"{count / len(stories):.0%} of its stories {fault}."
+            for fault, count in faults.items()
+            if count > TROUBLED_SHARE * len(stories)
+        ]
+
+    def stories_on(self, days: Sequence[str]) -> list[int]:
+        return [self.stories_by_day[day] for day in days]
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether a harvest went through it to the end, not long ago."""
+        checked = self.report.get("checked")
+        oldest = datetime.now(timezone.utc) - MAX_CHECK_AGE
+        return checked is not None and datetime.fromisoformat(checked) > oldest
+
+    @property
+    def status(self) -> str:
+        if self.report.get("flags"):
+            return "broken"
+        if self.warnings:
+            return "needs a look"
+        return "sound" if self.is_checked else "unknown"
 
 
 def list_outlets(
-    stories: Sequence[Story], last_runs: Sequence[Summary]
+    stories: Sequence[Story], reports: Sequence[OutletReport]
 ) -> list[Outlet]:
-    """Those with warnings come first, and within each group the least confident."""
-    by_site: dict[str, list[Story]] = defaultdict(list)
+    """Return the outlets, the most urgent first and then the least confident."""
+    by_name = {report["outlet"]: report for report in reports}
+    names_at: dict[str, set[str]] = defaultdict(set)
+    for name, report in by_name.items():
+        for host in (name, *report.get("hosts", ())):
+            names_at[host.removeprefix("www.")].add(name)
+
+    def outlet_of(story: Story) -> str:
+        site = story.site.removeprefix("www.")
+        names = names_at[site] or names_at[re.sub(r":\d+$", "", site)]
+        if len(names) == 1 and story.outlet not in by_name:
+            return next(iter(names))
+        return story.outlet or story.site or "No address"
+
+    grouped: dict[str, list[Story]] = {name: [] for name in by_name}
     for story in stories:
-        by_site[story.site].append(story)
-    sites = {site.removeprefix("www."): site for site in by_site}
-    runs: dict[str, Summary] = {}
-    for run in last_runs:
-        # An outlet with a name of its own, or a shared host, gets its own row.
-        site = sites.get(run["outlet"].lower().removeprefix("www.")) or str(
-            run["outlet"]
-        )
-        runs[run["outlet"] if site in runs else site] = run
-    outlets = [
-        _outlet(name, by_site[name], runs.get(name)) for name in {**by_site, **runs}
-    ]
-    return sorted(outlets, key=_urgency)
-
-
-def _outlet(name: str, stories: Sequence[Story], run: Summary | None) -> Outlet:
-    confidences = [
-        story.confidence for story in stories if story.confidence is not None
-    ]
-    faults = {
-        "have low confidence": sum(story.is_doubtful for story in stories),
-        "are incomplete": sum(bool(story.stop_reason) for story in stories),
-        "have no date": sum(not story.published for story in stories),
-    }
-    warnings = [FLAGS.get(flag, flag) for flag in (run["flags"] if run else ())]
-    warnings += [
-        f"{count / len(stories):.0%} {fault}"
-        for fault, count in faults.items()
-        if count > TROUBLED_SHARE * len(stories)
-    ]
-    doubtful, incomplete, undated = faults.values()
-    return Outlet(
-        name=name,
-        stories=len(stories),
-        confidence=median(confidences) if confidences else None,
-        length=round(median([story.length for story in stories] or [0])),
-        doubtful=doubtful,
-        incomplete=incomplete,
-        undated=undated,
-        paywalled=sum(story.paywalled for story in stories),
-        newest=max((story.published[:10] for story in stories), default=""),
-        warnings=warnings,
-        last_run=run,
+        grouped.setdefault(outlet_of(story), []).append(story)
+    return sorted(
+        (Outlet(name, own, by_name.get(name, {})) for name, own in grouped.items()),
+        key=lambda one: (STATUSES.index(one.status), one.confidence or 0, one.name),
     )
 
 
-def _urgency(outlet: Outlet) -> tuple[bool, bool, float, str]:
-    has_nothing_to_show = not (outlet.warnings or outlet.stories)
-    return not outlet.warnings, has_nothing_to_show, outlet.confidence or 0, outlet.name
+def chart_days(outlets: Sequence[Outlet]) -> list[str]:
+    """Return the days of the charts, which end with the harvest's newest story."""
+    tomorrow = date.today() + timedelta(days=1)  # as it is today further east
+    for day in sorted({day for one in outlets for day in one.stories_by_day})[::-1]:
+        with suppress(ValueError, OverflowError):
+            if (last := date.fromisoformat(day)) <= tomorrow:
+                return [str(last - timedelta(ago)) for ago in range(CHART_DAYS)][::-1]
+    return []

@@ -4,85 +4,122 @@ import gzip
 import json
 import shlex
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
 from newsclip.options import Options
+from newsclip.queries import story_text
+from newsclip.records import RecordReader
+from newsclip.tokens import WORD_OR_GAP, fold
 from newsclip.viewer.document import TEMPLATES, write_document
-from newsclip.viewer.outlets import list_outlets
-from newsclip.viewer.records import LOW_CONFIDENCE, Harvest, Story
+from newsclip.viewer.outlets import OutletReport, chart_days, list_outlets
 from newsclip.viewer.sanitising import Sanitiser
+from newsclip.viewer.stories import LOW_CONFIDENCE, Story
 
-PACK_SIZE = 100  # stories; a pack opens in a few milliseconds
+CHUNK_SIZE = 100  # stories; a chunk opens in a few milliseconds
 _COMPRESSION = 4  # higher levels take twice the time to save a twentieth
+_ASSETS = "report.css chunks.js query.js list.js report.js".split()
 
 
 def report_page(
     name: str,
-    harvest: Harvest,
-    last_run: Mapping[str, Any] | None,
+    stories: Sequence[Story],
+    reader: RecordReader,
+    reports: Sequence[OutletReport] | None,
     options: Options,
     remote: bool,
 ) -> bytes:
-    """`last_run` is the report that `newsclip status` shows."""
-    stories = sorted(harvest.stories, key=lambda story: story.confidence or 0)
+    """`reader` knows the lines that it skipped. `reports` is None without a state."""
+    outlets = list_outlets(stories, reports or ())
+    outlet_of = {story: outlet.name for outlet in outlets for story in outlet.stories}
+    entries = [_entry(story, outlet_of[story]) for story in stories]
+    by_id, reprints = {story.id: story for story in stories}, defaultdict(list)
+    for story in stories:
+        reprints[story.reprint_of].append(story)
+    template = TEMPLATES.get_template("stored_story.html")
+    clean = Sanitiser(remote, options.video_hosts).clean
+
+    def rendered(story: Story) -> list[str]:
+        frame = template.render(
+            story=story,
+            source=by_id.get(story.reprint_of),
+            reprints=reprints[story.id],
+            quoted_url=shlex.quote(story.url or ""),
+        )
+        return [frame, clean(story.html)]
+
     return write_document(
         "report.html",
-        ("report.css", "packs.js", "report.js"),
+        _ASSETS,
         remote,
         name=name,
-        harvest=harvest,
-        last_run=last_run,
-        outlets=list_outlets(stories, last_run["outlets"] if last_run else ()),
+        stories=stories,
+        lines=reader,
+        has_state=reports is not None,
+        outlets=outlets,
+        days=chart_days(outlets),
+        kinds=Counter(kind for story in stories for kind in _kinds(story)),
+        queries=sorted({query for story in stories for query in story.matches}),
+        languages=sorted({_language(story) for story in stories}),
         low_confidence=LOW_CONFIDENCE,
-        index=_pack([_entry(story) for story in stories]),
-        pack_size=PACK_SIZE,
-        packs=_packs(stories, Sanitiser(remote, options.video_hosts)),
+        index=_compressed(entries),
+        chunk_size=CHUNK_SIZE,
+        story_chunks=_chunks(stories, rendered),
+        word_chunks=_chunks(stories, _words),
     )
 
 
-def _entry(story: Story) -> dict[str, object]:
-    marks = {
-        "low confidence": story.is_doubtful,
-        "incomplete": story.stop_reason,
-        "no date": not story.published,
-        "paywalled": story.paywalled,
-        "not an article": story.other_kind,
-        "revised": story.revision > 1,
-    }
+def _entry(story: Story, outlet: str) -> dict[str, object]:
+    """Return what the list shows of a story, and sorts and filters it by."""
     return {
+        "id": story.id,
+        "source": story.reprint_of or story.id,
         "title": story.title or story.url or "No headline",
-        "site": story.site,
-        "published": story.published,
+        "direction": story.direction,
+        "outlet": outlet,
+        "time": story.time,
+        "fetched": story.fetched_at,
         "confidence": story.confidence,
-        "length": story.length,
-        "language": story.language,
-        "marks": [mark for mark, applies in marks.items() if applies],
-        "keywords": " ".join(
-            [story.url or "", story.summary, story.section, *story.authors, *story.tags]
+        "length": len(story.text),
+        "language": _language(story),
+        "kinds": _kinds(story),
+        "matches": story.matches,
+        "about": "\n".join(
+            [story.url or "", story.section, *story.authors, *story.tags]
         ),
     }
 
 
-def _packs(stories: Sequence[Story], sanitiser: Sanitiser) -> Iterator[str]:
-    stored = TEMPLATES.get_template("stored_story.html")
-    for start in range(0, len(stories), PACK_SIZE):
-        yield _pack(
-            [
-                {
-                    "frame": stored.render(
-                        story=story, quoted_url=shlex.quote(story.url or "")
-                    ),
-                    "body": sanitiser.clean(story.html),
-                }
-                for story in stories[start : start + PACK_SIZE]
-            ]
-        )
+def _kinds(story: Story) -> list[str]:
+    kinds = {
+        "watchlist match": story.matches,
+        "corrected": story.corrections,
+        "withdrawn": story.withdrawn_at,
+        "reprint": story.reprint_of,
+        "low confidence": story.is_doubtful,
+        "incomplete": not story.complete,
+        "no date": not story.published,
+        "paywalled": story.paywalled,
+        "not an article": not story.is_article,
+    }
+    return [kind for kind, applies in kinds.items() if applies]
 
 
-def _pack(value: object) -> str:
-    return b64encode(
-        gzip.compress(
-            json.dumps(value, ensure_ascii=False).encode(), _COMPRESSION, mtime=0
-        )
-    ).decode()
+def _language(story: Story) -> str:
+    return story.language.partition("-")[0].lower() or "unknown"
+
+
+def _words(story: Story) -> str:
+    """Return the words that `--match` searches, with a space on both sides of each."""
+    words = map(fold, WORD_OR_GAP.findall(story_text(vars(story))))
+    return f" {' '.join(words)} "
+
+
+def _chunks(stories: Sequence[Story], form: Callable[[Story], object]) -> Iterator[str]:
+    for start in range(0, len(stories), CHUNK_SIZE):
+        yield _compressed(list(map(form, stories[start : start + CHUNK_SIZE])))
+
+
+def _compressed(value: object) -> str:
+    encoded = json.dumps(value, ensure_ascii=False).encode()
+    return b64encode(gzip.compress(encoded, _COMPRESSION, mtime=0)).decode()

@@ -24,8 +24,8 @@ from newsclip.extraction.result import PageResult
 from newsclip.output import to_record
 from newsclip.viewer.document import write_document
 from newsclip.viewer.explanation import Explanation, Fixes
-from newsclip.viewer.records import Story
 from newsclip.viewer.sanitising import Sanitiser
+from newsclip.viewer.stories import Story
 
 _ASSETS = (
     "clip.css explanation.css tabs.js clip.js marking.js fixes.js blocks.js".split()

@@ -68,20 +68,22 @@ def test_a_hostile_page_is_inert_in_the_reader_and_the_explanation(
 
 
 def test_a_hostile_record_is_inert_in_the_report(view, browse, trap, attack):
-    names = "title summary site section language published modified fetched_at method stop_reason html text".split()
+    names = "title summary site section language published modified fetched_at method stop_reason html text outlet withdrawn_at".split()
     fields = dict.fromkeys(names, attack) | {
         "authors": [attack],
         "tags": [attack],
         "complete": False,
+        "matches": [{"name": attack, "snippet": attack}],
     }
     tab = browse(
         view(
-            record("a", **fields, url="javascript:window.ran = 1"),
+            record(attack, **fields | {"text": "Before"}, url=None)
+            + record(attack, **fields, revision=2, url="javascript:window.ran = 1"),
             name="<img src=x>.jsonl",
         )
     )
     expect(tab.page.locator("#list .title")).to_have_text(attack)
-    tab.page.locator("#list button").click()
+    tab.page.locator("#list a").click()
     expect(tab.page.locator("#opened h1")).to_have_text(attack)
     tab.page.locator("#opened .body").get_by_text("press", exact=True).click()
     assert_inert(tab, trap)

@@ -1,147 +1,225 @@
+"""The report's list of stories: what it shows, and how one moves through it."""
+
 import gzip
 import json
 
 import pytest
-from loopback import UNTHROTTLED, newsclip
-from newsroom import story
 from playwright.sync_api import expect
-from view_pages import record
+from view_pages import overflow, record
 
-from newsclip import Options
-from newsclip.viewer import read_harvest, report_page
-from newsclip.viewer.outlets import list_outlets
-
-
-def test_the_latest_revision_is_kept_and_other_lines_are_counted():
-    lines = [
-        record("a", revision=2, title="Corrected"),
-        record("a"),
-        "\n",
-        record("b")[:90] + "\n",
-        '{"price": 3}\n',
-        "[1, 2]\n",
-        record("c", schema=2),
-        json.dumps({"price": 3, "article": json.loads(record("d"))}),
-    ]
-    harvest = read_harvest(lines, "article")
-    assert [story.title for story in harvest.stories] == ["Corrected", "Story d"]
-    assert (harvest.superseded, harvest.first_skipped) == (1, 4)
-    assert harvest.skipped == {
-        "torn or not JSON": 1,
-        "not a record": 2,
-        "of a newer schema": 1,
-    }
-
-
-def test_outlets_in_trouble_come_first():
-    lines = [record(f"a{n}", site="a.example", confidence=0.8) for n in range(4)]
-    lines += [record(f"b{n}", site="www.b.example", complete=n > 1) for n in range(4)]
-    lines += [record(f"c{n}", site="c.example", confidence=0.2 * n) for n in range(3)]
-    runs = [
-        {"outlet": "b.example", "flags": ["gone_quiet"]},
-        {"outlet": "Down", "flags": ["unreachable"]},
-    ]
-    outlets = list_outlets(read_harvest(lines, "article").stories, runs)
-    assert [
-        (one.name, one.stories, one.confidence, one.warnings) for one in outlets
-    ] == [
-        ("Down", 0, None, ["nothing could be fetched"]),
-        ("c.example", 3, 0.2, ["100% have low confidence"]),
-        (
-            "www.b.example",
-            4,
-            0.95,
-            [
-                "it has published nothing for far longer than it ever did",
-                "50% are incomplete",
-            ],
-        ),
-        ("a.example", 4, 0.8, []),
-    ]
-
-
-def test_a_named_outlet_is_neither_counted_twice_nor_shown_as_barren(tmp_path, browse):
-    run = {"outlet": "The Tide", "flags": [], "new": 1, "updated": 0, "failed": 0}
-    last_run = {
-        "finished": True,
-        "ended": "2026-01-31T08:00:00+00:00",
-        "outlets": [run],
-    }
-    harvest = read_harvest([record("a", site="tide.example")], "article")
-    (path := tmp_path / "report.html").write_bytes(
-        report_page("out", harvest, last_run, Options(), False)
+MANY = "".join(
+    record(
+        str(n),
+        published=f"{2020 - n // 10}-03-{19 - n % 10}",
+        text="wall" if n % 2 else "quay",
+        html=f"<p>Body {n}</p>",
     )
-    page = browse(path).page
-    expect(page.locator(".totals dd")).to_have_text(["1", "1", "0", "0"])
-    expect(page.locator("#outlets tbody th")).to_have_text(["tide.example", "The Tide"])
-    expect(page.locator("#outlets tbody tr").last).to_contain_text(
-        "listed by their site"
-    )
+    for n in range(240)
+)
 
 
-def test_two_ports_of_a_host_are_two_outlets_as_in_the_harvest():
-    names = ["a.example:81", "a.example:82"]
-    lines = [
-        record(name, site="a.example", url=f"http://{name}/story") for name in names
-    ]
-    runs = [{"outlet": name, "flags": []} for name in names]
-    outlets = list_outlets(read_harvest(lines, "article").stories, runs)
-    assert [(one.name, one.stories, one.last_run["outlet"]) for one in outlets] == [
-        (n, 1, n) for n in names
-    ]
+@pytest.fixture
+def report(view, browse, screen):
+    """`report(lines)` opens the report of some records."""
+    tabs = []
 
-
-def test_browsing_and_searching_more_stories_than_are_shown_at_once(view, browse):
-    lines = [
-        record(
-            str(n),
-            confidence=1 - n / 1000,
-            site=f"s{n % 40}.example",
-            text="x",
-            html=f"<p>Body <em>n{n}</em>.</p>",
+    def open_report(lines, fragment=""):
+        tabs.append(
+            browse(view("".join(lines), name="out.jsonl"), fragment, viewport=screen)
         )
-        for n in range(1000)
-    ]
-    lines[7] = record(
-        "7", html="<p>The Caf<em>é</em> &amp; bar</p><p>by 防波堤</p>", complete=False
+        return tabs[-1].page
+
+    yield open_report
+    assert [tab.errors for tab in tabs] == [[]] * len(tabs)
+
+
+def titles(page):
+    return page.locator("#list > li > a .title")
+
+
+def test_the_latest_revision_is_listed_and_other_lines_are_counted(report):
+    page = report(
+        [
+            record("a", revision=2, title="Corrected"),
+            record("a"),
+            record("b")[:90] + "\n",
+            json.dumps({"price": 3, "article": json.loads(record("d"))}),
+        ]
     )
-    tab = browse(view("".join(lines) + '{"torn', name="articles.jsonl"))
-    page, titles = tab.page, tab.page.locator("#list .title")
-    expect(page.locator("#count")).to_have_text("1,000 stories")
-    expect(titles).to_have_text([f"Story {n}" for n in range(999, 949, -1)])
-    expect(page.locator("#skipped")).to_contain_text("1 line passed over")
+    expect(titles(page)).to_have_text(["Corrected", "Story d"])
+    expect(page.locator("#skipped")).to_contain_text("The first is line 3")
 
-    for key in ("j", "j", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#opened .body")).to_have_text("Body n998.")
-    page.keyboard.press("j")
-    expect(page.locator("#opened h1")).to_have_text("Story 997")
+
+def test_matches_corrections_withdrawals_and_reprints_are_shown(report):
+    match = {"name": "harbour", "snippet": "the <harbour> board"}
+    page = report(
+        [
+            record("copy", reprint_of="wire", outlet="The Ebb"),
+            record("wire", matches=[match]),
+            record("toll", text="The storm hurt 12 people."),
+            record("toll", text="The storm hurt 21 people.", revision=2),
+            record(
+                "toll", text="More was read.", revision=3, revision_reason="reextracted"
+            ),
+            record("gone", revision=2, withdrawn_at="2025-03-04T08:00:00+00:00"),
+        ]
+    )
+    expect(titles(page)).to_have_text(["Story wire", "Story toll", "Story gone"])
+    expect(page.locator("#list .match")).to_have_text("harbour the <harbour> board")
+    page.locator("#list summary", has_text="1 reprint").click()
+    page.get_by_role("link", name="Story copy").click()
+    page.locator("#opened").get_by_role("link", name="Story wire").click()
+    expect(page.locator("#opened h1")).to_have_text("Story wire")
+    page.get_by_role("button", name="Close").click()
+
+    page.get_by_role("link", name="1 corrected").click()
+    expect(titles(page)).to_have_text(["Story toll"])
+    titles(page).click()
+    expect(page.locator("#opened del")).to_have_text(["12"])
+    expect(page.locator("#opened ins")).to_have_text(["21"])
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Show more").click()
-    expect(titles).to_have_count(100)
+    page.get_by_role("link", name="1 withdrawn").click()
+    expect(titles(page)).to_have_text(["Story gone"])
+    titles(page).click()
+    expect(page.locator("#opened .notice")).to_contain_text("2025-03-04 08:00 UTC")
 
-    for query, title in [('"CAFE & bar" 波堤', "Story 7"), ("n432.", "Story 432")]:
-        page.get_by_role("searchbox").fill(query)
-        expect(titles).to_have_text([title])
-    page.get_by_role("searchbox").fill("")
-    page.get_by_role("button", name="s3.example", exact=True).click()
-    expect(page.locator("#count")).to_have_text("25 of 1,000 stories")
-    page.get_by_label("Outlet", exact=True).select_option(index=0)
-    page.get_by_label("Kind of story").select_option("incomplete")
-    expect(titles).to_have_text(["Story 7"])
-    assert tab.errors == []
+
+def test_sorting_and_filtering(report):
+    page = report(
+        [
+            record(
+                "a",
+                published="2025-03-01",
+                outlet="Tide",
+                language="en-GB",
+                confidence=0.8,
+            ),
+            record(
+                "b",
+                published="2025-03-03",
+                outlet="Surge",
+                language="de",
+                confidence=0.5,
+            ),
+            record(
+                "c",
+                published="2025-03-02",
+                outlet="Ebb",
+                language="fr",
+                authors=["Zoë Lind"],
+            ),
+        ]
+    )
+    expect(titles(page)).to_have_text(["Story b", "Story c", "Story a"])
+    for name, value, expected in [
+        ("order", "oldest", "acb"),
+        ("order", "outlet", "cba"),
+        ("order", "language", "bac"),
+        ("order", "highest", "cab"),
+        ("order", "lowest", "bac"),
+        ("outlet", "Ebb", "c"),
+        ("language", "en", "a"),
+        ("confidence", "<0.7", "b"),
+        ("confidence", ">0.7", "ca"),
+        ("from", "2025-03-02", "bc"),
+        ("to", "2025-03-02", "ca"),
+        ("about", "zoe lind", "c"),
+    ]:
+        control = page.locator(f"#filters [name={name}]")
+        enter = (
+            control.fill if name in ("from", "to", "about") else control.select_option
+        )
+        enter(value)
+        expect(titles(page)).to_have_text([f"Story {one}" for one in expected])
+        enter("")
+
+
+def test_back_returns_to_the_list_with_its_search_and_place(report):
+    page = report(MANY)
+    page.get_by_label("Search", exact=True).fill("wall")
+    expect(page.locator("#count")).to_have_text("120 of 240 stories")
+    page.get_by_role("button", name="Show more").click()
+    row = page.locator("#list a", has_text="Story 161")
+    row.focus()
+    top = page.evaluate("scrollY")
+    for leave in (lambda: None, page.reload):
+        page.keyboard.press("Enter")
+        expect(page.locator("#opened .body")).to_have_text("Body 161")
+        leave()
+        expect(page.locator("#position")).to_have_text("81 of 120")
+        for key, number in (("j", 163), ("k", 161)):
+            page.keyboard.press(key)
+            expect(page.locator("#opened .body")).to_have_text(f"Body {number}")
+        page.evaluate("history.back()")
+        expect(row).to_be_focused()
+        expect(page.get_by_label("Search", exact=True)).to_have_value("wall")
+        assert (page.evaluate("scrollY"), titles(page).count()) == (top, 100)
+
+
+def test_each_story_has_a_link_of_its_own(report):
+    lines = [record("a"), record("b & c/#?")]
+    link = report(lines).locator("#list a").last.get_attribute("href")
+    page = report(lines, link)
+    expect(page.locator("#opened h1")).to_have_text("Story b & c/#?")
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#list a").last).to_be_focused()
+
+
+def test_j_and_k_fire_only_where_they_are_meant(report):
+    page = report(
+        record(str(n), site=f"s{n}.example", complete=False) for n in range(20)
+    )
+    expect(titles(page)).to_have_count(20)
+    page.keyboard.press("j")  # while the list is out of sight
+    assert page.evaluate("[scrollY, document.activeElement.tagName]") == [0, "BODY"]
+    for name in ("query", "from", "language"):
+        (control := page.locator(f"#filters [name={name}]")).focus()
+        page.keyboard.press("j")
+        expect(control).to_be_focused()
+    page.get_by_label("Search", exact=True).fill("")
+    expect(titles(page)).to_have_count(20)
+    page.locator("#list a").first.focus()
+    for key in ("Shift+J", "j", "Alt+j", "Shift+K"):
+        page.keyboard.press(key)
+    expect(page.locator("#list a").nth(1)).to_be_focused()
+
+
+def test_nothing_is_cut_off_at_any_width(report):
+    word = "w" * 120
+    fields = {
+        "title": word,
+        "outlet": word,
+        "matches": [{"name": word, "snippet": word}],
+    }
+    page = report(
+        [
+            record("a", text="a"),
+            record("a", text=word, revision=2, paywalled=True, **fields),
+        ]
+    )
+    cut_off = """[...document.querySelectorAll("main *")].filter((one) =>
+        one.getBoundingClientRect().right > innerWidth || (getComputedStyle(one).overflowX === "auto" && one.scrollWidth > one.clientWidth)
+    ).map((one) => one.outerHTML.slice(0, 80))"""
+    for is_open in (False, True):
+        if is_open:
+            titles(page).click()
+        expect(page.locator("#opened h1" if is_open else "#list a")).to_be_visible()
+        for width in (320, 700, 820, 1024):
+            page.set_viewport_size({"width": width, "height": 700})
+            assert (overflow(page), page.evaluate(cut_off)) == (0, [])
 
 
 def test_fields_of_the_wrong_type_spoil_nothing(view, browse):
     fields = json.loads(record("a")).keys() - {"id", "text", "schema"}
+    fields |= {"outlet", "matches", "reprint_of", "withdrawn_at", "revision_reason"}
     values = [None, True, 7, -1.5, "x", "\ud800", [None, 3], {"a": 1}]
     lines = [
         record(str(n), text="Plain <text>", **dict.fromkeys(fields, one))
         for n, one in enumerate(values)
     ]
-    tab = browse(view("".join(lines), name="odd.jsonl"))
+    tab = browse(view("".join(lines * 2), name="odd.jsonl"))
     expect(tab.page.locator("#list li")).to_have_count(len(values))
-    tab.page.locator("#list button").first.click()
+    tab.page.locator("#list a").first.click()
     expect(tab.page.locator("#opened .body")).to_have_text("Plain <text>")
     assert tab.errors == []
 
@@ -161,19 +239,3 @@ def test_a_harvest_is_known_by_its_content_however_it_was_saved(view, save):
         view(save(text), name="saved").read_bytes()
         == view(text, name="saved").read_bytes()
     )
-
-
-def test_the_last_harvests_warnings_are_shown(serve, tmp_path):
-    site, output = serve({"/news/sea-wall-vote": story("wall")}), tmp_path / "out.jsonl"
-    newsclip(
-        "harvest",
-        site.url("/news/sea-wall-vote"),
-        site.url("/gone"),
-        "-o",
-        output,
-        *UNTHROTTLED,
-    )
-    run = newsclip("view", output, "-o", "-")
-    assert run.stdout.count('<th scope="row">') == 1
-    assert "a start URL could not be harvested" in run.stdout
-    assert "Last harvest: 1 new" in run.stdout

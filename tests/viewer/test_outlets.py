@@ -1,0 +1,119 @@
+"""The report never calls a broken outlet sound."""
+
+import json
+from datetime import datetime, timedelta, timezone
+
+from loopback import UNTHROTTLED, newsclip
+from newsroom import story
+from playwright.sync_api import expect
+from view_pages import overflow, record
+
+from newsclip import Options
+from newsclip.records import RecordReader
+from newsclip.viewer import latest_stories, report_page
+from newsclip.viewer.outlets import list_outlets
+
+
+def ago(**time):
+    return (datetime.now(timezone.utc) - timedelta(**time)).isoformat()
+
+
+def state_of(name, *hosts, **fields):
+    own = {"outlet": name, "hosts": hosts, "checked": ago(hours=1), "flags": []}
+    return own | {"failures": {}, "dropped": {}} | fields
+
+
+def stories_of(*lines):
+    return latest_stories(map(json.loads, lines))
+
+
+def test_each_story_goes_to_its_outlet():
+    stories = stories_of(
+        record("by-host", site="www.tide.example", outlet="As The Page Has It"),
+        record("by-name", site="shared.example", outlet="Sport"),
+        record("unsure", site="shared.example"),
+        record("by-port", site="a.example", url="http://a.example:82/story"),
+    )
+    reports = [
+        state_of("The Tide", "tide.example"),
+        state_of("News", "shared.example"),
+        state_of("Sport", "shared.example"),
+        state_of("a.example:81"),
+        state_of("a.example:82"),
+    ]
+    outlets = [one for one in list_outlets(stories, reports) if one.stories]
+    assert {one.name: (one.stories[0].id, one.status) for one in outlets} == {
+        "The Tide": ("by-host", "sound"),
+        "Sport": ("by-name", "sound"),
+        "shared.example": ("unsure", "unknown"),
+        "a.example:82": ("by-port", "sound"),
+    }
+
+
+def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tmp_path):
+    stories = stories_of(
+        *(
+            record(f"t{n}", site="tide.example", published=f"2025-03-0{3 + n // 2}")
+            for n in range(3)
+        ),
+        record("cut", site="cut.example", complete=False),
+    )
+    reports = [
+        state_of("Well", "well.example"),
+        state_of("Stopped", checked=None),
+        state_of("Left out", checked=ago(days=5)),
+        state_of("cut.example"),
+        state_of(
+            "The Tide",
+            "tide.example",
+            flags=["failing"],
+            cause="Most of its new addresses failed.",
+            flagged_since="2025-03-05T06:00:00+00:00",
+            failures={"http_503": 4, "timeout": 1},
+            dropped={"robots_txt": 2},
+        ),
+    ]
+    path = tmp_path / "report.html"
+    path.write_bytes(
+        report_page("out", stories, RecordReader(), reports, Options(), False)
+    )
+    page = browse(path, viewport=screen).page
+    rows = page.locator(".outlets > li")
+    expect(rows.locator("h3")).to_have_text(
+        ["The Tide", "cut.example", "Left out", "Stopped", "Well"]
+    )
+    expect(rows.locator(".status")).to_have_text(
+        ["broken", "needs a look", "unknown", "unknown", "sound"]
+    )
+    for words in (
+        "Most of its new addresses failed. Since 2025-03-05 06:00 UTC.",
+        "5 failed, 2 dropped",
+        "4 × the server answered 503 Service Unavailable",
+        "2 × robots.txt forbids it",
+    ):
+        expect(rows.first.get_by_text(words)).to_be_visible()
+    expect(rows.first.locator("svg title")).to_have_text(
+        ["2025-03-03: 2 stories", "2025-03-04: 1 story"]
+    )
+    assert overflow(page) == 0
+    page.get_by_role("link", name="The Tide", exact=True).click()
+    expect(page.locator("#count")).to_have_text("3 of 4 stories")
+
+
+def test_without_a_state_health_is_unknown(view, browse, screen):
+    page = browse(view(record("a"), name="out.jsonl"), viewport=screen).page
+    expect(page.locator(".status")).to_have_text("unknown")
+    expect(page.locator("#totals")).not_to_contain_text("broken")
+
+
+def test_the_harvests_state_is_shown(serve, tmp_path):
+    site, output = serve({"/news/sea-wall-vote": story("wall")}), tmp_path / "out.jsonl"
+    urls = site.url("/news/sea-wall-vote"), site.url("/gone")
+    newsclip("harvest", *urls, "-o", output, *UNTHROTTLED)
+    run = newsclip("view", output, "-o", "-")
+    assert (
+        run.stdout.count("<li data-status=")
+        == run.stdout.count('<li data-status="broken"')
+        == 1
+    )
+    assert "start URL could not be harvested" in run.stdout
