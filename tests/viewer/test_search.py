@@ -21,9 +21,9 @@ TEXTS = [
     "The sea wall",
 ]
 TERMS = """art sma* muller Müller o'neill O`NEILL lodz “Łódź” strasse STRAẞE οδυσσεας istanbul aero 水門 は閉
-門を開 を、開 مدرسة كابل हिन्दी हिंदी 서울 ข่าว "sea wall" „sea+wall“ "sea+wa"* 1,200 200 fine e-mail* mails
+門を開 を、開 مدرسة كابل हिन्दी हिंदी 서울 ข่าว "sea+wall" „sea+wall“ "sea+wa"* 1,200 200 fine e-mail* mails
 headline picture tide.example story ... -art a*t * " | and""".split()
-SYNTAX = ["AND", "OR", "NOT", "(", ")"]
+JOINS = ["", "AND", "OR", "OR", "OR", "NOT", "OR NOT", "NOT NOT", ")"]
 LINES = [
     record(
         str(n),
@@ -76,13 +76,17 @@ def test_a_search_matches_whole_words_however_they_are_written(view, browse, scr
 def test_random_queries_agree_with_the_command(view, browse):
     pick = random.Random(1)
     terms = [term.replace("+", " ") for term in TERMS]
-    queries = terms + [
-        " ".join(
-            pick.choice(pick.choice([terms[:30], terms[:30], SYNTAX]))
-            for _ in range(pick.randint(2, 6))
+
+    def random_query(depth):
+        if not depth:
+            return pick.choice(terms[:28])
+        left, right = (random_query(pick.randrange(depth)) for _ in range(2))
+        return pick.choice(["{} {} {}", "({}) {} ({})", "NOT {} {} {}"]).format(
+            left, pick.choice(JOINS), right
         )
-        for _ in range(140)  # browsers allow 200 changes of the address in a row
-    ]
+
+    # Chromium allows 200 changes of the address in a row.
+    queries = terms + [random_query(3) for _ in range(140)]
     page = browse(view("".join(LINES), name="out.jsonl")).page
     expect(page.locator("#list li")).to_have_count(len(LINES))
     expected = {query: matching(query) for query in queries}

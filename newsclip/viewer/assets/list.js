@@ -22,9 +22,8 @@ const FILTERS = {
   about: (entry, text) => (entry.foldedAbout ??= fold(entry.about)).includes(fold(text)),
 };
 
-const entries = (await decompress(one("#index")))
-  .map((entry, number) => ({ ...entry, number, instant: Date.parse(entry.time) || 0 }))
-  .sort(by((entry) => -entry.instant));
+const entries = await decompress(one("#index"));
+entries.forEach((entry, number) => Object.assign(entry, { number, instant: Date.parse(entry.time) || 0 }));
 const [list, filters] = [one("#list"), one("#filters")];
 let groups = []; // each is a story and then its reprints, as far as they pass the filters
 let words = null; // a promise, once a search has asked for them
@@ -87,9 +86,10 @@ async function showList() {
   }
   if (`${chosen}` !== `${chosenFilters()}`) return; // the user has typed on
 
-  found.sort(ORDERS[chosen.get("order")] ?? (() => 0));
   const sourceFirst = by((entry) => entry.id !== entry.source);
   groups = [...Map.groupBy(found, (entry) => entry.source).values()].map((group) => group.sort(sourceFirst));
+  const order = ORDERS[chosen.get("order")] ?? (() => 0);
+  groups.sort(([a], [b]) => order(a, b) || b.instant - a.instant);
   const total = counted(entries.length, "story", "stories");
   one("#count").textContent = message ?? (found.length === entries.length ? total : `${found.length.toLocaleString("en")} of ${total}`);
   list.replaceChildren();

@@ -14,8 +14,11 @@ const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ی: "ي", �
 const GAP = "¶";
 
 // JavaScript has no case folding. The way through upper case gives the same, as from ẞ to ss.
-const fold = (word) =>
-  [...word.normalize("NFKD").toLowerCase().toUpperCase().toLowerCase().replace(IGNORED, "")].map((letter) => PLAIN_LETTERS[letter] ?? letter).join("");
+function fold(word) {
+  const lower = word.normalize("NFKD").toLowerCase().toUpperCase().toLowerCase();
+  const folded = lower.replace(/\p{Script=Cherokee}/gu, (letter) => letter.toUpperCase()); // Unicode's one exception
+  return [...folded.replace(IGNORED, "")].map((letter) => PLAIN_LETTERS[letter] ?? letter).join("");
+}
 
 class QueryError extends Error {}
 
