@@ -67,7 +67,7 @@ def test_each_link_has_its_outcome_and_its_reason():
         links["Next page"].outcome
         == "chosen, but not merged: it has a next page, which was not fetched"
     )
-    assert "caption says next page +3" in links["Next page"].reason
+    assert "text says next page +3" in links["Next page"].reason
     assert links["3"].outcome == "a later page"
     assert (links["Next"].outcome, links["Next"].reason) == (
         "refused",
