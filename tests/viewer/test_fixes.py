@@ -103,12 +103,10 @@ def test_a_selector_fits_the_sites_other_stories(view, browse, screen):
     def dressed(name, number):
         prose = paragraphs(name)
         text = [*prose[: number % 5], APPEAL, *prose[number % 5 :]]
-        names = (
-            f'id="s{number}" class="post-{number} tag-{name} {name}-vote story-body"'
-        )
+        names = f'id="s{number}" class="post-{number} tag-{name} {name}-vote box-Ard{number}w story-body"'
         return story(name, text=text).replace('class="story-body"', names)
 
-    path = view(dressed("wall", 42), "--url", URL, "--method", "candidates")
+    path = view(dressed("wall", 42), "--url", f"{URL}/Ard42w", "--method", "candidates")
     page = browse(path, "#explain-1", viewport=screen).page
     press(page, APPEAL)
     found = list(offers(page))

@@ -18,12 +18,8 @@ MODEST_SHARE = 0.35  # a selector that changes more of the body is offered last
 STRAY_COST = 4  # characters of the body that one character from outside it cancels
 MIN_WORDING = 20  # bytes; a shorter phrase may occur in another story's text
 
-_KINDS = (
-    "name",
-    "wording",
-    "tag",
-    "position",
-)  # the likeliest to hold for a site first
+# The likeliest to hold across a site come first.
+_KINDS = ("name", "wording", "tag", "position")
 
 
 class Fixes:

@@ -25,6 +25,7 @@ _STORY_SPECIFIC = re.compile(
     r"|^\.(?:tag-|category-|author-[a-z]+-)",  # WordPress's classes for a topic
     re.IGNORECASE,
 )
+_is_id = re.compile(r"(?=.*\d).{4}").match
 _SEMANTIC_TAGS = "article aside blockquote footer form header main nav".split()
 # A label such as "Read also:", or else the first few words.
 _OPENING = re.compile(r"""[^"'\\:]{7,30}:|[^"'\\]{1,40}(?=[ "'\\]|$)|[^"'\\]{1,20}""")
@@ -48,7 +49,7 @@ def is_for_one(css: str) -> bool:
 class SelectorIndex:
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._slug = _word_pairs(urlsplit(page.base_url or "").path)
+        self._own_words = _telling_words(urlsplit(page.base_url or "").path)
         self._names = cache(self._lasting_names)
         self._text = cache(lambda node: "".join(node.element.itertext()))
         self._matches = defaultdict(list, {":root": page.nodes[:1]})
@@ -134,7 +135,8 @@ class SelectorIndex:
         return [
             node.tag + name
             for name in _all_names(node)
-            if not _STORY_SPECIFIC.search(name) and not _word_pairs(name) & self._slug
+            if not _STORY_SPECIFIC.search(name)
+            and self._own_words.isdisjoint(_telling_words(name))
         ]
 
 
@@ -148,5 +150,7 @@ def _all_names(node: Node) -> list[str]:
     return [*plain, ""] if node.tag in _SEMANTIC_TAGS else plain
 
 
-def _word_pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(re.findall(r"[a-z0-9]+", text.lower())))
+def _telling_words(text: str) -> set[str]:
+    """Return the pairs of words and the ids that would tie a name to one address."""
+    words = re.findall(r"[a-z0-9]+", text.lower())
+    return {*map(" ".join, pairwise(words)), *filter(_is_id, words)}
