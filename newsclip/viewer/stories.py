@@ -2,15 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from html import escape
-from itertools import pairwise
+from operator import itemgetter
 from urllib.parse import urlsplit
 
 from newsclip.extraction.render.clipping import direction_of
-from newsclip.monitoring.changes import Span, event_of, word_diff
+from newsclip.monitoring.history import Change, changes_in
 from newsclip.output import printable
-from newsclip.queries import story_text
 from newsclip.records import Record, story_key
 from newsclip.urls import absolute_url, host_of
 
@@ -20,7 +19,7 @@ LOW_CONFIDENCE = 0.7  # chosen by eye: where a story starts to be worth a look
 class Story:
     """A record whose every field has the right type, whatever the file held."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, changes: Iterable[Change] = ()) -> None:
         def field(name: str) -> str:
             return _text(record.get(name))
 
@@ -52,10 +51,8 @@ class Story:
         self.confidence = float(record["confidence"]) if is_rated else None
         self.is_doubtful = is_rated and record["confidence"] < LOW_CONFIDENCE
         self.method = field("method")
-        self.extractor = field("extractor")
 
         self.revision: int = record["revision"]
-        self.revision_reason = field("revision_reason") or None
         self.withdrawn_at = field("withdrawn_at")
         self.reprint_of = field("reprint_of")
         self.matches = {
@@ -63,7 +60,7 @@ class Story:
             for match in _list(record.get("matches"))
             if isinstance(match, dict)
         }
-        self.corrections: list[tuple[str, list[Span]]] = []  # each with its time
+        self.corrections = [one for one in changes if one.event == "corrected"]
 
     @property
     def time(self) -> str:
@@ -73,21 +70,13 @@ class Story:
 
 def latest_stories(records: Iterable[Record]) -> list[Story]:
     """Return the latest revision of each story, with the corrections that led to it."""
-    histories: dict[str, list[Story]] = defaultdict(list)
-    for story in map(Story, records):
-        histories[story.id].append(story)
-    for history in histories.values():
-        history.sort(key=lambda story: story.revision)
-        history[-1].corrections = list(_corrections(history))
-    return [history[-1] for history in histories.values()]
-
-
-def _corrections(history: Sequence[Story]) -> Iterator[tuple[str, list[Span]]]:
-    if history[0].revision_reason == "corrected":
-        yield history[0].fetched_at, []  # the earlier text is in another file
-    for before, after in pairwise(map(vars, history)):
-        if event_of(before, after) == "corrected":
-            yield after["fetched_at"], word_diff(story_text(before), story_text(after))
+    histories: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        histories[story_key(record)].append(record)
+    return [
+        Story(max(reversed(history), key=itemgetter("revision")), changes_in(history))
+        for history in histories.values()
+    ]
 
 
 def _port(url: str | None) -> str:
