@@ -20,16 +20,23 @@ SCREENS = {
 
 
 @pytest.fixture(scope="module", params=PROGRAMS)
-def browser(request):
-    """Not for the session: Playwright keeps other tests from starting an event loop."""
+def window(request):
+    """One for a module, as opening it takes longer than a test.
+
+    Not for the session: Playwright keeps other tests from starting an event loop.
+    """
     path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if path is None:
         pytest.skip(f"{request.param} is not on PATH")
-    # This channel drives an unpatched Firefox, through WebDriver BiDi.
-    channel = "moz-firefox" if request.param == "firefox" else None
+    is_firefox = request.param == "firefox"
     with sync_playwright() as playwright:
-        launcher = getattr(playwright, request.param)
-        yield launcher.launch(executable_path=path, channel=channel)
+        # This channel drives an unpatched Firefox, through WebDriver BiDi.
+        browser = getattr(playwright, request.param).launch(
+            executable_path=path, channel="moz-firefox" if is_firefox else None
+        )
+        clipboard = None if is_firefox else ["clipboard-read", "clipboard-write"]
+        yield browser.new_page(permissions=clipboard)
+        browser.close()
 
 
 @pytest.fixture(params=SCREENS)
@@ -41,34 +48,31 @@ def screen(request):
 @dataclass
 class Tab:
     page: object
-    requests: list = field(default_factory=list)  # all but the file itself
+    requests: list = field(default_factory=list)
     errors: list = field(default_factory=list)  # refusals by the policy included
 
 
 @pytest.fixture
-def browse(browser):
-    """`browse(path)` opens a file in a new `Tab`."""
-    contexts = []
+def browse(window):
+    """`browse(path)` opens a file in place of the last, and gives the `Tab`."""
+    tab = Tab(window)
+    listeners = {
+        "request": lambda one: one.url.startswith("http") and tab.requests.append(one),
+        "console": lambda one: one.type == "error" and tab.errors.append(one.text),
+        "pageerror": lambda error: tab.errors.append(error),
+    }
 
-    def open_file(path, fragment="", **options):
-        if browser.browser_type.name == "chromium":
-            options["permissions"] = ["clipboard-read", "clipboard-write"]
-        contexts.append(browser.new_context(**options))
-        tab = Tab(contexts[-1].new_page())
-        tab.page.on(
-            "request",
-            lambda one: one.url == path.as_uri() or tab.requests.append(one.url),
-        )
-        tab.page.on(
-            "console", lambda one: one.type == "error" and tab.errors.append(one.text)
-        )
-        tab.page.on("pageerror", lambda error: tab.errors.append(error))
-        tab.page.goto(path.as_uri() + fragment)
+    def open_file(path, fragment="", viewport=SCREENS["desktop"]):
+        window.goto("about:blank")  # or a new fragment alone would not load the file
+        window.set_viewport_size(viewport)
+        window.goto(path.as_uri() + fragment)
         return tab
 
+    for event, listener in listeners.items():
+        window.on(event, listener)
     yield open_file
-    for context in contexts:
-        context.close()
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
 
 
 @pytest.fixture

@@ -166,7 +166,8 @@ def test_pages_are_merged_with_their_boundaries(serve, browse, tmp_path):
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(view, browse):
-    page = browse(view(EVERY_KIND), color_scheme="dark").page
+    page = browse(view(EVERY_KIND)).page
+    page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(22, 24, 27)")
     page.get_by_label("Switch between light and dark").click()
     expect(page.locator("body")).to_have_css("background-color", "rgb(250, 248, 244)")
