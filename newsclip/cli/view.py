@@ -22,10 +22,9 @@ from newsclip.cli.arguments import (
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
 from newsclip.extraction.analysis import extract
-from newsclip.harvest.health import FLAGS
 from newsclip.records import RecordReader, describe_counts
 from newsclip.storage import StorageError
-from newsclip.storage.stores import last_report, state_path
+from newsclip.storage.stores import outlet_reports, state_path
 from newsclip.urls import absolute_url
 from newsclip.viewer import latest_stories, report_page, story_page
 from newsclip.warc.files import (
@@ -173,7 +172,7 @@ def _view_harvest(
     )
 
 
-def _outlet_reports(typed: str, config: Config) -> Any:
+def _outlet_reports(typed: str, config: Config) -> list[dict[str, Any]] | None:
     """The records can be shown without a state, so a fault is only mentioned."""
     path = state_path(config, Path(typed))
     if not (config.redis_url or path.is_file()):
@@ -181,17 +180,10 @@ def _outlet_reports(typed: str, config: Config) -> Any:
             complain(f"the outlets' health is unknown: there is no state at {path}")
         return None
     try:
-        run = last_report(path, config)
+        return outlet_reports(path, config)
     except StorageError as error:
         complain(f"the outlets' health is unknown: {error}")
         return None
-    checked = run["ended"] if run and run["finished"] else None
-    return [
-        one
-        | {"checked": checked, "flagged_since": None}
-        | {"cause": "; ".join(map(FLAGS.__getitem__, one["flags"]))}
-        for one in (run["outlets"] if run else ())
-    ]
 
 
 def _holds_records(name: str) -> bool:

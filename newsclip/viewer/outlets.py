@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta, timezone
 from statistics import median
 from typing import Any
 
+from newsclip.harvest.health import FLAGS
 from newsclip.viewer.stories import Story
 
 OutletReport = Mapping[str, Any]  # as `storage.stores.outlet_reports` gives it
@@ -25,6 +26,7 @@ class Outlet:
     ) -> None:
         """`report` is empty if the state says nothing of the outlet."""
         self.name, self.stories, self.report = name, stories, report
+        self.cause = "; ".join(FLAGS.get(one, one) for one in report.get("flags", ()))
         rated = [one.confidence for one in stories if one.confidence is not None]
         self.confidence = median(rated) if rated else None
         self.stories_by_day = Counter(story.time[:10] for story in stories)
@@ -44,14 +46,14 @@ class Outlet:
 
     @property
     def is_checked(self) -> bool:
-        """Whether a harvest went through it to the end, not long ago."""
-        checked = self.report.get("checked")
+        """Whether its last poll ran to the end, not long ago."""
+        checked = None if self.report.get("stopped") else self.report.get("checked")
         oldest = datetime.now(timezone.utc) - MAX_CHECK_AGE
         return checked is not None and datetime.fromisoformat(checked) > oldest
 
     @property
     def status(self) -> str:
-        if self.report.get("flags"):
+        if self.cause:
             return "broken"
         if self.warnings:
             return "needs a look"

@@ -59,6 +59,7 @@ _WORDS = {
     "listing_truncated": "the feed or sitemap breaks off",
     "max_sitemap_depth": "the sitemap is nested too deeply",
     "max_barren_pages": "too many pages gave no story",
+    "warc_not_written": "it could not be written to the WARC file",
     # What a page is, if not an article.
     "listing": "it is a list of other pages",
     "search": "it is a search page",

@@ -1,14 +1,19 @@
 """The report never calls a broken outlet sound."""
 
 import json
+import signal
+import subprocess
+import threading
 from datetime import datetime, timedelta, timezone
 
-from loopback import UNTHROTTLED, newsclip
-from newsroom import story
+from forking import run_forked
+from loopback import UNTHROTTLED, Reply, command
+from newsroom import stock
 from playwright.sync_api import expect
 from view_pages import overflow, record
 
 from newsclip import Options
+from newsclip.cli import main
 from newsclip.records import RecordReader
 from newsclip.viewer import latest_stories, report_page
 from newsclip.viewer.outlets import list_outlets
@@ -60,14 +65,13 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
     )
     reports = [
         state_of("Well", "well.example"),
-        state_of("Stopped", checked=None),
+        state_of("Stopped", stopped=True),
         state_of("Left out", checked=ago(days=5)),
         state_of("cut.example"),
         state_of(
             "The Tide",
             "tide.example",
             flags=["failing"],
-            cause="Most of its new addresses failed.",
             flagged_since="2025-03-05T06:00:00+00:00",
             failures={"http_503": 4, "timeout": 1},
             dropped={"robots_txt": 2},
@@ -86,7 +90,7 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
         ["broken", "needs a look", "unknown", "unknown", "sound"]
     )
     for words in (
-        "Most of its new addresses failed. Since 2025-03-05 06:00 UTC.",
+        "Most of its new addresses failed, or may not be fetched. Since 2025-03-05 06:00 UTC.",
         "5 failed, 2 dropped",
         "4 × the server answered 503 Service Unavailable",
         "2 × robots.txt forbids it",
@@ -106,14 +110,48 @@ def test_without_a_state_health_is_unknown(view, browse, screen):
     expect(page.locator("#totals")).not_to_contain_text("broken")
 
 
-def test_the_harvests_state_is_shown(serve, tmp_path):
-    site, output = serve({"/news/sea-wall-vote": story("wall")}), tmp_path / "out.jsonl"
-    urls = site.url("/news/sea-wall-vote"), site.url("/gone")
-    newsclip("harvest", *urls, "-o", output, *UNTHROTTLED)
-    run = newsclip("view", output, "-o", "-")
-    assert (
-        run.stdout.count("<li data-status=")
-        == run.stdout.count('<li data-status="broken"')
-        == 1
-    )
-    assert "start URL could not be harvested" in run.stdout
+def test_a_broken_outlet_stays_broken_through_partial_and_stopped_runs(
+    serve, browse, tmp_path
+):
+    sites = {name: serve() for name in ("The Tide", "The Ebb", "The Surge")}
+    tide, ebb, _ = sites.values()
+    for name, site in sites.items():
+        stock(site, [name[4:]])
+    output, report = tmp_path / "out.jsonl", tmp_path / "report.html"
+
+    def harvest(*names):
+        entries = (f'[[site]]\nname = "{n}"\nurl = "{sites[n].url()}"\n' for n in names)
+        (path := tmp_path / "sites.toml").write_text("".join(entries))
+        options = [*UNTHROTTLED, "-s", "NEWSCLIP_WORKERS=0"]
+        return ["harvest", "--sites", path, "-o", output, *options]
+
+    def shown(**statuses):
+        assert main(["view", str(output), "-o", str(report)]) == 0
+        rows = browse(report).page.locator(".outlets > li")
+        expect(rows).to_have_count(len(sites))
+        for name, status in statuses.items():
+            row = rows.filter(has_text=f"The {name}")
+            expect(row.locator(".status")).to_have_text(status)
+            expect(row.locator(".yield")).to_contain_text("1 story,")
+        return rows.first.inner_text()
+
+    run_forked(harvest(*sites))
+    shown(Tide="sound", Ebb="sound", Surge="sound")
+
+    tide.pages = dict.fromkeys(["/", "/map.xml"], Reply("Gone", 500))
+    run_forked(harvest("The Tide"))
+    first = shown(Tide="broken", Ebb="sound")
+    assert "Since 20" in first and "the server answered 500" in first
+
+    run_forked(harvest("The Surge"))
+    assert shown(Tide="broken", Surge="sound") == first
+
+    asked, release = threading.Barrier(3, timeout=120), threading.Event()
+    for site in (tide, ebb):
+        site.pages["/"] = lambda _: [asked.wait(), release.wait(120), None][-1]
+    process = subprocess.Popen(command(*harvest("The Tide", "The Ebb")))
+    asked.wait()
+    process.send_signal(signal.SIGTERM)
+    release.set()
+    process.wait()
+    assert "Since 20" in shown(Tide="broken", Ebb="unknown", Surge="sound")
