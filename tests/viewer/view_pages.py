@@ -46,6 +46,7 @@ def record(name, **fields):
         "url": f"https://tide.example/{name}",
         "title": f"Story {name}",
         "published": "2025-03-03",
+        "outlet": None,
     }
     return json.dumps(_RECORD | own | {"confidence": 0.95} | fields) + "\n"
 
