@@ -1,4 +1,4 @@
-"""The record. docs/record.md defines each field."""
+"""The record. docs/reference/record.md defines each field."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypedDict

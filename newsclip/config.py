@@ -1,4 +1,4 @@
-"""The `NEWSCLIP_*` settings as one validated value. docs/settings.md defines each."""
+"""The `NEWSCLIP_*` settings as one validated value. See docs/reference/settings.md."""
 
 import json
 import math

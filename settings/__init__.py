@@ -1,7 +1,7 @@
 """Scrapy settings for `scrapy crawl news` in this checkout.
 
 The spider brings its own polite and safe defaults, and whatever is set here wins over them.
-docs/settings.md lists both those and the NEWSCLIP_* settings.
+docs/reference/settings.md lists both those and the NEWSCLIP_* settings.
 """
 
 BOT_NAME = "newsclip"

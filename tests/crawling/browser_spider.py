@@ -1,4 +1,4 @@
-"""Someone else's spider, set up for a browser as docs/plugin.md says."""
+"""Someone else's spider, set up for a browser as docs/guides/scrapy.md says."""
 
 import shutil
 from typing import ClassVar

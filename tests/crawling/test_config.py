@@ -23,7 +23,7 @@ from newsclip.spiders.news import NewsSpider
 SOURCE = "\n".join(
     path.read_text(encoding="utf-8") for path in (ROOT / "newsclip").rglob("*.py")
 )
-MANUAL = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/reference/settings.md").read_text(encoding="utf-8")
 
 
 def test_text_and_python_values_give_the_same_config():
@@ -82,7 +82,7 @@ def test_the_manual_lists_every_setting_and_no_other():
 
 
 def test_the_manual_lists_every_python_name_and_option_and_no_other():
-    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\| (`.*?`) \|", manual, re.MULTILINE))
     options = [
         one.name
@@ -117,7 +117,7 @@ def test_the_manual_gives_the_true_limits_of_listings():
 def test_the_manual_lists_every_group_of_stats_and_every_flag():
     for group in set(re.findall(r'inc_value\(\s*f?"(newsclip/[a-z_]+)', SOURCE)):
         assert f"`{group}" in MANUAL
-    harvesting = (ROOT / "docs/harvesting.md").read_text(encoding="utf-8")
+    harvesting = (ROOT / "docs/internals/harvesting.md").read_text(encoding="utf-8")
     assert all(f"`{flag}`" in harvesting for flag in FLAGS)
 
 

@@ -16,7 +16,7 @@ BOTH = ["https://a.example/", "https://b.example/7,11,news.html"]
 
 
 def test_the_manuals_example(read_file):
-    manual = (Path(__file__).parents[2] / "docs" / "sites.md").read_text(
+    manual = (Path(__file__).parents[2] / "docs/reference/sites.md").read_text(
         encoding="utf-8"
     )
     gazette, courier = read_file(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1])
