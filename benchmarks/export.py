@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
@@ -41,14 +40,13 @@ def write_records(lines: list[bytes], count: int, path: Path) -> None:
 
 def measure(source: Path, output: Path) -> str:
     command = [sys.executable, "-m", "newsclip", "export", source, "-o", output]
-    start = time.perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
     if status:
         raise SystemExit("the export failed")
-    seconds, size = time.perf_counter() - start, output.stat().st_size
+    size = output.stat().st_size
     output.unlink()
     return (
-        f"{seconds:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} s of CPU, "
+        f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU, "
         f"peak {usage.ru_maxrss / 1024:.0f} MB, output {size / 1e6:.0f} MB"
     )
 

@@ -3,22 +3,24 @@
 import gzip
 import io
 import json
-import re
 import zlib
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_origin
 
+import orjson
+
 from newsclip.article import SCHEMA, Article
-from newsclip.output import to_line
+from newsclip.dates import in_utc
+from newsclip.output import escape_json
 
 Record = dict[str, Any]
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _MAX_NAMED_LINES = 20  # a screenful; later ones are only counted
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _FIELDS = {one.name: get_origin(one.type) for one in fields(Article)}
 
 
@@ -49,8 +51,8 @@ class RecordReader:
             for line in _lines(file):
                 self._line_number += 1
                 # Scrapy's `.json` feeds are such lines, with commas, between brackets.
-                line = line.strip().lstrip("\ufeff").removesuffix(",")
-                if line not in ("", "[", "]") and (record := self._parse(line)):
+                line = line.strip().removeprefix(BOM_UTF8).removesuffix(b",")
+                if line not in (b"", b"[", b"]") and (record := self._parse(line)):
                     yield record
         except (EOFError, gzip.BadGzipFile, zlib.error):
             self._line_number += 1
@@ -63,11 +65,9 @@ class RecordReader:
         if self._warn and self.skipped.total() <= _MAX_NAMED_LINES:
             self._warn(f"{self._name}, line {self._line_number}: {reason}")
 
-    def _parse(self, line: str) -> Record | None:
+    def _parse(self, line: bytes) -> Record | None:
         try:
-            value = json.loads(line)
-            if _SURROGATE.search(line):  # a lone one cannot be written as UTF-8
-                value = json.loads(to_line(value))
+            value = _loads(line)
         except (ValueError, RecursionError):
             self.skip("torn or not JSON")
             return None
@@ -89,16 +89,28 @@ def describe_counts(counts: Counter[str]) -> str:
     return ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
 
 
-def _lines(file: io.BufferedReader) -> Iterator[str]:
+def _lines(file: io.BufferedReader) -> Iterator[bytes]:
     is_gzipped = file.peek(2).startswith(_GZIP_MAGIC)
     source = gzip.GzipFile(fileobj=file) if is_gzipped else file
     encoding = json.detect_encoding(source.peek(4)[:4])
-    text = io.TextIOWrapper(source, encoding, "replace")
+    if encoding.startswith("utf-8"):
+        yield from iter(source.readline, b"")
+        return
+    text = io.TextIOWrapper(source, encoding, "replace")  # PowerShell writes UTF-16
     try:
-        yield from iter(text.readline, "")
+        yield from map(str.encode, iter(text.readline, ""))
     finally:
         if not text.closed:
             text.detach()  # or it would close the caller's file
+
+
+def _loads(line: bytes) -> Any:
+    try:
+        return orjson.loads(line)  # it halves the time of an export
+    except ValueError:
+        # It refuses stray bytes and lone surrogates, which we can replace.
+        text = json.dumps(json.loads(line.decode(errors="replace")), ensure_ascii=False)
+        return json.loads(escape_json(text))
 
 
 def _fault_of(value: object) -> str | None:
@@ -111,6 +123,8 @@ def _fault_of(value: object) -> str | None:
 
 
 def _with_every_field(record: Record) -> Record:
+    if "published_utc" not in record and isinstance(record.get("published"), str):
+        record["published_utc"] = in_utc(record["published"])
     for name, container in _FIELDS.items():
         if name not in record:
             record[name] = container() if container in (list, dict) else None

@@ -1,5 +1,6 @@
 """The records to export: read once to choose the revisions, and again to give them."""
 
+import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from newsclip.export.revisions import Position, latest_positions
 from newsclip.filters import Filters
 from newsclip.progress import with_progress
 from newsclip.records import Record, RecordReader
+
+_BUFFER_BYTES = 1 << 18  # the default is shorter than most lines
 
 
 @dataclass(kw_only=True)
@@ -68,7 +71,7 @@ class Selection:
             nonlocal done
             for file_number, (name, path) in enumerate(self.files):
                 start = done
-                with path.open("rb") as file:
+                with io.BufferedReader(io.FileIO(path), _BUFFER_BYTES) as file:
                     for number, record in enumerate(reader.read_stream(file, name)):
                         done = start + file.tell()
                         yield (file_number, number), record
