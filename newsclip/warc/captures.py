@@ -10,6 +10,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 from newsclip.config import Config
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.decoding import decode
+from newsclip.extraction.metadata.rights import opt_outs_in_headers
 from newsclip.extraction.result import PageResult
 from newsclip.warc.files import is_data
 
@@ -56,6 +57,7 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
         return Skipped("not_a_page")
     html = decode(body, content_type) if len(body) <= limit else body
     result = analyse(html, capture.url, config.method, config.options).result
+    result = _with_header_opt_outs(result, capture.headers)
     # Servers misstate lengths, so a page that reaches its end is believed.
     is_cut_short = b"</html>" not in body[-_TAIL_BYTES:].lower() and (
         lacks_bytes or (coding and _breaks_off(packed, coding, body))
@@ -65,12 +67,18 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
     return result
 
 
+def _with_header_opt_outs(result: PageResult, headers: Mapping[str, str]) -> PageResult:
+    robots_tags = headers.get("x-robots-tag", "").split("\n")
+    found = opt_outs_in_headers(robots_tags, headers.get("tdm-reservation"))
+    opt_outs = tuple(sorted({*result.metadata.opt_outs, *found}))
+    return replace(result, metadata=replace(result.metadata, opt_outs=opt_outs))
+
+
 def _unchunked(capture: Capture) -> tuple[bytes, bool]:
     """Return the body, and whether it ends before its headers say that it does."""
     body, header = capture.body, capture.headers.get
-    if "chunked" in header("transfer-encoding", "").lower() and _FIRST_CHUNK.match(
-        body
-    ):
+    is_chunked = "chunked" in header("transfer-encoding", "").lower()
+    if is_chunked and _FIRST_CHUNK.match(body):
         is_ended = _LAST_CHUNK.search(body[-_TAIL_BYTES:])
         return ChunkedDataReader(BytesIO(body)).read(), not is_ended
     # Common Crawl keeps the server's length under a name of its own.

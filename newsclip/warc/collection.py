@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from newsclip.article import Article
 from newsclip.config import Config
 from newsclip.extraction.result import PageResult
 from newsclip.filters import Filters
+from newsclip.monitoring.reprints import ReprintIndex
 from newsclip.output import to_record
 from newsclip.records import describe_counts
+from newsclip.storage.sqlite import SqliteBackend
+from newsclip.storage.state import State
 from newsclip.warc.captures import Capture, Entry, Skipped, extract_capture
 from newsclip.warc.stitching import Outcome, Stitcher, StoredPage
 from newsclip.workers import Pool
@@ -38,9 +41,13 @@ class Collection:
         self._extract = partial(extract_capture, config=config)
         self._filters, self._pool = filters, pool
         self._stitcher = Stitcher(config.options)
+        self._state = State(SqliteBackend(None))
+        # This state is never pruned, so the window has no bearing.
+        self._reprints = ReprintIndex(self._state, 0) if config.reprint_days else None
         self.tallies: dict[str, Tally] = {}
 
     def close(self) -> None:
+        self._state.close()
         self._stitcher.close()
 
     def add(self, source: str, entries: Iterable[Entry]) -> Iterator[Article]:
@@ -85,4 +92,10 @@ class Collection:
             tally.skipped[reason] += 1
         else:
             tally.records += 1
-            yield outcome
+            yield self._with_source(outcome)
+
+    def _with_source(self, story: Article) -> Article:
+        """Only a story that is given can be a source, or a text could be lost."""
+        if self._reprints is None or not story.is_article:
+            return story
+        return replace(story, reprint_of=self._reprints.add(to_record(story)))

@@ -178,6 +178,38 @@ def test_other_sites_are_skipped_unparsed(monkeypatch):
     assert said == ["a.warc: 1 record; passed over: 1 no_match, 1 other_site"]
 
 
+def test_opt_outs_are_read_from_the_headers_and_tags_of_every_page():
+    headers = [
+        "X-Robots-Tag: otherbot: nosnippet\r\nx-robots-tag: NoArchive\r\n",
+        "TDM-Reservation: 1\r\n",
+        "",
+    ]
+    tag = '<meta name="robots" content="noimageai"></head>'
+    records = [
+        response(path, page.replace("</head>", tag), headers=HTML + more)
+        for (path, page), more in zip(PAGED.items(), headers, strict=True)
+    ]
+    [article], _ = read(*records)
+    assert article.opt_outs == ["noarchive", "noimageai", "tdm-reservation"]
+    assert read(*records, NEWSCLIP_OBEY_OPT_OUTS=True) == (
+        [],
+        ["a.warc: 0 records; passed over: 1 opted_out"],
+    )
+
+
+def test_a_reprint_names_the_first_story_that_was_given():
+    archives = {
+        f"{name}.warc": [
+            response(f"https://{name}.example/a", story(name, text=paragraphs("wire")))
+        ]
+        for name in ("one", "two", "three")
+    }
+    (two, three), _ = read_archives(archives, NEWSCLIP_MATCH="two OR (report three)")
+    assert (two.reprint_of, three.reprint_of) == (None, two.id)
+    articles, _ = read_archives(archives, NEWSCLIP_REPRINT_DAYS=0)
+    assert [one.reprint_of for one in articles] == [None] * 3
+
+
 def test_an_archive_at_a_url_is_read_as_it_arrives(serve):
     archive = b"".join(stories(100))
     may_finish = threading.Event()
