@@ -18,6 +18,15 @@ from newsclip.urls import domains_of, site_key
 
 T = TypeVar("T")
 
+REASONS = (
+    "other_site",
+    "too_old",
+    "too_new",
+    "other_language",
+    "opted_out",
+    "no_match",
+)
+
 # `noarchive` and `noimageai` say nothing about mining the text.
 _MINING_OPT_OUTS = ("noai", "tdm-reservation")
 _FURTHEST_OFFSET = timedelta(hours=14)  # from UTC, of any time zone

@@ -19,7 +19,7 @@ from newsclip.config import read_config
 from newsclip.extraction.render.clipping import clip, parse_blocks
 from newsclip.extraction.render.markdown import to_markdown
 from newsclip.fetching import FetchError
-from newsclip.filters import Filters, read_filters
+from newsclip.filters import REASONS, Filters, read_filters
 from newsclip.output import printable, to_line, to_record
 from newsclip.urls import absolute_url
 from newsclip.warc.files import is_archive_url, past_limit
@@ -111,12 +111,12 @@ def _fetch(
 
     results = fetch_stories([one.strip() for one in wanted], settings)
     for one, result in zip(wanted, results, strict=True):
-        if isinstance(result, FetchError):
-            outcomes[one] = str(result)
-        elif reason := filters.check(to_record(result.article)):
-            complain(f"{result.article.url}: passed over: {reason}")
-        else:
+        if not isinstance(result, FetchError):
             outcomes[one] = result.article
+        elif result.reason in REASONS:
+            complain(f"{result.url}: passed over: {result.reason}")
+        else:
+            outcomes[one] = str(result)
     return outcomes
 
 

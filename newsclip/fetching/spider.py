@@ -18,13 +18,18 @@ from newsclip.crawling.robots import Robots
 from newsclip.crawling.settings import apply_defaults
 from newsclip.extraction.decoding import decode
 from newsclip.fetching.results import Fetched, FetchError, Outcome
-from newsclip.items import ArticleItem
+from newsclip.items import ArticleItem, DropStory
 from newsclip.safety import declare_start_urls
 from newsclip.urls import absolute_url, without_userinfo
 
 Job = tuple[int, str]  # a number, and a URL as it was typed
 
 _JOB = "newsclip_job"
+_DEFAULTS = {
+    # First in, first out, since the stories are wanted in order.
+    "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    "ITEM_PIPELINES": {"newsclip.pipelines.filters.FilterPipeline": 60},
+}
 
 
 def fetch_stories(
@@ -63,9 +68,7 @@ class FetchSpider(Spider):
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        # First in, first out, since the stories are wanted in order.
-        queue = "scrapy.squeues.FifoMemoryQueue"
-        apply_defaults(settings, {"SCHEDULER_MEMORY_QUEUE": queue})
+        apply_defaults(settings, _DEFAULTS)
 
     async def start(self) -> AsyncIterator[Request]:
         self._html: dict[str, str] = {}
@@ -106,7 +109,8 @@ class FetchSpider(Spider):
         self._end(response.meta[_JOB], Fetched(article, html))
 
     def _dropped(self, response: Response, exception: Exception) -> None:
-        self._end(response.meta[_JOB], Fault("pipeline", str(exception), False))
+        reason = exception.reason if isinstance(exception, DropStory) else "pipeline"
+        self._end(response.meta[_JOB], Fault(reason, f"left out: {exception}", False))
 
     def _fail(self, failure: Failure, response: Response | None = None) -> None:
         request = response.request if response else failure.request  # type: ignore[attr-defined]

@@ -100,6 +100,20 @@ def test_an_address_is_stitched_and_bad_inputs_lose_no_good_ones(
     assert run.returncode == 1
 
 
+def test_filters_apply_to_files_and_addresses(serve, tmp_path):
+    pages = {f"/{n}": story(n, published=f"2025-0{n}-10") for n in (2, 3)}
+    for path, page in pages.items():
+        (tmp_path / path[1:]).write_text(page)
+    urls = list(map(serve(pages).url, pages))
+    since = ["-s", "NEWSCLIP_SINCE=2025-03", *UNTHROTTLED]
+    run = newsclip("extract", *urls, "2", "3", *since, cwd=tmp_path)
+    assert [one["published"] for one in records(run)] == ["2025-03-10"] * 2
+    assert (run.returncode, run.stderr.splitlines()) == (
+        0,
+        [f"newsclip: {name}: passed over: too_old" for name in (urls[0], "2")],
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
