@@ -53,6 +53,17 @@ def test_bad_lines_are_named_and_cost_only_themselves(tmp_path):
     ]
 
 
+def test_a_stray_byte_or_half_a_pair_costs_one_character(tmp_path):
+    [record], said = read(tmp_path, b'{"id": "a", "text": "\xff and \\ud83d"}')
+    assert (record["text"], said) == ("\ufffd and \ufffd", [])
+
+
+def test_an_older_record_gains_its_time_in_utc(tmp_path):
+    old = {"id": "a", "text": "", "published": "2025-03-01T00:30:00+01:00"}
+    [record], _ = read(tmp_path, json.dumps(old).encode())
+    assert record["published_utc"] == "2025-02-28T23:30:00+00:00"
+
+
 def test_a_cut_gzip_file_keeps_its_whole_lines(tmp_path):
     records, said = read(tmp_path, gzip.compress("\n".join(LINES).encode())[:-12])
     assert (len(records), said) == (2, ["line 3: cut off by damaged gzip"])
