@@ -128,6 +128,7 @@ def test_csv_is_for_spreadsheets(export):
     fields = {
         "title": "=1+1",
         "authors": ["Zoë Ng", "李明"],
+        "labels": {"country": "AT", "owner": "Müller"},
         "text": '- "a",\n\n' + "😀" * 20_000,
     }
     path, run = export([line("a", **fields)], "out.CSV")
@@ -139,6 +140,7 @@ def test_csv_is_for_spreadsheets(export):
         "Zoë Ng; 李明",
         "",
     )
+    assert row["labels"] == "country=AT; owner=Müller"
     assert row["text"] == '\'- "a",\n\n' + "😀" * 16_379
     assert "cells cut to Excel's limit of 32,767 characters: 1" in run.stderr
 

@@ -67,6 +67,16 @@ def test_failures_are_reported_and_do_not_end_fetch_all(serve, spare_port, caplo
     assert f"{site.url('/gone')}: the server answered 404" in caplog.text
 
 
+def test_a_story_that_a_filter_leaves_out_is_a_failure(serve):
+    site = serve({"/a": Reply(story("a"), headers={"X-Robots-Tag": "noai"})})
+    assert newsclip.fetch(site.url("/a"), settings=QUICK).opt_outs == ["noai"]
+    with pytest.raises(newsclip.FetchError) as failure:
+        newsclip.fetch(site.url("/a"), settings={"NEWSCLIP_OBEY_OPT_OUTS": True})
+    assert failure.value.reason == "opted_out"
+    with pytest.raises(ValueError, match="NEWSCLIP_SINCE"):
+        newsclip.fetch(site.url("/a"), settings={"NEWSCLIP_SINCE": "soon"})
+
+
 def test_a_site_that_recovers_is_fetched(serve):
     site = serve({"/robots.txt": Reply(status=500), "/a": story("a")})
     with pytest.raises(newsclip.FetchError, match="answered 500"):
