@@ -1,0 +1,1 @@
+"""Weeks of scheduled harvests, scored against what the outlets really published."""
