@@ -35,6 +35,7 @@ _MIN_SHARE_OF_SHORTER = 0.4
 _MIN_SHARE_OF_LONGER = 0.2  # a round-up that includes a brief is no reprint of it
 # On one host, stories written to a template share up to two thirds of their text.
 _MIN_SHARE_ON_ONE_HOST = 0.7
+_MIN_SHARE_LEFT = 0.5  # of a story, for its revision to be compared anew
 _FOOTER_PARAGRAPHS = 3
 _MAX_CHARACTERS = 50_000  # of each text; it bounds the time that a live blog takes
 
@@ -132,6 +133,10 @@ class ReprintIndex:
     def add(self, record: Mapping[str, Any]) -> str | None:
         """Remember the story, and return the id of the story that it reprints."""
         story_id, shingles = record["id"], Shingles(record)
+        known: Sketch | None = self._state.note(_SKETCHES_SECTION, story_id)
+        # What is left may be a retraction notice, which unrelated stories share.
+        if known and len(shingles.all) < _MIN_SHARE_LEFT * known["size"]:
+            return None if known["source"] == story_id else known["source"]
         if len(shingles.all) < _MIN_SHINGLES:
             return None
         bands, now = shingles.bands(), time()

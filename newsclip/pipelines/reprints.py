@@ -40,8 +40,7 @@ class ReprintPipeline:
         if not (record := record_in(item, self._config.field)):
             return item
         is_new = record["id"] not in self._index
-        # A withdrawn story brings its source along, which the index may have forgotten.
-        record["reprint_of"] = self._index.add(record) or record.get("reprint_of")
+        record["reprint_of"] = self._index.add(record)
         if is_new and record["reprint_of"]:
             self._crawler.stats.inc_value("newsclip/reprints")
         elif is_new:

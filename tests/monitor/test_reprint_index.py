@@ -85,6 +85,14 @@ def test_a_revised_source_stays_the_first():
     assert added == [None, "0", None, "0"]
 
 
+def test_a_retraction_notice_neither_makes_nor_unmakes_a_reprint():
+    stories = [record(0, prose(0)), record(1, prose(1)), record(2, prose(0))]
+    notices = [record(number, prose("retracted", 1)) for number in range(3)]
+    with closing(State(SqliteBackend(None))) as state:
+        added = list(map(ReprintIndex(state, 3600).add, stories + notices))
+    assert added == [None, None, "0"] * 2
+
+
 def test_nothing_outlives_the_window():
     with closing(State(SqliteBackend(None))) as state:
         index = ReprintIndex(state, 0)
