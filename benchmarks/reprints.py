@@ -1,19 +1,23 @@
 """How well reprints are found, and what a lookup costs as the state grows.
 
 python -m benchmarks.reprints accuracy CORPUS
-python -m benchmarks.reprints cost [--stories 1000000]
+python -m benchmarks.reprints cost [--stories 10000 100000 1000000]
 """
 
 import argparse
+import json
 import random
 import re
+import sqlite3
 from collections import Counter
-from contextlib import closing
+from contextlib import ExitStack, closing
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
+from time import process_time, time
+from uuid import uuid4
 
-from newsclip.monitoring.reprints import ReprintIndex
+from newsclip.monitoring.reprints import ReprintIndex, Shingles
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.state import State
 from newsclip.tokens import WORD, folded_words
@@ -117,30 +121,52 @@ def accuracy(corpus):
         print(f"{case}: {paired[case]} of {total} ({paired[case] / total:.1%})")
 
 
-def cost(stories):
-    """Fill a state on disk with short stories, and time full ones at each tenfold."""
+def fill(path, stories, sketch):
+    """Write the rows of that many stories in key order, which is far quicker.
+
+    Their bands are spread over the values that the hashes of real texts take, so
+    lookups meet chance candidates as they would in a real state.
+    """
+    SqliteBackend(path).close()
+    insert = (
+        "WITH RECURSIVE story(n) AS "
+        f"(SELECT 0 UNION ALL SELECT n + 1 FROM story LIMIT {stories}) "
+        f"INSERT INTO notes SELECT ?, {{}}, {{}}, '', {time() + WEEK} FROM story"
+    )
+    band_key = f"printf('%x%x', ?, 0x100000 + n * {0xF00000 // stories})"
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode = OFF")
+        bands = insert.format(band_key, """printf('"%032x"', n)""")
+        database.executemany(bands, [("reprint_bands", n) for n in range(16)])
+        sketches = insert.format("printf('%032x', n)", "?")
+        database.execute(sketches, ["reprint_sketches", json.dumps(sketch)])
+
+
+def cost(sizes, rounds=5, stories=200):
+    """Time new stories and their reprints in states on disk, which take turns."""
     rng, vocabulary = random.Random(0), [f"w{number}" for number in range(20_000)]
 
-    def text(paragraphs):
-        return [" ".join(rng.choices(vocabulary, k=40)) for _ in range(paragraphs)]
+    def text():
+        return [" ".join(rng.choices(vocabulary, k=40)) for _ in range(15)]
 
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "state.sqlite")
-        state, index = new_index(path)
-        stored, size = 0, 10_000
-        while size <= stories:
-            for start in range(stored, size, 5_000):
-                with state.exclusively("fill"):
-                    for number in range(start, start + 5_000):
-                        add(index, f"{number:032x}", text(1))
-            texts = [text(15) for _ in range(1_000)]
-            started = process_time()
-            for number, one in enumerate(texts):
-                add(index, f"{size}-{number}", one)
-            each = (process_time() - started) / len(texts)
-            print(f"{size:,} stories: {each * 1e3:.2f} ms of CPU a story", flush=True)
-            stored, size = size, size * 10
-        state.close()
+    sketch = Shingles({"text": "\n\n".join(text())}).sketch(32 * "0", time())
+    with TemporaryDirectory() as folder, ExitStack() as states:
+        indexes, seconds = {}, Counter()
+        for size in sizes:
+            fill(path := Path(folder, f"{size}.sqlite"), size, sketch)
+            state, indexes[size] = new_index(path)
+            states.enter_context(closing(state))
+        for _, size in product(range(rounds), sizes):
+            texts, index = [text() for _ in range(stories)], indexes[size]
+            for case in ("new", "reprint"):
+                started = process_time()
+                found = [add(index, uuid4().hex, one) is not None for one in texts]
+                seconds[size, case] += process_time() - started
+                assert set(found) == {case == "reprint"}
+        for (size, case), total in seconds.items():
+            each = total / rounds / stories * 1e3
+            disk = Path(folder, f"{size}.sqlite").stat().st_size / 1e6
+            print(f"{size:,} stories, {disk:,.0f} MB: {each:.2f} ms of CPU, {case}")
 
 
 def main():
@@ -149,7 +175,9 @@ def main():
     )
     parts = parser.add_subparsers(dest="part", required=True)
     parts.add_parser("accuracy").add_argument("corpus", type=Path)
-    parts.add_parser("cost").add_argument("--stories", type=int, default=1_000_000)
+    parts.add_parser("cost").add_argument(
+        "--stories", type=int, nargs="+", default=[10_000, 100_000, 1_000_000]
+    )
     args = parser.parse_args()
     accuracy(args.corpus) if args.part == "accuracy" else cost(args.stories)
 
