@@ -14,6 +14,7 @@ _FIGURES = {
     "false": ("False revisions", 0.01),
     "unflagged": ("Broken outlets not flagged", 0),
     "alarms": ("Sound outlets flagged", 0.01),
+    "forgotten": ("Stories lost that only the deleted state named", None),
     "withdrawn": ("Withdrawals missed", None),
     "junk": ("Lines that hold no story", None),
     "late": ("Stories written a run late or more", None),

@@ -45,8 +45,11 @@ def score_stories(
     times = [run.at for run in runs if not run.was_killed]
     for outlet in origins:
         offers = _first_offers(outlet, times)
+        forgotten = _only_in_deleted_state(outlet, runs, offers)
         for story in outlet.stories:
-            if story in offers or written[story]:
+            if not written[story] and story in offers and story in forgotten:
+                score.judge("forgotten", outlet, [f"story {story.number}"])
+            elif story in offers or written[story]:
                 _score_story(score, outlet, story, written[story], offers.get(story))
 
 
@@ -60,6 +63,18 @@ def _first_offers(outlet: Outlet, times: list[int]) -> dict[Story, int]:
         if outlet.trouble(now) in (None, "redesign"):
             offers |= {one: now for one in seen - offers.keys() if one.is_up(now)}
     return offers
+
+
+def _only_in_deleted_state(
+    outlet: Outlet, runs: list[Run], offers: dict[Story, int]
+) -> set[Story]:
+    """Stories that could not yet be fetched then, and that were never listed again."""
+    deleted = max((run.at for run in runs if run.mishap == "lost state"), default=None)
+    if deleted is None:
+        return set()
+    later = [run.at for run in runs if run.at >= deleted and not run.was_killed]
+    waiting = {story for story, offer in offers.items() if offer >= deleted}
+    return waiting - _first_offers(outlet, later).keys()
 
 
 def _version_in(record: Record, story: Story) -> int | None:
