@@ -9,7 +9,8 @@ from typing import IO
 from newsclip.storage.errors import Busy, Damaged, StorageError
 from newsclip.storage.locks import try_lock
 from newsclip.storage.sqlite.database import Database
-from newsclip.storage.state import Row
+from newsclip.storage.sqlite.salvage import salvage
+from newsclip.storage.state import Row, State
 from newsclip.storage.values import VERSION
 
 logger = logging.getLogger(__name__)
@@ -136,6 +137,7 @@ class SqliteBackend:
             message = "%s; it is set aside as %s.damaged, and rebuilt from the output"
             logger.warning(message, error, path.name)
             self._connect(path, read_only)
+            salvage(Path(f"{path}.damaged"), State(self))
         if self._lock_file:
             with suppress(OSError):
                 self._lock_file.truncate(0)
