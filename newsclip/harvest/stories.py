@@ -118,7 +118,12 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         record["complete"] or is_capped
     )
     falls_short = falls_short and not stored.withdrawn
-    is_open = verdict in ("held", "notice") or stored.withdrawn  # it must be read again
+    is_watched = verdict == "held" or (
+        verdict in ("updated", "unchanged")
+        and not falls_short
+        and any(slot.looks for slot in stored.slots.values())
+    )
+    is_open = is_watched or verdict == "notice" or stored.withdrawn  # to be read again
     urls = [asked] + [
         url
         for url in others
@@ -136,7 +141,7 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         url.validators = [] if is_unfinished else _validators(story, url, url is asked)
         outcomes.schedule_recheck(visit, url)
     home = next((url for url in urls if url.kind == "story"), asked)
-    if verdict == "held":
+    if is_watched:
         home.due = now
     elif falls_short:
         outcomes.schedule_retry(visit, home)

@@ -3,11 +3,13 @@
 A counter, "updated 5 minutes ago", a rotating promotion and an A/B headline all keep
 changing in one place. The more often a place has changed, the more fetches in a row
 must agree before its change is news. So a correction may be late, but is not lost.
-What has proved volatile in two of a site's stories is ignored in all of them.
+A line that has changed in another of the site's stories is doubted, and one that has
+proved volatile in two is ignored in all of them.
 """
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from time import time
 
 import regex
@@ -19,6 +21,7 @@ from newsclip.storage.values import Slot
 from newsclip.urls.identity import digest
 
 _NUMBER = regex.compile(r"\d(?:[\d.,:\s]*\d)?")
+_QUANTITY = regex.compile(_NUMBER.pattern + r"(?: ?\p{L}{1,10}\b)?")  # with its unit
 _SENTENCE_END = regex.compile(r"\p{STerm}\W*$")
 _TITLE = "title"
 
@@ -26,6 +29,8 @@ _LABEL_LENGTH = 60  # characters, as in "1,204 views"
 _PROSE_LENGTH = 200
 _STORIES_TO_LEARN = 2
 _DOUBTED_SIGHTINGS = 4  # for a new value where the site is known to vary its text
+_TESTED_SIGHTINGS = 8  # one arm of an A/B test lasts so long once in 128 times
+_LOOKS_AT_A_HEADLINE = 3  # after it has changed, to see whether it changes back
 _LOOKS_AT_A_COUNTER = 4  # changes, after which a place is left to the usual rechecks
 _LESSONS_KEPT, _LESSONS_LAST = 500, 30 * DAY
 _VALUES_KEPT = 8
@@ -51,6 +56,8 @@ class Volatility:
                 _slot_name(edit, edit.new or edit.old): _on_record(slots[name])
                 for name, edit in changed.items()
             }
+        if self.is_news and list(slots) == [_TITLE]:
+            slots[_TITLE].looks = _LOOKS_AT_A_HEADLINE
         self.slots = after_no_change(untouched) | slots
         if self._has_learned:
             lessons = dict(list(self._lessons.items())[-_LESSONS_KEPT:])
@@ -63,7 +70,7 @@ class Volatility:
         if (value := _mark(edit.new)) != slot.value:
             slot.past = [*slot.past[-_VALUES_KEPT:], slot.value]
             slot.value, slot.changes, slot.sightings = value, slot.changes + 1, 0
-        slot.sightings += 1
+        slot.sightings, slot.looks = slot.sightings + 1, 0
         needed = self._for_title(slot) if edit.is_title else self._for_line(slot, edit)
         if needed and slot.sightings >= needed:
             self.is_news = True
@@ -77,11 +84,12 @@ class Volatility:
             self._learn(_TITLE)
             return None
         is_second_wording = len(set(slot.past)) == 1
-        return _DOUBTED_SIGHTINGS if is_second_wording and self._knows(_TITLE) else 1
+        is_tested = is_second_wording and self._has_met(_TITLE)
+        return _TESTED_SIGHTINGS if is_tested else 1
 
     def _for_line(self, slot: Slot, edit: Edit) -> int | None:
         is_label, lines = _is_label(edit), list(filter(None, (edit.old, edit.new)))
-        shapes = [_NUMBER.sub("#", line) for line in lines]
+        shapes = [_QUANTITY.sub("#", line) for line in lines]
         is_counter = is_label or (len(lines) == 2 and shapes[0] == shapes[1])
         names = [_mark(text) for text in (shapes if is_counter else lines)]
         is_swap = len(lines) == 2 and not edit.is_alike and not is_label
@@ -89,16 +97,25 @@ class Volatility:
         patience = (
             0 if is_label else 1 + (edit.is_alike and len(edit.new) > _PROSE_LENGTH)
         )
-        if is_swap or is_doubted or slot.changes > patience + 1:
+        if is_doubted or slot.changes > (1 if is_swap else patience + 1):
             self._learn(*names)
         if all(map(self._knows, names)):
             return None
+        if is_swap or is_counter:
+            # One change proves nothing: two stories may need the same correction.
+            changed = [f"{name}?" for name in names]
+            is_doubted = is_doubted or any(map(self._has_met, changed))
+            self._learn(*changed)
         needed = 1 + max(slot.changes - patience, 0)
         needed += is_swap and slot.changes > 1  # a promotion may come twice by chance
         return max(needed, _DOUBTED_SIGHTINGS) if is_doubted else needed
 
     def _knows(self, name: str) -> bool:
         return len(self._lessons.get(name, ())) >= _STORIES_TO_LEARN
+
+    def _has_met(self, name: str) -> bool:
+        """Whether another story has taught it."""
+        return any(one != self._story.id[:8] for one in self._lessons.get(name, ()))
 
     def _learn(self, *names: str) -> None:
         for name in names:
@@ -115,7 +132,7 @@ def after_no_change(slots: dict[str, Slot]) -> dict[str, Slot]:
             past = [*slot.past[-_VALUES_KEPT:], slot.value]
             kept[name] = Slot(name, past, slot.changes + 1, 0, slot.is_edit)
         elif not slot.is_edit or slot.changes > 2:  # a correction stays, and is let go
-            kept[name] = slot
+            kept[name] = replace(slot, looks=max(slot.looks - 1, 0))
     return kept
 
 

@@ -135,6 +135,7 @@ class Slot:
     changes: int = 0
     sightings: int = 0  # of `value`, in a row
     is_edit: bool = False  # its lines are alike, as after a correction
+    looks: int = 0  # polls that are still to fetch the story for its sake
 
 
 @dataclass

@@ -1,0 +1,57 @@
+"""What one story teaches about its site, and what outlasts damage to the state."""
+
+from loopback import Reply
+from newsroom import paragraphs, rss, stories, story, urls_of
+
+ALWAYS_DUE = "-s", "NEWSCLIP_RECHECK_AFTER=0"
+
+
+def publish(site, lines):
+    """One story for each name, with its line amid the text."""
+    for name, line in lines.items():
+        text = paragraphs(name)
+        site.pages[f"/news/{name}"] = story(name, text=[*text[:2], line, *text[2:]])
+    site.pages["/rss"] = rss({f"/news/{name}": None for name in lines})
+
+
+def test_an_age_that_changes_its_unit_costs_a_site_one_revision(serve, harvest):
+    site, counts = serve(), []
+    for age in "9 hours", "1 day", "1 day", "2 days":
+        line = f"The desk last looked over this account {age} ago."
+        publish(site, dict.fromkeys("abc", line))
+        counts.append(len(harvest(site.url("/rss"), *ALWAYS_DUE)))
+    assert counts == [3, 1, 0, 0]
+
+
+def test_the_same_correction_in_several_stories_reaches_them_all(serve, harvest):
+    site = serve()
+    publish(site, dict.fromkeys("abc", "The repairs to the wall cost 12 million."))
+    harvest(site.url("/rss"))
+    publish(site, dict.fromkeys("abc", "The repairs to the wall cost 13 million."))
+    for _ in range(4):
+        harvest(site.url("/rss"), "--recheck")
+    assert ["13 million" in one["text"] for one in harvest.records[3:]] == [True] * 3
+
+
+def test_a_headline_that_changes_back_casts_doubt_on_the_next(serve, harvest):
+    pages = stories("ab")
+    (a, b), site = pages, serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    harvest(site.url("/rss"))
+    site.pages[a] = story("a", title="Why the harbour vote matters")
+    assert len(harvest(site.url(a))) == 1
+    site.pages[a] = pages[a]
+    assert harvest(site.url("/rss")) == []  # no recheck is due, but it looks again
+    site.pages[b] = story("b", title="What the harbour vote means")
+    assert harvest(site.url(b)) == []
+
+
+def test_a_story_that_has_left_its_feed_outlasts_damage_to_the_state(serve, harvest):
+    pages = stories("ab")
+    (a, b), site = pages, serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    site.pages[a] = Reply(status=500)
+    harvest(site.url("/rss"), "-s", "RETRY_ENABLED=False")
+    stored = harvest.state.read_bytes()
+    harvest.state.write_bytes(stored.replace(b'"revision":', b"\0" * 11))
+    site.pages |= pages | {"/rss": rss({b: None})}
+    assert urls_of(harvest(site.url("/rss"))) == [site.url(a)]
+    assert "set aside" in harvest.result.stderr
