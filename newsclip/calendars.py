@@ -60,7 +60,8 @@ def _from_hijri(match: re.Match[str], language: str) -> str:
         if name in _LUNAR_MONTHS or (name.isdigit() and language == "ar"):
             day = Hijri(*numbers).to_gregorian()
         elif name in _SOLAR_MONTHS or language in ("fa", "ps"):
-            day = JalaliDate(*numbers).to_gregorian()
+            solar = JalaliDate(*numbers)  # type: ignore[no-untyped-call]
+            day = solar.to_gregorian()
         else:
             return match[0]
     except (ValueError, OverflowError):
