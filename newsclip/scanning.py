@@ -8,7 +8,8 @@ from zlib import crc32
 from newsclip.discovery.listings import next_listing_page
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.decoding import decode
-from newsclip.extraction.dom import Page
+from newsclip.extraction.dom import Page, clean_text
+from newsclip.extraction.dom.model import matching_elements
 from newsclip.extraction.result import PageResult
 from newsclip.options import Options
 
@@ -38,11 +39,11 @@ def scan_page(
     result, page = analysis.result, analysis.page
     if not page:
         return Scan(result)
-    selector = options.overrides_for(url).body
+    overrides = options.overrides_for(url)
     scan = Scan(
         result,
-        openings=tuple(filter(None, {opening_of(one.text) for one in page.blocks})),
-        misses_selector=bool(selector and not page.select(selector)),
+        openings=_openings(page, overrides.drop),
+        misses_selector=bool(overrides.body and not page.select(overrides.body)),
     )
     is_article = result.metadata.is_article
     if links == "never" or (is_article and links != "always"):
@@ -60,6 +61,14 @@ def opening_of(text: str) -> str | None:
     if len(text) < _OPENING or len(letters := letters_of(text[:80])) < _OPENING:
         return None
     return f"{crc32(letters[:_OPENING].encode(errors='replace')):x}"[:6]
+
+
+def _openings(page: Page, drop: str | None) -> tuple[str, ...]:
+    """What a `drop` selector hides from the blocks is on the page all the same."""
+    texts = [block.text for block in page.blocks]
+    for dropped in matching_elements(page.root, drop) if drop else ():
+        texts += (clean_text("".join(one.itertext())) for one in dropped.iter())
+    return tuple(filter(None, set(map(opening_of, texts))))
 
 
 def _links(page: Page) -> tuple[str, ...]:

@@ -132,3 +132,17 @@ def stock(website, names, lastmod="2025-01-01T00:00:00+00:00"):
 
 def urls_of(records):
     return sorted(record["url"] for record in records)
+
+
+def listing_pages(path, names_by_page):
+    """A section's pages, at `path`, `path?page=2` and so on, and their stories."""
+    pages = {}
+    for number, names in enumerate(names_by_page, start=1):
+        listed = stories(names)
+        onward = f'<a rel="next" href="{path}?page={number + 1}">Next</a>'
+        pager = onward if number < len(names_by_page) else ""
+        page = hub(listed).replace(
+            "</body>", f'<nav class="pager">{pager}</nav></body>'
+        )
+        pages |= listed | {path if number == 1 else f"{path}?page={number}": page}
+    return pages

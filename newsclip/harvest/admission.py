@@ -57,7 +57,8 @@ def wants_visit(poll: Poll, url: UrlState, link_depth: int | None = None) -> boo
 
 def _decides_order(visit: Visit) -> bool:
     """Whether it may find URLs that outrank all that are queued."""
-    return visit.task.role in ("feed", "probe") or visit.is_home_page
+    is_feed = visit.task.role in ("feed", "probe") or visit.known.kind == "feed"
+    return is_feed or visit.is_home_page
 
 
 def _reason_to_stop(poll: Poll, counts: Counter[str]) -> str | None:
@@ -137,8 +138,10 @@ def _is_needless(visit: Visit) -> bool:
 def _reason_to_drop(visit: Visit) -> str | None:
     poll, outlet, task, url = visit.poll, visit.outlet, visit.task, visit.known
     is_guess = task.role == "link" and not url.story
+    is_barren = poll.barren_pages >= outlet.config.max_barren_pages > 0
     if url.origin.earlier is not None:
-        return _reason_to_stop_paging(visit, url.origin.earlier)
+        reason = _reason_to_stop_paging(visit, url.origin.earlier)
+        return "max_barren_pages" if is_barren else reason
     if reason := outlet.check_date(url):
         return reason
     if not outlet.site.wants(task.url):
@@ -148,7 +151,6 @@ def _reason_to_drop(visit: Visit) -> str | None:
         leads_on = is_section and poll.follows_links_at(task.url, task.depth)
         if is_denied or not leads_on:
             return "pattern"
-    is_barren = poll.barren_pages >= outlet.config.max_barren_pages > 0
     return "max_barren_pages" if is_barren and is_guess and not url.attempts else None
 
 

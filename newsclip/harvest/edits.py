@@ -47,7 +47,8 @@ def author_of(
     if edit.is_alike:
         # Another extractor adds or removes a hint or a mark, but replaces no word.
         is_replaced = Indel.distance(old, new) > abs(len(old) - len(new))
-        return "newsroom" if is_replaced or not is_upgrade else "unclear"
+        is_longer = len(new) > len(old) and not is_upgrade  # no selector does that
+        return "newsroom" if is_replaced or is_longer else "unclear"
     gone, come = opening_of(edit.old), opening_of(edit.new)
     is_gone = bool(gone) and gone not in new_page
     if old_page is None:

@@ -117,6 +117,7 @@ def take_links(visit: Visit, listing: Listing) -> list[Task]:
     leading = [u for u in urls if u.kind is None and outlet.check_date(u) != "too_old"]
     urls = [u for u in urls if not outlet.check_date(u)]
     for one in urls:
+        one.origin.on_later_page |= is_later_page and one.due is None
         one.origin.depth, one.origin.home = min(depth, one.origin.depth or depth), home
     return poll.make_due(urls + _next_page(visit, listing, leading, is_past))
 

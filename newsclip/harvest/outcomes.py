@@ -173,6 +173,8 @@ def count_found(visit: Visit) -> dict[str, int]:
     if not is_on_offer or not visit.poll.queue.mark_seen([known.key]):
         return {}
     depth = task.depth or 0
+    if known.origin.on_later_page:  # only a first poll goes so far
+        return {"found": 1}
     return {"found": 1, "offered": int(depth <= 1), "unlisted": int(depth == 1)}
 
 

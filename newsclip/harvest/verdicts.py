@@ -30,14 +30,14 @@ Reason = Literal[
 class Fetch:
     record: dict[str, Any]  # judging it settles its `id`, `revision` and reason
     asked: str  # the key of the URL that led to it
-    keys: Sequence[str]  # of all its URLs
-    known_id: str | None  # of a story that it has proved to be
     poll_started: float
-    options: str
-    openings: list[str] | None
-    is_attributed: bool
-    is_confirmed: bool  # an earlier poll met the same notice
-    is_forced: bool  # by --recheck
+    keys: Sequence[str] = ()  # of all its URLs
+    known_id: str | None = None  # of a story that it has proved to be
+    options: str = ""
+    openings: list[str] | None = None
+    is_attributed: bool = False
+    is_confirmed: bool = False  # an earlier poll met the same notice
+    is_forced: bool = False  # by --recheck
 
 
 class Judgement(NamedTuple):

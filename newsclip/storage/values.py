@@ -12,6 +12,14 @@ from newsclip.dates import timestamp, utc_time
 VERSION = 2
 HASH_LENGTH = 16  # of a `content_hash`, as the state keeps it
 
+_EMPTY = {
+    "attempts": 0,
+    "listed": False,
+    "on_later_page": False,
+    "is_retired": False,
+    "validators": [],
+}
+
 T = TypeVar("T")
 
 Role = Literal[
@@ -51,6 +59,7 @@ class Origin:
     published: str | None = None
     lastmod: str | None = None
     earlier: list[str] | None = None  # for a listing's later page: the stories before
+    on_later_page: bool = False  # it was first found on such a page
 
 
 @dataclass
@@ -97,9 +106,8 @@ class UrlState:
 
     def encode(self) -> str:
         values = vars(self) | vars(self.origin) | vars(self.coverage)
-        empty = {"attempts": 0, "listed": False, "validators": [], "is_retired": False}
         del values["origin"], values["coverage"]
-        return _dumps({k: v for k, v in values.items() if v != empty.get(k)})
+        return _dumps({k: v for k, v in values.items() if v != _EMPTY.get(k)})
 
     @classmethod
     def decode(cls, stored: str) -> "UrlState":

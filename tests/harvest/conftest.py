@@ -25,7 +25,10 @@ class Harvester:
         else:
             line = *line, "-s", "NEWSCLIP_WORKERS=0", *arguments
             self.result = run_forked(line, self.days_ahead * 86_400)
-        assert self.result.returncode == status, self.result.stdout + self.result.stderr
+        allowed = (0, 3) if status is None else (status,)
+        assert self.result.returncode in allowed, (
+            self.result.stdout + self.result.stderr
+        )
         assert "Traceback" not in self.result.stderr, self.result.stderr
         return self.records[before:]
 

@@ -64,7 +64,9 @@ def open_harvest(redis, tmp_path):
 def enter(harvest, name):
     url = f"https://gazette.example/news/harbour-report-{name}"
     record = to_record(extract(story(name), url))
-    fetch = Fetch(record, address_key(url), [], harvest.poll.started)
+    fetch = Fetch(
+        record=record, asked=address_key(url), poll_started=harvest.poll.started
+    )
     return harvest.ledger.commit(fetch, dict(record)).verdict
 
 

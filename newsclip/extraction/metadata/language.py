@@ -62,7 +62,10 @@ def _as_tag(value: str) -> str | None:
 def _detect(sample: str, least: float) -> str | None:
     if len(sample.encode()) < MIN_SAMPLE_BYTES:
         return None
-    language, probability = _model().classify(sample)
+    try:
+        language, probability = _model().classify(sample)
+    except OSError:  # the model unpacks to a temporary file, and the disk may be full
+        return None
     return _as_tag(language.replace("yue", "zh")) if probability > least else None
 
 

@@ -1,0 +1,95 @@
+"""A wall is an outage: nothing is written or learned, and nothing is lost."""
+
+import pytest
+from loopback import Reply
+from newsroom import hub, listing_pages, paragraphs, rss, stories, story, urls_of
+
+CHALLENGE = """<!doctype html><html lang="en"><title>Just a moment...</title>
+<h1>Checking your browser</h1><p>Verify you are human by completing the action below.
+Enable JavaScript and cookies to continue.</p></html>"""
+
+
+def unknown_wall(handler):
+    """It reads as a story, and holds no word that we know."""
+    text = [
+        *paragraphs("wall", 9),
+        f"Our reference is 7f3a{id(handler)}c, should you ask.",
+    ]
+    return story("wall", title="Before you go on to read The Tide", text=text)
+
+
+def latest(harvest):
+    return {record["url"]: record for record in harvest.records}
+
+
+@pytest.mark.parametrize(("wall", "slipped"), [(CHALLENGE, 0), (unknown_wall, 2)])
+def test_a_wall_is_flagged_and_its_stories_come_when_it_lifts(
+    serve, harvest, wall, slipped
+):
+    pages = stories("abcdef")
+    site = serve(dict.fromkeys(pages, wall) | {"/rss": rss(dict.fromkeys(pages))})
+    for day in (0, 1, 2, 3, 4, 5, 6, 8, 12):
+        harvest.days_ahead = day
+        harvest(site.url("/rss"), status=3)
+        assert harvest.outlets[0]["flags"] == ["walled"]
+    assert harvest.outlets[0]["failures"] == {"wall": 6}
+    assert len(harvest.records) <= slipped
+
+    site.pages |= pages | {"/rss": rss({"/news/harbour-report-a": None})}
+    written = harvest(site.url("/rss"), status=None)  # the feed has shrunk
+    assert urls_of(written) == [site.url(path) for path in pages]
+    assert "walled" not in harvest.outlets[0]["flags"]
+    assert {one["revision_reason"] for one in harvest.records} <= {None, "replaced"}
+    assert len({one["id"] for one in harvest.records}) == 6
+
+
+def test_a_shorter_story_replaces_a_wall_that_slipped_through(serve, harvest):
+    site = serve({"/news/a": unknown_wall})
+    [wall] = harvest(site.url("/news/a"))
+    site.pages["/news/a"] = story("a", text=paragraphs("a", 3), published="2026-01-31")
+    [real] = harvest(site.url("/news/a"))
+    assert (real["id"], real["revision_reason"]) == (wall["id"], "replaced")
+
+
+@pytest.mark.parametrize("wall", [CHALLENGE, unknown_wall])
+@pytest.mark.parametrize("walled", ["/world", "/world?page=2"])
+def test_a_walled_section_page_is_not_learned(serve, harvest, wall, walled):
+    pages = listing_pages("/world", [range(n, n + 3) for n in (0, 3, 6)])
+    site = serve(pages | {walled: wall})
+    harvest(site.url("/world"), status=None)
+    site.pages |= pages
+    harvest(site.url("/world"))
+    assert sum("harbour-report" in url for url in latest(harvest)) == 9
+
+
+def test_a_wall_over_known_stories_is_no_retraction(serve, harvest):
+    pages = stories("abcd")
+    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    harvest(site.url("/rss"))
+    for name in "abcd":
+        notice = story(name, text=paragraphs("not in your region", 2))
+        site.pages[f"/news/harbour-report-{name}"] = notice
+    for _ in range(3):
+        assert harvest(site.url("/rss"), "--recheck", status=None) == []
+
+
+def test_one_signed_story_in_three_sections_is_no_wall(serve, harvest):
+    page = story("a", published="2026-01-31T08:00:00+00:00")
+    pages = dict.fromkeys(["/a/sea-wall", "/b/wall-vote", "/c/the-vote"], page)
+    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    harvest(site.url("/rss"))
+    assert harvest.outlets[0]["failures"] == {}
+
+
+def test_a_feeds_text_stands_in_for_a_refused_page_on_request(serve, harvest):
+    text = "".join(f"<p>{one}</p>" for one in paragraphs("a"))
+    item = f"<title>Sea wall</title><content:encoded><![CDATA[{text}<script>x()</script>]]></content:encoded>"
+    feed = rss({"/news/a": None}).replace("</item>", f"{item}</item>")
+    site = serve({"/news/a": Reply(status=403), "/rss": feed, "/": hub([])})
+    assert harvest(site.url("/rss"), status=3) == []
+    [offered] = harvest(site.url("/rss"), "-s", "NEWSCLIP_FEED_TEXT=1")
+    assert (offered["stop_reason"], offered["title"]) == ("feed_text", "Sea wall")
+    assert offered["text"].split("\n\n") == paragraphs("a")
+    site.pages["/news/a"] = story("a")
+    [whole] = harvest(site.url("/rss"), "-s", "NEWSCLIP_FEED_TEXT=1")
+    assert (whole["id"], whole["revision_reason"]) == (offered["id"], "completed")
