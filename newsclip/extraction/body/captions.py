@@ -7,9 +7,9 @@ from itertools import islice
 from newsclip.extraction.body.vocabulary import CAPTION_NAME, FRAME_NAME
 from newsclip.extraction.dom import Block, Node, Page, clean_text
 
-MOST_FRAME_BLOCKS = 4  # a caption, a credit and a button or two
-MOST_CAPTION_BLOCKS = 3  # a larger "caption" is a gallery or a whole story
-MOST_CAPTION_LENGTH = 600
+MAX_FRAME_BLOCKS = 4  # a caption, a credit and a button or two
+MAX_CAPTION_BLOCKS = 3  # a larger "caption" is a gallery or a whole story
+MAX_CAPTION_LENGTH = 600
 
 _RUN_TOGETHER = re.compile(r"[.!?a-zß-ÿ](?:©|[A-ZÀ-Þ])")
 
@@ -21,7 +21,7 @@ def is_caption(page: Page, index: int) -> bool:
     for node in islice((block.node if span.end < block.end else span).lineage(), 4):
         if node.tag == "figcaption":
             return True
-        if len(page.blocks_of(node)) > MOST_CAPTION_BLOCKS:
+        if len(page.blocks_of(node)) > MAX_CAPTION_BLOCKS:
             break
         if node.attributes and CAPTION_NAME.search(node.label):
             return True
@@ -33,7 +33,7 @@ def caption_blocks(page: Page, wrappers: Sequence[Node]) -> list[int]:
     unnamed: list[int] = []
     for wrapper in wrappers:
         blocks = page.blocks_of(wrapper)
-        if len(blocks) > MOST_FRAME_BLOCKS:
+        if len(blocks) > MAX_FRAME_BLOCKS:
             break
         shown = [index for index in blocks if not page.blocks[index].node.hidden]
         if named := [index for index in shown if is_caption(page, index)]:
@@ -48,7 +48,7 @@ def caption_blocks(page: Page, wrappers: Sequence[Node]) -> list[int]:
 def caption_text(page: Page, blocks: Sequence[int]) -> str | None:
     # A page may hold a second copy for its enlarged view.
     text = " ".join(dict.fromkeys(_spaced(page, page.blocks[one]) for one in blocks))
-    return text if 0 < len(text) <= MOST_CAPTION_LENGTH else None
+    return text if 0 < len(text) <= MAX_CAPTION_LENGTH else None
 
 
 def _is_text_after(page: Page, index: int, picture: Node) -> bool:

@@ -12,8 +12,8 @@ PANEL_ROLES = frozenset({"navigation", "complementary", "contentinfo", "dialog"}
 
 # From Clearly. A box with more plain text, or a larger share of the article's, stays.
 ROOMY_BOX, ROOMY_CJK_BOX = 390, 195
-LINK_BOX_MOST_SHARE = 0.5
-FLOAT_MOST_SHARE = 0.25
+LINK_BOX_MAX_SHARE = 0.5
+FLOAT_MAX_SHARE = 0.25
 LINK_BOX_DENSITY = 0.5
 
 _FLOAT = re.compile(r"float\s*:\s*(?:left|right)", re.IGNORECASE)
@@ -34,7 +34,7 @@ def without_boxes(
 
 def _is_box(node: Node, tally: Tally, article_length: float) -> bool:
     plain, linked = tally.length[node.index], tally.link_length[node.index]
-    if plain > LINK_BOX_MOST_SHARE * article_length:
+    if plain > LINK_BOX_MAX_SHARE * article_length:
         return False
     if node.tag in PANEL_TAGS or node.attributes.get("role") in PANEL_ROLES:
         return True
@@ -46,4 +46,4 @@ def _is_box(node: Node, tally: Tally, article_length: float) -> bool:
     floats = align in ("left", "right") or _FLOAT.search(
         node.attributes.get("style", "")
     )
-    return bool(floats and plain <= FLOAT_MOST_SHARE * article_length)
+    return bool(floats and plain <= FLOAT_MAX_SHARE * article_length)

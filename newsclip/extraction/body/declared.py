@@ -9,7 +9,7 @@ from newsclip.extraction.render import render
 from newsclip.options import Options
 
 # Ours. Declared text has no structure, so it serves only if the page shows far less.
-MOST_SHOWN_SHARE = 0.3
+MAX_SHOWN_SHARE = 0.3
 DECLARED_CONFIDENCE = 0.8
 
 _PARAGRAPH_MARKUP = re.compile(r"</p>|<br\s?/?>", re.IGNORECASE)
@@ -20,7 +20,7 @@ def body_in_place_of(
 ) -> Body | None:
     """Return the declared body, if the page shows a mere fraction of it."""
     shown_length = len(shown.text)
-    if not declared or shown_length > MOST_SHOWN_SHARE * len(declared):
+    if not declared or shown_length > MAX_SHOWN_SHARE * len(declared):
         return None
     if shown_length and options.overrides_for(url).body:
         return None
@@ -34,4 +34,4 @@ def body_in_place_of(
     blocks = [one.index for one in page.blocks if one.text and not one.node.hidden]
     figures = (part for part in shown.parts if not part.text)
     body = replace(shown, parts=(*figures, *render(page, blocks, (), options)))
-    return body if shown_length < MOST_SHOWN_SHARE * len(body.text) else None
+    return body if shown_length < MAX_SHOWN_SHARE * len(body.text) else None

@@ -13,10 +13,10 @@ from newsclip.extraction.dom import Node, Page, clean_text
 from newsclip.options import Options
 from newsclip.urls import is_hosted_on
 
-LEAST_AREA = 20_000  # pixels; Clearly's medium image. Icons and portraits are smaller.
-LEAST_LEAD_WIDTH = 300  # a narrower, uncaptioned picture above the body is a badge
+MIN_AREA = 20_000  # pixels; Clearly's medium image. Icons and portraits are smaller.
+MIN_LEAD_WIDTH = 300  # a narrower, uncaptioned picture above the body is a badge
 FARTHEST_ABOVE = 6  # blocks between a lead picture and the headline below it
-LEAST_FILE_NAME = 18  # shorter ones, such as "original.jpg", tell no pictures apart
+MIN_FILE_NAME_LENGTH = 18  # names such as "original.jpg" tell no pictures apart
 FARTHEST_FRAME = 12  # ancestors
 
 
@@ -57,7 +57,7 @@ def find_figures(
     by_file: dict[tuple[int, str], Figure] = {}
     for url, figure in by_url.items():
         name = url.rpartition("/")[2]
-        name = name if len(name) >= LEAST_FILE_NAME else url
+        name = name if len(name) >= MIN_FILE_NAME_LENGTH else url
         by_file.setdefault((figure.position, name), figure)
     return list(by_file.values())
 
@@ -131,7 +131,7 @@ def _illustrates(image: Node, url: str, captioned: bool, leads: bool) -> bool:
             return False
         return captioned or not vocabulary.ORNAMENT_FILE.search(urlsplit(url).path)
     width, height = size
-    if width * height >= LEAST_AREA:
-        return captioned or width >= LEAST_LEAD_WIDTH or not leads
+    if width * height >= MIN_AREA:
+        return captioned or width >= MIN_LEAD_WIDTH or not leads
     # Beside a `srcset`, the size may give only the shape.
     return captioned and width > height and "srcset" in image.attributes

@@ -12,7 +12,7 @@ from newsclip.extraction.dom.counts import Integers
 from newsclip.options import Options
 
 THRESHOLDS = {"tpr": 1.7, "etpr": 0.7, "setpr": 0.8}  # the paper's λ for each
-LONGEST_PATH = 64  # tags compared, counted from the text; no real page needs more
+MAX_PATH_LENGTH = 64  # tags compared, counted from the text; no real page needs more
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,9 @@ def smooth(values: Floats, nodes: list[Node], radius: int, alpha: float) -> Floa
     """Smooth with a Gaussian, weighted by 1 / max(1, edit distance in tags) ** α."""
     if not 0 < 2 * radius < len(values):
         return values
-    paths = [[up.tag for up in islice(node.lineage(), LONGEST_PATH)] for node in nodes]
+    paths = [
+        [up.tag for up in islice(node.lineage(), MAX_PATH_LENGTH)] for node in nodes
+    ]
     shape = kernel(radius)
     smoothed: Floats = shape[radius] * values
     for offset in range(1, radius + 1):

@@ -10,7 +10,7 @@ from newsclip.extraction.dom import Block, Headline, Page
 
 LENGTHS = range(20, 700)  # characters
 FARTHEST_BLOCK = 25  # after the headline; bylines and share bars come between
-LEAST_UNNAMED = 60  # a shorter line in the story's header may be a byline or a date
+MIN_UNNAMED_LENGTH = 60  # a shorter line in the header may be a byline or a date
 COMPARED_OPENING = 60  # characters; descriptions are often cut short
 FARTHEST_OPENING = COMPARED_OPENING + 30  # a place name may come first
 
@@ -56,8 +56,8 @@ def find_standfirst(
 
 def _stands_in_header(block: Block, opening: Block) -> bool:
     """Whether it is a sentence in a `header` that ends before the body opens."""
-    is_sentence = len(block.text) >= LEAST_UNNAMED and _SENTENCE_END.search(block.text)
-    if block.node.tag == "p" and is_sentence:
+    is_long = len(block.text) >= MIN_UNNAMED_LENGTH
+    if block.node.tag == "p" and is_long and _SENTENCE_END.search(block.text):
         for node in islice(block.node.lineage(), 4):
             if node.tag in _LANDMARKS:
                 return node.tag == "header" and not node.contains(opening.node)

@@ -12,10 +12,10 @@ LIST_TAGS = frozenset({"ul", "ol"})
 CELL_TAGS = frozenset({"td", "th"})
 
 # Ours. Longer cells and items, in characters, hold stories and not data.
-MOST_CELL_LENGTH = 600
-MOST_ITEM_BLOCKS = 3
+MAX_CELL_LENGTH = 600
+MAX_ITEM_BLOCKS = 3
 DEEPEST_NESTING = 8  # of tables and lists; anything nested deeper is layout
-MOST_POST_BLOCKS = 20  # an embedded post with more lines was never closed
+MAX_POST_BLOCKS = 20  # an embedded post with more lines was never closed
 FARTHEST_PANEL = 6  # ancestors of a post
 
 _STORY_TAGS = HEADINGS | {"table", "pre", "article", "blockquote"}
@@ -65,14 +65,14 @@ class Structures:
         rows = {cell.parent for cell in cells}
         lengths = self._page.counts.length
         return 1 < len(rows) < len(cells) and all(
-            lengths[c.start : c.end].sum() <= MOST_CELL_LENGTH for c in cells
+            lengths[c.start : c.end].sum() <= MAX_CELL_LENGTH for c in cells
         )
 
     def _holds_items(self, inner: list[Node]) -> bool:
         if any(node.tag in _STORY_TAGS or node.tag == "time" for node in inner):
             return False
         paragraphs = [node.parent for node in inner if node.tag == "p"]
-        return len(paragraphs) <= MOST_ITEM_BLOCKS * len(set(paragraphs))
+        return len(paragraphs) <= MAX_ITEM_BLOCKS * len(set(paragraphs))
 
 
 def with_whole_structures(page: Page, body: list[int]) -> list[int]:
@@ -106,7 +106,7 @@ def with_whole_quotations(page: Page, body: list[int]) -> list[int]:
             continue
         if POST_NAME.search(quote.label):
             around = {node.tag for node in islice(quote.lineage(), FARTHEST_PANEL)}
-            if around.isdisjoint(PANEL_TAGS) and len(blocks) <= MOST_POST_BLOCKS:
+            if around.isdisjoint(PANEL_TAGS) and len(blocks) <= MAX_POST_BLOCKS:
                 chosen.update(one for one in blocks if not page.blocks[one].node.hidden)
         elif blocks[-2] in chosen and _is_attribution(page, page.blocks[blocks[-1]]):
             chosen.add(blocks[-1])

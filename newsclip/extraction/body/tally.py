@@ -12,7 +12,7 @@ from newsclip.options import Options
 
 # Claim 5. The least plain length and words of a candidate are Clearly's.
 CONTAINER_TAGS = {"body", "div", "td", "li", "article", "section", "main", "dd", "dt"}
-LEAST_TEXT, LEAST_CJK_TEXT = (22, 5), (10, 2)
+MIN_TEXT, MIN_CJK_TEXT = (22, 5), (10, 2)
 # Ours: one quoted name must not make a page CJK, as a single mark would in Clearly.
 CJK_SHARE = 0.1
 
@@ -63,7 +63,7 @@ def take_tally(page: Page, options: Options) -> Tally:
 
     length = columns.per_node(counts.length * plain)
     words, links = columns.per_node(run_words * plain), columns.inside(is_link)
-    least_length, least_words = LEAST_CJK_TEXT if cjk else LEAST_TEXT
+    least_length, least_words = MIN_CJK_TEXT if cjk else MIN_TEXT
     is_container = columns.has_tag(CONTAINER_TAGS) & ~columns.node_hidden
     is_candidate = is_container & (length >= least_length) & (words >= least_words)
     is_candidate &= cjk | (2 * links < words)

@@ -15,8 +15,8 @@ from newsclip.extraction.dom import Headline, Page, Selection
 from newsclip.extraction.render import render
 from newsclip.options import Options
 
-LEAST_STEM = 8  # shorter file names, such as "image", tell no pictures apart
-LEAST_SHARED_OPENING = 24  # of two file names, before the part that names a crop
+MIN_STEM_LENGTH = 8  # shorter file names, such as "image", tell no pictures apart
+MIN_SHARED_OPENING = 24  # of two file names, before the part that names a crop
 
 _SIZE_SUFFIX = re.compile(r"[-_]\d{2,4}x\d{2,4}$")
 
@@ -57,10 +57,12 @@ def _shown_copy(pictures: Sequence[Picture], declared_url: str) -> Picture | Non
     """Find the declared picture on the page, often in another size or crop."""
     stem = _stem(declared_url)
     for one in pictures:
-        if one.url == declared_url or (len(stem) >= LEAST_STEM and stem in one.url):
+        if one.url == declared_url or (
+            len(stem) >= MIN_STEM_LENGTH and stem in one.url
+        ):
             return one
     shared = {one: Prefix.similarity(stem, _stem(one.url)) for one in pictures}
-    least = max(LEAST_SHARED_OPENING, len(stem) / 2, *shared.values())
+    least = max(MIN_SHARED_OPENING, len(stem) / 2, *shared.values())
     return next((one for one in pictures if shared[one] >= least), None)
 
 

@@ -10,7 +10,7 @@ from newsclip.article import Article
 from newsclip.extraction.dom.model import Element
 from newsclip.urls import absolute_url
 
-MOST_COLUMNS = 200  # spans stop widening a table here
+MAX_COLUMNS = 200  # spans stop widening a table here
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~#$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w{1,32};)|!$")
 _LINE_OPENER = re.compile(r"^( *)(?:([-+=:])|(\d{1,9})([.)]))", re.MULTILINE)
@@ -136,15 +136,13 @@ def _table(element: Element) -> str:
         for cell in row:
             while covered_until.get(len(cells), 0) > number:
                 cells.append("")
-            width = max(
-                1, min(int(cell.get("colspan", "1")), MOST_COLUMNS - len(cells))
-            )
-            for column in range(len(cells), min(len(cells) + width, MOST_COLUMNS)):
+            width = max(1, min(int(cell.get("colspan", "1")), MAX_COLUMNS - len(cells)))
+            for column in range(len(cells), min(len(cells) + width, MAX_COLUMNS)):
                 covered_until[column] = number + int(cell.get("rowspan", "1"))
             cells += [_inline(cell, "<br>").strip(), *[""] * (width - 1)]
         rows.append(cells)
     columns = max(map(len, rows), default=0)
-    padded = [row + [""] * (min(columns, MOST_COLUMNS) - len(row)) for row in rows]
+    padded = [row + [""] * (min(columns, MAX_COLUMNS) - len(row)) for row in rows]
     lines = (
         [row + [""] * (columns - len(row)) for row in padded[:1]]
         + [["---"] * columns]

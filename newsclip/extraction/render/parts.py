@@ -12,7 +12,7 @@ from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.dom.text import clean_code
 
 WIDEST_SPAN = 100
-MOST_ALIGNED_COLUMNS = 50  # spans stop widening a row of text here
+MAX_ALIGNED_COLUMNS = 50  # spans stop widening a row of text here
 
 Inline = Callable[[Block], str]
 
@@ -147,7 +147,7 @@ def _aligned(
         while covered_until.get(len(texts), 0) > row:
             texts.append("")
         columns = range(
-            len(texts), min(len(texts) + _span(cell, "colspan"), MOST_ALIGNED_COLUMNS)
+            len(texts), min(len(texts) + _span(cell, "colspan"), MAX_ALIGNED_COLUMNS)
         )
         covered_until.update(dict.fromkeys(columns, row + _span(cell, "rowspan")))
         texts += [_text(held, " "), *[""] * (len(columns) - 1)]

@@ -9,8 +9,8 @@ from newsclip.extraction.body.tally import Tally
 from newsclip.extraction.dom.columns import Floats
 
 # Claim 13: only a winner this complex gets a second pass.
-LEAST_CONTAINERS = 25
-MOST_NESTING_CANDIDATES = 3
+MIN_CONTAINERS = 25
+MAX_NESTING_CANDIDATES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +49,8 @@ def rank(tally: Tally) -> Ranking:
 def needs_second_pass(candidates: Tally, winner: int) -> bool:
     nesting = candidates.candidates[winner] - candidates.pieces[winner]
     return bool(
-        candidates.containers[winner] >= LEAST_CONTAINERS
-        and nesting > MOST_NESTING_CANDIDATES
+        candidates.containers[winner] >= MIN_CONTAINERS
+        and nesting > MAX_NESTING_CANDIDATES
     )
 
 

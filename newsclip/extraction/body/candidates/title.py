@@ -8,7 +8,7 @@ from newsclip.extraction.dom.tags import HEADINGS
 
 # From Clearly, in characters.
 TITLE_LENGTHS = range(6, 3 * LINE)
-MOST_TEXT_BEFORE = 6 * LINE
+MAX_TEXT_BEFORE = 6 * LINE
 FARTHEST_ABOVE = 9 * LINE
 # The share of a heading, by its length, that words of the declared title must cover.
 SHARED_WORD_COVER = ((25, 0.75), (50, 0.65), (TITLE_LENGTHS.stop, 0.55))
@@ -18,7 +18,7 @@ def isolate_title(page: Page, blocks: list[int], reference: str) -> Headline | N
     """`reference` is the title that the page declares."""
     if not blocks:
         return None
-    opening = _headings([page.blocks[index] for index in blocks], MOST_TEXT_BEFORE)
+    opening = _headings([page.blocks[index] for index in blocks], MAX_TEXT_BEFORE)
     above = _headings(page.blocks[: blocks[0]][::-1], FARTHEST_ABOVE)
     for headings in (opening, above):
         for heading in sorted(headings, key=lambda block: block.node.tag):
