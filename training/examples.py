@@ -19,15 +19,17 @@ from newsclip.extraction.dom.columns import Floats
 from training import labels
 from training.composed import compose
 from training.corpus import Row, fold_of, read_set
+from training.seeding import seed
 
 # The sets whose licences allow it. `publishers` is closest to our idea of a body.
-SET_WEIGHTS = {"publishers": 3.0, "wcxb": 1.0, "snippets": 1.0}
-LEAST_COVERAGE = 0.85  # a label that its page does not show teaches nothing
+SET_WEIGHTS = {"publishers": 3.0, "us-news": 2.0, "wcxb": 1.0, "snippets": 1.0}
+MIN_COVERAGE = 0.85  # a label that its page does not show teaches nothing
 BLOCK_WORTH = 30  # letters added to each block, since even a short stray line annoys
 SNIPPET_WORTH = 0.04  # of a page
-LEAST_CUT_REST = 2500  # letters; no closing appeal is this long
+MIN_CUT_REST = 2500  # letters; no closing appeal is this long
 AGED_WEIGHT = 0.3
 COMPOSED_WEIGHT = 0.6
+SEEDED_WEIGHT = 0.3
 
 _NAMES = re.compile(r"""\s(?:class|id|role|itemprop|data-testid)=(?:"[^"]*"|'[^']*')""")
 _LANDMARKS = re.compile(r"<(/?)(?:article|main|aside|nav|section|header|footer)\b")
@@ -52,10 +54,11 @@ def read_examples(folder: Path) -> Iterator[Example]:
         for row in rows
     ]
     versions += [(row, _aged(row), weight * AGED_WEIGHT) for row, _, weight in versions]
-    versions += [
-        (row, row["html"], COMPOSED_WEIGHT)
-        for row in compose(sets["publishers"] + sets["wcxb"])
-    ]
+    news = sets["publishers"] + sets["us-news"]
+    composed = compose(news + sets["wcxb"])
+    versions += [(row, row["html"], COMPOSED_WEIGHT) for row in composed]
+    seeded = seed(3 * news + sets["wcxb"])
+    versions += [(row, row["html"], SEEDED_WEIGHT) for row in seeded]
     return filter(None, starmap(make_example, versions))
 
 
@@ -82,7 +85,7 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
         weights = _by_length(layout, marks)
     elif "text" in row:
         marks = labels.from_text(layout, row["text"])
-        if labels.coverage(layout, marks, row["text"]) < LEAST_COVERAGE:
+        if labels.coverage(layout, marks, row["text"]) < MIN_COVERAGE:
             return None
         marks[labels.holding(layout, row.get("optional", []))] = np.nan
         _doubt_omissions(page, layout, marks)
@@ -98,7 +101,7 @@ def make_example(row: Row, html: str, weight: float) -> Example | None:
         )
     marks[shown.start : shown.stop] = 0
 
-    features = block_features(page, layout, headline, declared.description, options)
+    features = block_features(page, layout, headline, declared.description)
     return Example(
         id=row["id"],
         site=row["site"],
@@ -118,7 +121,7 @@ def _add_declared_body(
         for passage in wanted
     ):
         declared = labels.from_text(layout, body)
-        if labels.coverage(layout, declared, body) >= LEAST_COVERAGE:
+        if labels.coverage(layout, declared, body) >= MIN_COVERAGE:
             np.copyto(marks, declared, where=np.isnan(marks))
 
 
@@ -147,7 +150,7 @@ def _doubt_omissions(page: Page, layout: Layout, marks: Floats) -> None:
     rest = (position > found[-1]) & (
         layout.ancestors[0] == layout.ancestors[0][found[-1]]
     )
-    if layout.length[rest].sum() > LEAST_CUT_REST:
+    if layout.length[rest].sum() > MIN_CUT_REST:
         marks[rest] = np.nan
 
 

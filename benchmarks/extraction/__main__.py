@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.extraction import accuracy, paper, speed
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.extraction")
-parser.add_argument("part", choices=["accuracy", "ablation", "paper", "speed"])
+parser.add_argument("part", choices=["accuracy", "paper", "speed"])
 parser.add_argument(
     "corpus", type=Path, help="a folder of labelled sets, each as NAME.jsonl.xz"
 )
@@ -22,7 +22,7 @@ logging.disable(logging.ERROR)  # the peers log each page that they fail on
 
 if arguments.part == "paper":
     paper.repeat(arguments.corpus, arguments.plot)
+elif arguments.part == "accuracy":
+    accuracy.compare(arguments.corpus)
 else:
-    {"accuracy": accuracy.compare, "ablation": accuracy.ablate, "speed": speed.measure}[
-        arguments.part
-    ](arguments.corpus)
+    speed.measure(arguments.corpus)

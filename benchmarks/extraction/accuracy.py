@@ -1,24 +1,25 @@
 """Every method beside the peers. `auto` is cross-validated by site."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
-import numpy as np
-
+from benchmarks.extraction.inserts import print_inserts
 from benchmarks.extraction.metrics import body_f1, field_scores, match_body
 from benchmarks.extraction.systems import OWN, PEERS, Answer, run_newsclip
 from benchmarks.extraction.tables import print_table
-from newsclip.extraction.body.learned.model import Model, feature_names
+from newsclip.extraction.body.learned.model import Model
+from training.confidence import MIN_RIGHT_F1
 from training.corpus import Row, fold_of, read_set
-from training.examples import Example, read_examples
-from training.fit import fit
+from training.examples import read_examples
+from training.fit import fit_folds
 
-BODY_SETS = ("publishers", "wcxb", "snippets", "daniel", "cleaneval")
-FOLDS = 4
-CONFIDENCE_BANDS = ((0, 0.7), (0.7, 0.85), (0.85, 0.95), (0.95, 1))
-BAD = 0.8  # a page's F1 below which a user would call the extraction wrong
+NEWS_SETS = ("publishers", "us-news", "chinese", "world", "daniel")
+BODY_SETS = (*NEWS_SETS, "wcxb", "snippets", "cleaneval")
+CONFIDENCE_BANDS = ((0, 0.5), (0.5, 0.8), (0.8, 0.9), (0.9, 0.97), (0.97, 1))
+# Many labels of `world` are wrong, so it cannot tell when an extraction is.
+CONFIDENCE_SETS = ("publishers", "us-news", "chinese", "daniel", "wcxb")
 
 Sets = dict[str, list[Row]]
 Answers = dict[str, list[Answer]]
@@ -26,14 +27,12 @@ Answers = dict[str, list[Answer]]
 
 def compare(folder: Path) -> None:
     sets = {name: read_set(folder, name) for name in BODY_SETS}
-    answers = {"auto": cross_validate(list(read_examples(folder)), sets)}
-    for name, run in {**OWN, **PEERS}.items():
-        if name != "auto":
-            answers[name] = {one: [*map(run, sets[one])] for one in BODY_SETS}
-
-    print_table(
-        "Body F1", {name: _body_scores(sets, found) for name, found in answers.items()}
-    )
+    auto = partial(run_held_out, fit_folds(list(read_examples(folder))))
+    answers = {
+        name: {one: [*map(run, sets[one])] for one in BODY_SETS}
+        for name, run in {**OWN, "auto": auto, **PEERS}.items()
+    }
+    print_table("Body F1", {name: body_scores(sets, answers[name]) for name in answers})
     for one in ("publishers", "snippets"):
         scores = {
             name: field_scores(sets[one], answers[name][one])
@@ -41,69 +40,44 @@ def compare(folder: Path) -> None:
             if name != "Resiliparse"
         }
         print_table(f"Metadata, `{one}`", scores)
-    _print_confidence(sets, answers["auto"])
+    print_calibration(sets, answers["auto"])
+    print_inserts([row for name in NEWS_SETS for row in sets[name]], auto)
 
 
-def ablate(folder: Path) -> None:
-    """What the patent's scores and the paper's ratios add to the model."""
-    sets = {name: read_set(folder, name) for name in BODY_SETS if name != "cleaneval"}
-    examples = list(read_examples(folder))
-    names, scores = feature_names()[: len(examples[0].matrix)], {}
-    for families in ((), ("patent",), ("paper",), ("patent", "paper")):
-        kept = np.array([[not name.startswith(families)] for name in names])
-        blinded = [
-            replace(example, matrix=example.matrix * kept) for example in examples
-        ]
-        label = f"without {' and '.join(families)}" if families else "all inputs"
-        scores[label] = _body_scores(sets, cross_validate(blinded, sets))
-    print_table("Body F1", scores)
+def run_held_out(models: list[Model], row: Row) -> Answer:
+    """Read a page with the model that has not seen its site."""
+    model = models[fold_of(row["site"], len(models))]
+    with patch("newsclip.extraction.body.learned.shipped_model", lambda: model):
+        return run_newsclip(row)
 
 
-def cross_validate(examples: list[Example], sets: Sets) -> Answers:
-    answers = {name: [Answer()] * len(rows) for name, rows in sets.items()}
-    for fold in range(FOLDS):
-        model = Model(
-            fit(
-                [
-                    example
-                    for example in examples
-                    if fold_of(example.site, FOLDS) != fold
-                ]
-            )
-        )
-        with patch(
-            "newsclip.extraction.body.learned.shipped_model", return_value=model
-        ):
-            for name, rows in sets.items():
-                for index, row in enumerate(rows):
-                    if fold_of(row["site"], FOLDS) == fold:
-                        answers[name][index] = run_newsclip(row)
-    return answers
-
-
-def _body_scores(sets: Sets, answers: Answers) -> dict[str, float]:
+def body_scores(sets: Sets, answers: Answers) -> dict[str, float]:
     return {
         name: body_f1(sets[name], answers[name], subsequence=name == "cleaneval")
         for name in sets
     }
 
 
-def _print_confidence(sets: Sets, answers: Answers) -> None:
-    pages = [
-        (answer.confidence, match_body(row, answer).f1)
-        for name in ("publishers", "wcxb", "daniel")
+def print_calibration(sets: Sets, answers: Answers) -> None:
+    pages = sorted(
+        (answer.confidence, match_body(row, answer).f1 >= MIN_RIGHT_F1)
+        for name in CONFIDENCE_SETS
         for row, answer in zip(sets[name], answers[name], strict=True)
-    ]
-    bands = {}
-    for low, high in CONFIDENCE_BANDS:
-        if scores := [
-            f1 for confidence, f1 in pages if low <= min(confidence, 0.999) < high
-        ]:
-            bad = [f1 < BAD for f1 in scores]
-            bands[f"{low} to {high}"] = {
-                "share of pages": len(scores) / len(pages),
-                "mean F1": fmean(scores),
-                f"pages with F1 under {BAD}": fmean(bad),
-                "share of all such pages": sum(bad) / sum(f1 < BAD for _, f1 in pages),
-            }
-    print_table("Confidence", bands, digits=2)
+    )
+    bands = {
+        f"{low} to {high}": [one for one in pages if low <= min(one[0], 0.999) < high]
+        for low, high in CONFIDENCE_BANDS
+    }
+    bands["The lowest tenth"] = pages[: len(pages) // 10]
+    wrong = sum(not is_right for _, is_right in pages)
+    table = {
+        name: {
+            "Share of pages": len(band) / len(pages),
+            "Mean confidence": fmean(confidence for confidence, _ in band),
+            "Share right": fmean(is_right for _, is_right in band),
+            "Share of the wrong": sum(not is_right for _, is_right in band) / wrong,
+        }
+        for name, band in bands.items()
+        if band
+    }
+    print_table(f"Confidence, {wrong} of {len(pages)} wrong", table, digits=2)

@@ -74,7 +74,8 @@ def analyse(
     if not options.overrides_for(url).body:
         selection = with_footnotes(page, selection)
     headline = headline or selection.headline
-    body = content.write_body(page, selection, headline, declared.description, options)
+    timed = content.with_absolute_times(page, selection.blocks, declared.stories)
+    body = content.write_body(timed, selection, headline, declared.description, options)
     if method == "auto" and (
         fuller := content.body_in_place_of(body, declared.article_body, url, options)
     ):

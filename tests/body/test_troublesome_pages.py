@@ -6,7 +6,7 @@ import pytest
 from content_pages import FURNITURE, OTHER, STORY, TITLE, URL, news_page, paragraphs
 
 from newsclip import extract
-from newsclip.extraction.body.learned.hints import is_boilerplate
+from newsclip.extraction.body.learned.wording import is_notice, is_pointer
 from newsclip.options import METHODS
 
 
@@ -84,7 +84,6 @@ def test_comments_longer_than_the_article():
     assert blocks(news_page(paragraphs(STORY[:2]), after=after)) == STORY[:2]
 
 
-@pytest.mark.xfail(reason="the model has seen too few such pages")
 def test_comments_with_no_names_on_a_bare_page():
     thread = "".join(
         f'<div><span>a reader wrote</span><p>{text}</p><a href="#r">Reply</a></div>'
@@ -331,8 +330,6 @@ def test_large_menus_are_skipped_but_not_a_story_inside_one():
 )
 @pytest.mark.parametrize("count", [30, 400])
 def test_many_unclosed_tags(tag, count):
-    if (tag, count) in [("<div>", 30), ("<div><p>", 400)]:
-        pytest.xfail("the model has seen too few such pages")
     texts = [f"{STORY[number % 6]} That was entry {number}." for number in range(count)]
     article = extract(news_page("".join(f"{tag}{text}<br><br>" for text in texts)), URL)
     assert (article.text.split("\n\n"), article.complete) == (texts, True)
@@ -364,7 +361,7 @@ def test_set_phrases_among_the_paragraphs(line):
 
 def test_a_request_for_consent_to_an_embed():
     notice = "Here you would see external content from a video site. We need your consent before we can load it."
-    assert is_boilerplate(notice)
+    assert is_notice(notice)
     body = f"{paragraphs(STORY[:3])}<div><p>{notice}</p></div>{paragraphs(STORY[3:])}"
     assert blocks(news_page(body)) == STORY
 
@@ -380,7 +377,7 @@ def test_a_request_for_consent_to_an_embed():
 )
 def test_prose_that_opens_like_a_set_phrase(line):
     assert line in blocks(news_page(paragraphs([*STORY[:3], line, *STORY[3:]])))
-    assert not is_boilerplate(line)
+    assert not is_pointer(line)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from training.composed.stories import StoryWriter
 from training.corpus import Row
 from training.trees import SEED
 
-LEAST_SENTENCES = 12
+MIN_SENTENCES = 12
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n")
 _MENU = """Home World Politics Business Sport Culture Science Opinion Local Weather
     About Contact Terms""".split()
@@ -32,7 +32,7 @@ def compose(rows: list[Row]) -> Iterator[Row]:
             for one in _SENTENCE_END.split(row["text"])
             if 40 < len(one) < 240
         ]
-        for _ in range(2 if len(set(sentences)) >= LEAST_SENTENCES else 0):
+        for _ in range(2 if len(set(sentences)) >= MIN_SENTENCES else 0):
             composer = _Composer(sentences, rng)
             yield {
                 **row,

@@ -8,9 +8,11 @@ _APPEALS = (
     "Sign up for our morning newsletter, and get the day's top stories in your inbox.",
     "Subscribe to keep reading. Already a subscriber? Log in.",
     "Support independent journalism: become a member today, from just 3 a month.",
-    "We use cookies to improve your experience. By continuing, you accept our cookie policy.",
-    "We and other companies use cookies and like means to store and read data on your device, to measure "
-    "visits and to choose adverts. You may give or withdraw your consent at any time.",
+    "We use cookies to improve your experience. By continuing, you accept our cookie "
+    "policy.",
+    "We and other companies use cookies and like means to store and read data on your "
+    "device, to measure visits and to choose adverts. You may give or withdraw your "
+    "consent at any time.",
 )
 
 
@@ -27,7 +29,8 @@ class FurnitureWriter(Writer):
         teased = self._rng.choice((0, 1))
 
         def teaser() -> str:
-            return f'<li><a href="/s">{self._phrase(4, 10)}</a>{self._maybe(teased, self._aside_text)}</li>'
+            link = f'<a href="/s">{self._phrase(4, 10)}</a>'
+            return f"<li>{link}{self._maybe(teased, self._aside_text)}</li>"
 
         heading = self._rng.choice(("Related", "More stories", "Read also"))
         return self._box(
@@ -37,10 +40,8 @@ class FurnitureWriter(Writer):
         )
 
     def _sidebar(self) -> str:
-        return self._landmark(
-            "aside",
-            f"<h3>{self._phrase(1, 3)}</h3>{self._maybe(0.5, self._aside_text)}{self._related()}",
-        )
+        opening = f"<h3>{self._phrase(1, 3)}</h3>{self._maybe(0.5, self._aside_text)}"
+        return self._landmark("aside", opening + self._related())
 
     def _comments(self) -> str:
         tag, signed = (
@@ -55,17 +56,20 @@ class FurnitureWriter(Writer):
             )
             return f"<div><b>{name}</b> {note}</div>"
 
+        reply = self._rng.choice(("", '<a href="#reply">Reply</a>'))
         thread = self._several(
             2,
             16,
             lambda: self._box(
-                tag, "comment", self._maybe(signed, signature) + self._aside_text()
+                tag,
+                "comment",
+                self._maybe(signed, signature) + self._aside_text() + reply,
             ),
         )
         return self._box(
             "section",
             "comments",
-            self._maybe(0.7 if self._named else 1, lambda: "<h3>Comments</h3>")
+            self._maybe(0.7 if self._named or reply else 1, lambda: "<h3>Comments</h3>")
             + thread,
         )
 
@@ -89,7 +93,8 @@ class FurnitureWriter(Writer):
 
         def story() -> str:
             text = self._several(2, 8, self._aside_text)
-            return f'<{tag} class="{name}">{heading.format(self._phrase(5, 10))}{wrap.format(text)}</{tag}>'
+            title = heading.format(self._phrase(5, 10))
+            return f'<{tag} class="{name}">{title}{wrap.format(text)}</{tag}>'
 
         return self._several(1, 3, story)
 

@@ -76,11 +76,12 @@ class StoryWriter(Writer):
         )
 
     def _unclosed(self, count: int) -> str:
-        tag = self._rng.choice(("<div>", "<span>", "<font>"))
-        line = self._rng.choice(
-            (self._paragraph, lambda: f"{self._kept(self._prose())}<br><br>")
+        tag = self._rng.choice(("<div>", "<div>", "<span>", "<font>"))
+        line = self._rng.choice(("<p>{}</p>", "<p>{}<br><br>", "{}<br><br>"))
+        count = self._rng.choice((count, count, 30, 100))
+        return "".join(
+            tag + line.format(self._kept(self._prose())) for _ in range(count)
         )
-        return "".join(tag + line() for _ in range(count))
 
     def _live(self, count: int) -> str:
         tag, name = (
@@ -140,7 +141,10 @@ class StoryWriter(Writer):
         return f"<h2>{self._kept(self._phrase(1, 7))}</h2>"
 
     def _items(self) -> str:
-        return f"<ul>{self._several(2, 6, lambda: f'<li>{self._kept(self._phrase(1, 9))}</li>')}</ul>"
+        items = self._several(
+            2, 6, lambda: f"<li>{self._kept(self._phrase(1, 9))}</li>"
+        )
+        return f"<ul>{items}</ul>"
 
     def _table(self) -> str:
         def row(tag: str) -> str:
@@ -172,7 +176,8 @@ class StoryWriter(Writer):
         )
 
     def _figure(self) -> str:
-        return f'<figure><img src="a.jpg"><figcaption>{self._phrase(4, 14)}</figcaption></figure>'
+        caption = f"<figcaption>{self._phrase(4, 14)}</figcaption>"
+        return f'<figure><img src="a.jpg">{caption}</figure>'
 
     def _advert(self) -> str:
         text = self._rng.choice(

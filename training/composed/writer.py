@@ -32,10 +32,9 @@ class Writer:
         text = " ".join(
             self._rng.sample(self._sentences, self._rng.randint(*self._sentences_each))
         )
+        vowel, consonant = "aeiouy"[self._serial % 6], "nst"[self._serial // 6 % 3]
         return text.replace(
-            " ",
-            f" {'aeiouy'[self._serial % 6]}{'nst'[self._serial // 6 % 3] * (1 + self._serial // 18 % 5)} ",
-            1,
+            " ", f" {vowel}{consonant * (1 + self._serial // 18 % 5)} ", 1
         )
 
     def _phrase(self, least: int, most: int) -> str:

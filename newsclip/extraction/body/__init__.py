@@ -2,6 +2,7 @@
 
 from newsclip.extraction.body.body import Body, Part, Picture
 from newsclip.extraction.body.declared import DECLARED_CONFIDENCE, body_in_place_of
+from newsclip.extraction.body.entry_times import with_absolute_times
 from newsclip.extraction.body.selecting import select
 from newsclip.extraction.body.writing import with_lead_picture, write_body
 
@@ -12,6 +13,7 @@ __all__ = [
     "Picture",
     "body_in_place_of",
     "select",
+    "with_absolute_times",
     "with_lead_picture",
     "write_body",
 ]

@@ -26,7 +26,7 @@ def select(
         scores = [float(block.index in chosen) for block in page.blocks]
         selection = Selection(sorted(chosen), scores, confidence=1.0)
     elif method == "auto":
-        selection = learned.select(page, headline, description, options)
+        selection = learned.select(page, headline, description)
     elif method == "candidates":
         selection = candidates.select(page, headline, options)
     else:

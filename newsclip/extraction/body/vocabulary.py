@@ -4,46 +4,51 @@ import re
 
 # Words in class names, ids, roles and tags.
 NAME_GROUPS = {
-    "body": """article articlebody body bodytext content entry post story text txt prose richtext rich
-        paragraph maintext contenido cuerpo texto texte testo tresc inhalt artikel articulo noticia
-        markdown wysiwyg""",
-    "comments": """comment comments commentlist commentbody commenter commentaire commentaires comentario
-        comentarios commenti kommentar kommentare komentarz komentarze koment comm cmt disqus respond
-        reply replies discussion forum pinglun trackback pingback""",
-    "related": """related relatedposts recommend recommended recommendations recirc recirculation popular
-        trending more readmore also similar latest recent most mostread next prev previous outbrain
-        taboola crosslink relacionadas relacionados correlati verwandt xgxw yarpp suggested other hot
-        rank ranking""",
-    "teaser": "teaser teasers card cards excerpt tile thumb thumbnail preview item items feed stream",
-    "promotion": """ad ads adv advert advertisement advertising adsense banner sponsor sponsored promo
-        promotion cta newsletter subscribe subscription signup optin paywall piano offer donate donation
-        support werbung anzeige publicidad pub reklama affiliate disclosure disclaimer upsell membership""",
-    "sharing": """share sharing sharedaddy social follow like likes tools toolbar print actions rating
-        vote bookmark""",
-    "author": """author authors autor auteur byline bio biography profile contributor writer about vcard""",
-    "meta": """meta metadata postmeta postmetadata date time timestamp dateline published updated info
-        tags tag category categories topics keywords source credit credits copyright editor""",
-    "caption": """caption figure image img photo foto picture media gallery slideshow slider carousel
-        video player""",
-    "navigation": """nav navigation navbar menu breadcrumb breadcrumbs pagination pager toc skip tabs
-        search""",
-    "sidebar": "sidebar side aside rail widget widgets secondary complementary",
-    "footer": "footer foot bottom colophon legal contentinfo",
-    "header": "header head masthead hero top headline title",
-    "overlay": """modal popup overlay dialog cookie cookies consent gdpr login tooltip dropdown hidden
-        hide sr alert notice form""",
-    "lead": "lead lede intro standfirst summary subtitle dek chapo description abstract",
-    "quotation": "quote blockquote tweet twitter instagram embed",
-    "pullquote": "pullquote pull factbox infobox box callout",
-    "notes": "footnote footnotes references reference bibliography citation faq",
+    "body": """article articlebody body bodytext content entry post story text txt prose
+        richtext rich paragraph maintext contenido cuerpo texto texte testo tresc inhalt
+        artikel articulo noticia markdown wysiwyg""",
+    "comments": """comment comments commentlist commentbody commenter commentaire
+        commentaires comentario comentarios commenti kommentar kommentare komentarz
+        komentarze koment comm cmt disqus respond reply replies discussion forum pinglun
+        trackback pingback""",
+    "related": """related relatedposts recommend recommended recommendations recirc
+        recirculation popular trending more readmore also similar latest recent most
+        mostread next prev previous outbrain taboola crosslink relacionadas relacionados
+        correlati verwandt xgxw yarpp suggested other hot rank ranking""",
+    "teaser": """teaser teasers card cards excerpt tile thumb thumbnail preview item
+        items feed stream""",
+    "promotion": """ad ads adv advert advertisement advertising adsense banner sponsor
+        sponsored promo promotion cta newsletter subscribe subscription signup optin
+        paywall piano offer donate donation support werbung anzeige publicidad pub
+        reklama affiliate disclosure disclaimer upsell membership""",
+    "sharing": """share sharing sharedaddy social follow like likes tools toolbar print
+        actions rating vote bookmark""",
+    "author": """author authors autor auteur byline bio biography profile contributor
+        writer about vcard""",
+    "meta": """meta metadata postmeta postmetadata date time timestamp dateline
+        published updated info tags tag category categories topics keywords source
+        credit credits copyright editor""",
+    "caption": """caption figure image img photo foto picture media gallery slideshow
+        slider carousel video player""",
+    "navigation": """nav navigation navbar menu breadcrumb breadcrumbs pagination pager
+        toc skip tabs search""",
+    "sidebar": """sidebar side aside rail widget widgets secondary complementary""",
+    "footer": """footer foot bottom colophon legal contentinfo""",
+    "overlay": """modal popup overlay dialog cookie cookies consent gdpr login tooltip
+        dropdown hidden hide sr alert notice form""",
+    "quotation": """quote blockquote tweet twitter instagram embed""",
+    "pullquote": """pullquote pull factbox infobox box callout""",
+    "notes": """footnote footnotes references reference bibliography citation faq""",
 }
 
-# A class or an id that is one of these, alone or before one of the endings, names a box that is never body.
-BOX_NAMES = """ad ads advert advertisement advertising werbung anzeige publicidad sponsor sponsored promo
-    promotion newsletter subscribe subscription disclaimer disclosure related recommended share sharing
-    cookie cookies author-bio author-box author-description author-info about-author about-the-author"""
-BOX_ENDINGS = """box banner slot unit block container wrapper form signup sign-up promo notice consent
-    articles posts stories news links buttons"""
+# One of these, alone or before one of the endings, names a box that is never body.
+BOX_NAMES = """aside footer paywall ad ads advert advertisement advertising werbung
+    anzeige publicidad sponsor sponsored promo promotion newsletter subscribe
+    subscription disclaimer disclosure related recommended share sharing cookie cookies
+    author-bio author-box author-description author-info about-author
+    about-the-author"""
+BOX_ENDINGS = """box banner slot unit block container wrapper form signup sign-up promo
+    notice consent articles posts stories news links buttons"""
 BOXES = frozenset(
     (name + ending).replace("-", "")
     for name in BOX_NAMES.split()
@@ -52,20 +57,26 @@ BOXES = frozenset(
 
 # Stems that count inside longer words, each with the word that it counts as.
 NAME_STEMS = {
-    "commentary": "story", "comment": "comment", "coment": "comment", "koment": "comment",
-    "komment": "comment", "relat": "related", "recomm": "related", "share": "share", "social": "share",
-    "newsletter": "newsletter", "advert": "advert", "promo": "promo", "sidebar": "sidebar",
-    "footer": "footer", "caption": "caption", "image": "image", "img": "image", "bild": "image",
-    "photo": "image", "author": "author", "popup": "popup",
+    "commentary": "story", "comment": "comment", "coment": "comment",
+    "koment": "comment", "komment": "comment", "relat": "related", "recomm": "related",
+    "share": "share", "social": "share", "newsletter": "newsletter", "advert": "advert",
+    "promo": "promo", "sidebar": "sidebar", "footer": "footer", "caption": "caption",
+    "image": "image", "img": "image", "bild": "image", "photo": "image",
+    "author": "author", "popup": "popup",
 }  # fmt: skip
 
 # Publishing systems copy a post's tags and categories into its class names.
 TAXONOMY = re.compile(
-    r" (?:tag|category|topic|has|no|with)-(?!list|links|cloud|item|title)\S+"
+    "(?:tag|category|topic|has|no|with)-(?!list|links|cloud|item|title)"
 )
+# These two are matched without hyphens and underscores.
+NOTE_NAME = re.compile("correction|editors?note|korrektur|rectificatif|erratum")
+FACT_BOX_NAME = re.compile("fa[ck]t(?:s|en|a)?(?:box|file|ruta|boks)|(?:key|fast)facts")
 BYLINE_NAME = re.compile(
     "byline|author|(?<![a-z])(?:pub|post)?date|timestamp|published"
 )
+TIME_NAME = re.compile(r"timestamp|timeago|(?<![a-z])time(?![a-z])")
+TIME_ATTRIBUTES = ("datetime", "data-timestamp", "data-time", "data-datetime")
 # Embeds that carry the post's words. Others hold a stand-in, such as "View this post".
 POST_NAME = re.compile(r"twitter-(?:tweet|video)|bluesky-embed")
 
@@ -101,33 +112,3 @@ ORNAMENT_FILE = re.compile(
 HOUSE_FILE = re.compile(
     r"logo|default|placeholder|fallback|favicon|blank", re.IGNORECASE
 )
-
-# Words that the furniture around a story uses, and stories seldom do.
-CUE_GROUPS = {
-    "onward": """read: related: also: more: related read also next: watch: see: recommended lesen auch:
-        mehr weiterlesen lesetipp: lire aussi lee lea leer también también: leggi anche leia também
-        czytaj także też zobacz lees ook läs også читайте также теме διαβάστε επίσης περισσότερα baca
-        juga""",
-    "appeal": """subscribe subscribers subscription newsletter newsletters inbox sign follow donate click
-        download cookies javascript browser login register abonnieren abo anmelden folgen abonnez-vous
-        abonnés inscrivez-vous suscríbete suscriptores síguenos iscriviti assine zapisz zaloguj
-        подписывайтесь подпишитесь εγγραφείτε ακολουθήστε telegram whatsapp affiliate commission
-        consent einwilligung zustimmung datenschutzerklärung advertisement anzeige publicité publicidad""",
-    "credit": """© copyright reserved. reserved photo: photo image: credit: source: sources: getty foto:
-        fotos: bild: quelle: fuente: fonte: źródło: fot. autor: author: фото: источник: автор: πηγή:
-        tags: tagi: теги: posted published updated published: updated: contributed reporting editing
-        pictured vorbehalten. zastrzeżone""",
-    "discussion": """comment comments comments: reply says: wrote: share kommentar kommentare antworten
-        teilen commentaire commentaires partager comentarios compartir commenti condividi komentarze
-        komentarzy odpowiedz комментарии комментариев комментарий ответить поделиться σχόλια σχόλιο""",
-}
-
-# The same for scripts without spaces, matched anywhere in a block.
-UNSPACED_CUE_GROUPS = {
-    "onward": """相关阅读 相关新闻 相关文章 相关报道 推荐阅读 延伸阅读 延伸閱讀 相關新聞 上一篇 下一篇
-        関連記事 あわせて読みたい อ่านต่อ ข่าวที่เกี่ยวข้อง""",
-    "appeal": "订阅 訂閱 点击 點擊 登录 注册 扫描二维码 会員登録 ログイン 購読 ติดตาม",
-    "credit": """责任编辑 責任編輯 编辑： 来源： 來源： 作者： 版权 版權 免责声明 声明： 转载 轉載
-        無断転載 ที่มา""",
-    "discussion": "评论 評論 跟帖 网友 分享到 打印 コメント ความคิดเห็น",
-}

@@ -1,32 +1,56 @@
 """The learned method: boosted trees give each block a probability of being body."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from newsclip.extraction.body.learned.corrections import correct
+from newsclip.extraction.body.learned.confidence import (
+    Signs,
+    confidence_of,
+    signs_of_doubt,
+)
+from newsclip.extraction.body.learned.corrections import correct, without_small_print
 from newsclip.extraction.body.learned.features import block_features
-from newsclip.extraction.body.learned.layout import lay_out
+from newsclip.extraction.body.learned.layout import Layout, lay_out
 from newsclip.extraction.body.learned.live import with_whole_entries
-from newsclip.extraction.body.learned.model import shipped_model, to_matrix
+from newsclip.extraction.body.learned.model import Model, shipped_model, to_matrix
+from newsclip.extraction.body.learned.notes import with_fact_boxes, with_notes
 from newsclip.extraction.body.structure import with_whole_quotations
 from newsclip.extraction.dom import Headline, Page, Selection
-from newsclip.options import Options
+from newsclip.extraction.dom.columns import Flags, Floats
 
 
-def select(
-    page: Page, headline: Headline | None, description: str | None, options: Options
-) -> Selection:
-    """Select the blocks that give the highest expected F1."""
+def select(page: Page, headline: Headline | None, description: str | None) -> Selection:
+    selection, signs = select_with(shipped_model(), page, headline, description)
+    return replace(selection, confidence=confidence_of(signs)) if signs else selection
+
+
+def select_with(
+    model: Model, page: Page, headline: Headline | None, description: str | None
+) -> tuple[Selection, Signs | None]:
+    """Return the body's blocks, and the signs of doubt if there are any blocks."""
     layout = lay_out(page)
-    features = block_features(page, layout, headline, description, options)
-    predicted = shipped_model().predict(layout, to_matrix(features, layout))
+    features = block_features(page, layout, headline, description)
+    first_stage, predicted = model.predict(layout, to_matrix(features, layout))
     probabilities = correct(page, layout, predicted)
 
+    kept, expected_f1 = _best_choice(layout, probabilities)
+    if not kept.any():
+        return Selection([], predicted.tolist()), None
+    kept = with_whole_entries(page, layout, kept, probabilities)
+    kept = without_small_print(page, layout, kept)
+    kept = with_fact_boxes(page, layout, kept)
+    kept = with_notes(page, layout, kept, headline.blocks.stop if headline else 0)
+    blocks = with_whole_quotations(page, np.flatnonzero(kept).tolist())
+    signs = signs_of_doubt(layout, kept, first_stage, expected_f1)
+    return Selection(blocks, predicted.tolist()), signs
+
+
+def _best_choice(layout: Layout, probabilities: Floats) -> tuple[Flags, float]:
+    """Return the blocks that give the highest expected F1, and that F1."""
     order = np.argsort(-probabilities, kind="stable")
     right = np.cumsum((layout.length * probabilities)[order])
     expected_f1 = 2 * right / (np.cumsum(layout.length[order]) + right[-1] + 1e-9)
     kept = np.zeros(len(order), bool)
     kept[order[: expected_f1.argmax() + 1]] = right[-1] > 0
-
-    kept = with_whole_entries(page, layout, kept, probabilities)
-    blocks = with_whole_quotations(page, np.flatnonzero(kept).tolist())
-    return Selection(blocks, predicted.tolist(), float(expected_f1.max()))
+    return kept, float(expected_f1.max())

@@ -13,7 +13,7 @@ from newsclip.extraction.body.learned.layout import (
 from newsclip.extraction.dom.columns import Floats, running_total
 
 SURE = 0.6  # the probability above which a block anchors its neighbours
-MOST_OF_BODY = 0.8
+BULK_OF_BODY = 0.8
 OPENING = 400  # letters into the body, past any standfirst
 
 
@@ -42,7 +42,7 @@ def context_features(layout: Layout, probabilities: Floats) -> Features:
         others = share(node_body[node] - body, node_length[node] - length)
         yield f"ancestor {level} probability", others
         yield f"ancestor {level} body share", share(node_body[node], total)
-    depth = layout.over_holders(node_body < MOST_OF_BODY * total)
+    depth = layout.over_holders(node_body < BULK_OF_BODY * total)
     yield "depth below body's holder", depth
     yield "depth below body's own", depth - share((depth * body).sum(), total)
 

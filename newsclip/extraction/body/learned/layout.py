@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsclip.extraction.body.learned.hints import name_groups, names_of
-from newsclip.extraction.body.vocabulary import NAME_GROUPS
+from newsclip.extraction.body.learned.names import GROUPS, find_groups, style_of
 from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.columns import Flags, Floats, running_total
 from newsclip.extraction.dom.counts import Integers
 
 UNSPACED_WEIGHT = 2.5  # the letters that a Chinese or Thai character is worth
 ANCESTORS = 3
+PROSE_LENGTH = 50  # plain letters in a block before it counts as prose
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,12 @@ class Layout:
     first: Integers  # it holds the blocks from `first` up to `last`
     last: Integers
     named: dict[str, Flags]  # by group of names
+
+    @property
+    def prose(self) -> Floats:
+        """The length outside links of each block that has enough of it."""
+        plain = self.length - self.link_length
+        return plain * (plain >= PROSE_LENGTH) * (plain > self.link_length)
 
     def per_node(self, block_values: Floats | Flags) -> Floats:
         totals = running_total(block_values)
@@ -61,7 +67,7 @@ def lay_out(page: Page) -> Layout:
     styles = {b"": 0}
     style = np.zeros(len(page.nodes), np.int64)
     style[holding] = [
-        styles.setdefault(names_of(page.nodes[node]), len(styles))
+        styles.setdefault(style_of(page.nodes[node]), len(styles))
         for node in holding.tolist()
     ]
     own_style = (style * len(style) + style[columns.node_parent])[columns.block_node]
@@ -78,7 +84,7 @@ def lay_out(page: Page) -> Layout:
         ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
         first=first,
         last=last,
-        named=dict(zip(NAME_GROUPS, name_groups(list(styles))[:, style], strict=True)),
+        named=dict(zip(GROUPS, find_groups(list(styles))[:, style], strict=True)),
     )
 
 

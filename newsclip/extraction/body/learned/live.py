@@ -1,25 +1,24 @@
 """Live blogs, whose entries look like comments to the model."""
 
-import re
 from collections import defaultdict
 from itertools import islice, pairwise
 
 import numpy as np
 
+from newsclip.extraction.body.entry_times import (
+    CLOCK,
+    MAX_STAMP_DEPTH,
+    MAX_STAMP_LENGTH,
+    is_stamp,
+)
 from newsclip.extraction.body.learned.layout import Layout
 from newsclip.extraction.dom import Node, Page
 from newsclip.extraction.dom.columns import Flags, Floats
 from newsclip.extraction.dom.tags import HEADINGS
 
-MOST_FEEDS = 10  # each costs a pass over the page
-LONGEST_STAMP = 50  # letters; an author's name may share the line
-DEEPEST_STAMP = 6  # ancestors between a time and its entry
-LEAST_LINE = 40  # letters; shorter lines of an entry are left to the model
-LEAST_KEPT = 0.3  # of the entries' text, and the entries' share of the body
-
-_CLOCK = re.compile(
-    r"(?<![\d.:])[012]?\d[:h][0-5]\d(?!\d)|\d\.[0-5]\d ?(?:Uhr|[ap]m|BST|GMT|[A-Z]{2}T)"
-)
+MAX_FEEDS = 10  # each costs a pass over the page
+MIN_LINE_LENGTH = 40  # letters; shorter lines of an entry are left to the model
+MIN_KEPT = 0.3  # of the entries' text, and the entries' share of the body
 
 
 def with_whole_entries(
@@ -28,15 +27,15 @@ def with_whole_entries(
     """Keep each entry with its time, if timed entries are much of the body."""
     stamps, columns = _stamps(page, layout), page.columns
     is_link = 2 * layout.link_length >= layout.length
-    is_short = layout.length < LEAST_LINE
-    for entries in _feeds(stamps)[:MOST_FEEDS]:
+    is_short = layout.length < MIN_LINE_LENGTH
+    for entries in _feeds(stamps)[:MAX_FEEDS]:
         is_entry = np.bincount(list(entries), minlength=len(page.nodes))
         inside = (layout.over_holders(is_entry) > 0) & ~columns.block_hidden
         prose = inside & ~is_link & ~is_short
         most = max(layout.length[prose].sum(), layout.length[kept].sum())
         # Stories in a row have times too, but the model keeps one, which has the h1.
         if (
-            layout.length[prose & kept].sum() > LEAST_KEPT * most
+            layout.length[prose & kept].sum() > MIN_KEPT * most
             and np.count_nonzero(layout.per_node(prose & kept) * is_entry) > 1
             and not (columns.inside(columns.has_tag(("h1",))) * is_entry).any()
         ):
@@ -50,13 +49,16 @@ def with_whole_entries(
 def _stamps(page: Page, layout: Layout) -> dict[int, Node]:
     """Find the blocks that give a time, with the node in which each opens."""
     columns = page.columns
-    short = (layout.length <= LONGEST_STAMP) & ~columns.block_hidden & ~layout.in_table
-    dated = np.flatnonzero(short & (columns.per_block(page.counts.digits) > 0)).tolist()
+    short = (
+        (layout.length <= MAX_STAMP_LENGTH) & ~columns.block_hidden & ~layout.in_table
+    )
+    has_digits = columns.per_block(page.counts.digits) > 0
+    opens_in_time = columns.has_tag(("time",))[columns.run_node[columns.block_start]]
     return {
         index: node
-        for index in dated
-        if (node := page.run_nodes[page.blocks[index].start]).tag == "time"
-        or _CLOCK.search(layout.texts[index])
+        for index in np.flatnonzero(short & (has_digits | opens_in_time)).tolist()
+        if is_stamp(node := page.run_nodes[page.blocks[index].start])
+        or CLOCK.search(layout.texts[index])
     }
 
 
@@ -71,7 +73,7 @@ def _feeds(stamps: dict[int, Node]) -> list[set[int]]:
 
 
 def _widest_without(node: Node, other: Node) -> Node | None:
-    ancestors = islice(node.lineage(), DEEPEST_STAMP)
+    ancestors = islice(node.lineage(), MAX_STAMP_DEPTH)
     return next(
         (up for up in ancestors if up.parent and up.parent.contains(other)), None
     )

@@ -26,12 +26,13 @@ class Model:
             raise ValueError("the model was trained on other features; rebuild it")
         self._first, self._second = Forest(data["first"]), Forest(data["second"])
 
-    def predict(self, layout: Layout, matrix: Matrix) -> Floats:
-        """Return each block's probability of being body."""
-        probabilities = self._first.predict(matrix)
-        blocks, second = second_stage_input(layout, matrix, probabilities)
-        probabilities[blocks] = self._second.predict(second)
-        return probabilities
+    def predict(self, layout: Layout, matrix: Matrix) -> tuple[Floats, Floats]:
+        """Return each block's probability of being body, after each stage."""
+        first = self._first.predict(matrix)
+        blocks, second_matrix = second_stage_input(layout, matrix, first)
+        second = first.copy()
+        second[blocks] = self._second.predict(second_matrix)
+        return first, second
 
 
 @cache
@@ -42,7 +43,7 @@ def shipped_model() -> Model:
 def feature_names() -> list[str]:
     page = parse("<p>Any page", None, Options())
     layout = lay_out(page)
-    first = block_features(page, layout, None, None, Options())
+    first = block_features(page, layout, None, None)
     return [*dict(first), *dict(context_features(layout, np.ones(1)))]
 
 
