@@ -2,6 +2,7 @@
 
 import pytest
 from content_pages import OTHER, STORY, URL, news_page, paragraphs
+from w3lib.html import remove_tags
 
 from newsclip import extract
 
@@ -88,7 +89,7 @@ def test_pointers_and_promotions_go_and_the_story_goes_on(insert):
     ],
 )
 def test_prose_that_resembles_them_stays(line):
-    assert in_the_middle(f"<p>{line}</p>") == [*STORY[:3], line, *STORY[3:]]
+    assert in_the_middle(f"<p>{line}</p>") == [*STORY[:3], remove_tags(line), *STORY[3:]]
 
 
 @pytest.mark.parametrize(

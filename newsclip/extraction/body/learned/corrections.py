@@ -3,7 +3,7 @@
 import numpy as np
 
 from newsclip.extraction.body.learned import wording
-from newsclip.extraction.body.learned.layout import Layout, group_total
+from newsclip.extraction.body.learned.layout import PROSE_LENGTH, Layout, group_total
 from newsclip.extraction.body.vocabulary import BYLINE_NAME
 from newsclip.extraction.dom import Node, Page
 from newsclip.extraction.dom.columns import Flags, Floats
@@ -22,11 +22,14 @@ NAMED_BOX_SHARE = 0.6  # of the body; a larger box wraps the story, whatever its
 PROMOTION_SHARE = 0.25  # of the body
 CAPITALS_SHARE = 0.75  # of a line in capitals; the rest is digits and marks
 MIN_CAPITALS_LENGTH = 15  # a shorter one may be an abbreviation
+MIN_TITLE_LENGTH = 15
+MAX_TEASERS = 3
 CLOSING_BLOCKS = 3
 MAX_BYLINE_RUNS = 12
 MIN_HIDDEN_BLOCKS = 3
 MAX_QUOTES = 30  # each is sought in the whole body
 
+OWN_WORDS = ("blockquote", "li", "pre")  # a link in these is no teaser
 QUOTATION_MARKS = tuple('"“„«‘「')
 
 
@@ -37,6 +40,7 @@ def correct(page: Page, layout: Layout, predicted: Floats) -> Floats:
     _drop_pull_quotes(page, layout, probabilities)
     _drop_boilerplate(layout, probabilities)
     _drop_promotions(layout, probabilities)
+    _drop_teasers(page, layout, probabilities)
     _drop_capital_links(page, layout, probabilities)
     _drop_named_boxes(page, layout, probabilities)
     _drop_copies(layout, probabilities)
@@ -50,7 +54,7 @@ def without_small_print(page: Page, layout: Layout, kept: Flags) -> Flags:
         text = layout.texts[block]
         is_own = layout.in_table[block] or text.startswith(QUOTATION_MARKS)
         if not is_own and (wording.is_small_print(text) or wording.is_notice(text)):
-            kept[block] = False
+            kept[_with_its_box(layout, block)] = False
     tags = [page.blocks[block].node.tag for block in _indexes(kept)[-2:]]
     if len(tags) == 2 and tags[0] not in HEADINGS and tags[1] in HEADINGS:
         kept[_indexes(kept)[-1]] = False
@@ -100,9 +104,14 @@ def _drop_boilerplate(layout: Layout, probabilities: Floats) -> None:
         if wording.is_pointer(layout.texts[block]):
             probabilities[block] = 0
         elif wording.is_notice(layout.texts[block]):
-            box = layout.blocks_of(layout.ancestors[0][block])
-            is_small = layout.length[box].sum() <= MAX_NOTICE_BOX_LENGTH
-            probabilities[box if block == box.start > 0 and is_small else block] = 0
+            probabilities[_with_its_box(layout, block)] = 0
+
+
+def _with_its_box(layout: Layout, notice: int) -> slice | int:
+    """A notice that opens a small box speaks for the rest of it."""
+    box = layout.blocks_of(layout.ancestors[0][notice])
+    is_small = layout.length[box].sum() <= MAX_NOTICE_BOX_LENGTH
+    return box if notice == box.start > 0 and is_small else notice
 
 
 def _drop_promotions(layout: Layout, probabilities: Floats) -> None:
@@ -113,6 +122,26 @@ def _drop_promotions(layout: Layout, probabilities: Floats) -> None:
     boxes = np.unique(layout.ancestors[0][probabilities > POSSIBLE])
     for box in map(layout.blocks_of, boxes[is_small[boxes]].tolist()):
         if any(map(wording.is_call, layout.texts[box])):
+            probabilities[box] = 0
+
+
+def _drop_teasers(page: Page, layout: Layout, probabilities: Floats) -> None:
+    """Drop small boxes of a linked headline and its summary, set among paragraphs."""
+    is_title = (layout.link_length == layout.length) & (layout.length >= MIN_TITLE_LENGTH)
+    boxes = np.unique(layout.ancestors[0][is_title])
+    held = layout.per_node(layout.length * probabilities)
+    boxes = boxes[
+        (held[boxes] > LIKELY * PROSE_LENGTH)
+        & (layout.per_node(layout.length)[boxes] <= MAX_NOTICE_BOX_LENGTH)
+    ]
+    # Many of them are the story itself: a list of products, or of the week's links.
+    if held[boxes].sum() >= PROMOTION_SHARE * held[0] or len(boxes) > MAX_TEASERS:
+        return
+    for node in boxes.tolist():
+        box = layout.blocks_of(node)
+        title = is_title[box].argmax()
+        is_own = any(up.tag in OWN_WORDS for up in page.blocks[box.start].node.lineage())
+        if not (is_own or layout.prose[box][:title].any()):
             probabilities[box] = 0
 
 

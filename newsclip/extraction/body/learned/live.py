@@ -53,12 +53,13 @@ def _stamps(page: Page, layout: Layout) -> dict[int, Node]:
         (layout.length <= MAX_STAMP_LENGTH) & ~columns.block_hidden & ~layout.in_table
     )
     has_digits = columns.per_block(page.counts.digits) > 0
-    opens_in_time = columns.has_tag(("time",))[columns.run_node[columns.block_start]]
+    is_time = columns.has_tag(("time",))
+    opener = columns.run_node[columns.block_start]
+    opener = np.where(is_time[parent := columns.node_parent[opener]], parent, opener)
     return {
         index: node
-        for index in np.flatnonzero(short & (has_digits | opens_in_time)).tolist()
-        if is_stamp(node := page.run_nodes[page.blocks[index].start])
-        or CLOCK.search(layout.texts[index])
+        for index in np.flatnonzero(short & (has_digits | is_time[opener])).tolist()
+        if is_stamp(node := page.nodes[opener[index]]) or CLOCK.search(layout.texts[index])
     }
 
 
