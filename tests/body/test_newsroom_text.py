@@ -89,7 +89,11 @@ def test_pointers_and_promotions_go_and_the_story_goes_on(insert):
     ],
 )
 def test_prose_that_resembles_them_stays(line):
-    assert in_the_middle(f"<p>{line}</p>") == [*STORY[:3], remove_tags(line), *STORY[3:]]
+    assert in_the_middle(f"<p>{line}</p>") == [
+        *STORY[:3],
+        remove_tags(line),
+        *STORY[3:],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,9 @@ def _drop_promotions(layout: Layout, probabilities: Floats) -> None:
 
 def _drop_teasers(page: Page, layout: Layout, probabilities: Floats) -> None:
     """Drop small boxes of a linked headline and its summary, set among paragraphs."""
-    is_title = (layout.link_length == layout.length) & (layout.length >= MIN_TITLE_LENGTH)
+    is_title = (layout.link_length == layout.length) & (
+        layout.length >= MIN_TITLE_LENGTH
+    )
     boxes = np.unique(layout.ancestors[0][is_title])
     held = layout.per_node(layout.length * probabilities)
     boxes = boxes[
@@ -140,7 +142,9 @@ def _drop_teasers(page: Page, layout: Layout, probabilities: Floats) -> None:
     for node in boxes.tolist():
         box = layout.blocks_of(node)
         title = is_title[box].argmax()
-        is_own = any(up.tag in OWN_WORDS for up in page.blocks[box.start].node.lineage())
+        is_own = any(
+            up.tag in OWN_WORDS for up in page.blocks[box.start].node.lineage()
+        )
         if not (is_own or layout.prose[box][:title].any()):
             probabilities[box] = 0
 

@@ -59,7 +59,8 @@ def _stamps(page: Page, layout: Layout) -> dict[int, Node]:
     return {
         index: node
         for index in np.flatnonzero(short & (has_digits | is_time[opener])).tolist()
-        if is_stamp(node := page.nodes[opener[index]]) or CLOCK.search(layout.texts[index])
+        if is_stamp(node := page.nodes[opener[index]])
+        or CLOCK.search(layout.texts[index])
     }
 
 
