@@ -41,9 +41,9 @@ def failed(visit: Visit, fault: Fault) -> None:
         return visit.settle([checked(visit, kind)], {})
     url = checked(visit, known.kind)
     url.coverage.counts = None  # or an index would take the sitemap for read
+    poll.barren_pages += task.role == "link"
     if fault.reason == WALL.reason:
         return _walled(visit, url)
-    poll.barren_pages += task.role == "link"
     is_revisited = url.kind in ("feed", *HUB_KINDS) and url.origin.earlier is None
     if task.role not in ("feed", "probe") and not is_revisited:
         story = poll.state.story(url.story) if fault.reason in GONE else None

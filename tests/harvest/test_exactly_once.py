@@ -77,14 +77,15 @@ def test_a_full_disk_is_a_failure_that_loses_nothing(serve, harvest):
     site.pages |= {
         path: story(path, text=paragraphs(path, 150)) for path in stories(range(30))
     }
-    room = 1_000_000
+    harvest(site.url(), "--limit", 20)  # so that the output is the largest file
+    room = harvest.output.stat().st_size + 200_000
     harvest(
         site.url(),
         status=1,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
     assert f"cannot write to {harvest.output}" in harvest.result.stderr
-    assert 0 < len(harvest.records) < 30
+    assert 20 < len(harvest.records) < 30
     harvest(site.url())
     assert urls_of(harvest.records) == sorted(urls)
 
