@@ -76,7 +76,8 @@ class Harvest(Shared):
         if self.failure:
             return f"{self.failure}; the next run goes on from here"
         if count := self._crawler.stats.get_value(f"newsclip/failed/{PIPELINE_ERROR}"):
-            return f"a pipeline failed on {count} stories, which the next run retries"
+            culprit = "a callback or a pipeline"
+            return f"{culprit} failed on {count} stories, which the next run retries"
         return None
 
     @contextmanager

@@ -23,7 +23,8 @@ _REQUEST_ID = re.compile(r"\b(?=[\w.:-]*\d)[\w.:-]{8,}")  # or a time, or an IP 
 def check(visit: Visit, result: PageResult) -> None:
     """Raise `Failed` for a page that reads as a wall, or has the text of many others."""
     metadata, text = result.metadata, result.body.text
-    is_for_story = visit.task.role == "entry" or looks_like_story(visit.task.url)
+    is_guessed = looks_like_story(visit.task.url) and metadata.page_kind != "listing"
+    is_for_story = visit.task.role == "entry" or is_guessed
     if metadata.page_kind == "wall":
         raise Failed(WALL)
     # Section pages may well share the only prose that they have.

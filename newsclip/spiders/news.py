@@ -37,7 +37,7 @@ from newsclip.safety import Limits, declare_start_urls
 from newsclip.scanning import Scan
 from newsclip.spiders.arguments import gather_sites, refuse_settings
 from newsclip.spiders.settings import HARVEST_DEFAULTS
-from newsclip.storage import Task
+from newsclip.storage import StorageError, Task
 from newsclip.urls.hints import is_on_site, is_wall
 from newsclip.workers import WorkerError
 
@@ -91,12 +91,21 @@ class NewsSpider(Spider):
         return Request(visit.task.url, self.parse, errback=self.on_error, meta=meta)
 
     async def parse(self, response: Response) -> AsyncIterator[Any]:
-        visit: Visit = response.meta[VISIT]
+        if not (visit := response.meta.get(VISIT)):
+            raise TypeError(
+                "A request of your own needs a callback of your own. "
+                f"To harvest {response.url}, put it in start_urls."
+            )
         with Harvest.of(self.crawler).guard():
             try:
                 outputs = await self._dispatch(visit, response)
             except (Failed, WorkerError) as error:
                 outputs = await self._fail(visit, describe_failure(error))
+            except StorageError:
+                raise
+            except Exception as error:
+                outcomes.pipeline_failed(visit, repr(error))
+                raise
             for output in outputs:
                 yield output
 

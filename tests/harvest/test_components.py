@@ -121,6 +121,19 @@ def test_a_subclass_beside_the_addon_fetches_each_page_once(site, tmp_path):
     assert (tmp_path / "out.csv").read_text().count("divides the town") == 2
 
 
+def test_a_callback_that_raises_loses_no_story(site, harvest, tmp_path):
+    (tmp_path / "tide.py").write_text(
+        "from newsclip.spiders import NewsSpider\n"
+        "class Tide(NewsSpider):\n"
+        "    def parse_story(self, response):\n"
+        "        yield {}['byline']\n"
+    )
+    arguments = f"-aurls={site.url('/rss')}", f"-sNEWSCLIP_OUTPUT={harvest.output}"
+    run = scrapy("runspider", "tide.py", *arguments, *UNTHROTTLED, cwd=tmp_path)
+    assert "a callback or a pipeline failed on 2 stories" in run.stderr
+    assert len(harvest(site.url("/rss"))) == 2
+
+
 def test_a_harvest_without_a_reactor_is_refused(site, harvest):
     harvest(site.url(), "-s", "TWISTED_REACTOR_ENABLED=False", status=2)
     assert "TWISTED_REACTOR_ENABLED" in harvest.result.stderr
