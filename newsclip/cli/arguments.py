@@ -1,7 +1,7 @@
 """The options that several commands take, and the settings that options stand for."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from newsclip.cli.command import USAGE, CommandError
 from newsclip.options import METHODS
@@ -75,6 +75,13 @@ def page_url(typed: str | None) -> str | None:
     if typed is not None and url is None:
         raise CommandError(f"--url: {typed!r} is not an http or https address", USAGE)
     return url
+
+
+def notify_url(typed: str) -> str:
+    """Refuse what would pass for the end of the URL before it. It may be a secret."""
+    if not re.match(r"\s*[\w+]+://", typed):
+        raise ArgumentTypeError("give a URL like ntfys://topic or json://host/path")
+    return typed
 
 
 def is_address(typed: str) -> bool:

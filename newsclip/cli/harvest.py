@@ -11,7 +11,7 @@ from time import monotonic, sleep, time
 from typing import Any
 
 from newsclip import signals
-from newsclip.cli.arguments import add_filters, add_method, settings_of
+from newsclip.cli.arguments import add_filters, add_method, notify_url, settings_of
 from newsclip.cli.command import (
     BUSY,
     FAILURE,
@@ -67,7 +67,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("monitoring").add_argument
     add("--watchlist", metavar="FILE", help="queries, one a line, to fill `matches`")
     add("--matches-only", action="store_const", const="True", help="write only matches")
-    add("--notify", metavar="URL", action="append", help="send alerts through Apprise")
+    add(
+        "--notify",
+        metavar="URL",
+        action="append",
+        type=notify_url,
+        help="send alerts through Apprise",
+    )
 
 
 def run(args: Namespace) -> int:

@@ -55,6 +55,7 @@ class NotifyPipeline:
         pipeline = cls(crawler, receivers)
         crawler.signals.connect(pipeline.spider_closed, spider_closed)
         crawler.signals.connect(pipeline.outlet_finished, signals.outlet_finished)
+        crawler.signals.connect(pipeline.round_ended, signals.round_ended)
         return pipeline
 
     def open_spider(self) -> None:
@@ -82,6 +83,10 @@ class NotifyPipeline:
         with harvest.guard():
             url = harvest.polls[name].outlet.site.urls[0]
             self._count(self._outbox.add_outlet(name, url, trouble))
+
+    def round_ended(self) -> None:
+        if not self._sending.locked:
+            self._send_in_turn()
 
     async def spider_closed(self) -> None:
         if self._timer.running:

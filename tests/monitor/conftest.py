@@ -18,3 +18,10 @@ def outlet(serve):
 def receiver():
     with closing(Receiver()) as receiver:
         yield receiver
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store(request):
+    if request.param == "sqlite":
+        return []
+    return ["--redis", request.getfixturevalue("redis").url]

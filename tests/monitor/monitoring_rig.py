@@ -5,7 +5,8 @@ import random
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from loopback import UNTHROTTLED, newsclip, read_records
+from forking import run_forked
+from loopback import UNTHROTTLED, read_records
 from newsroom import paragraphs, rss, story
 
 WORDS = " ".join(paragraphs("vocabulary", 20)).lower().replace(".", "").split()
@@ -53,13 +54,14 @@ class Monitor:
             "--watchlist",
             self.watchlist,
             *UNTHROTTLED,
+            "-sNEWSCLIP_WORKERS=0",
             *more,
         )
 
     def harvest(self, *more, statuses=(0,)):
         """Return the records that the run added."""
         before = len(read_records(self.output)) if self.output.exists() else 0
-        self.result = newsclip(*self.arguments(*more))
+        self.result = run_forked(self.arguments(*more))
         assert self.result.returncode in statuses, self.result.stderr
         assert "Traceback" not in self.result.stderr, self.result.stderr
         return read_records(self.output)[before:] if self.output.exists() else []

@@ -30,9 +30,13 @@ def test_a_correction_that_removes_the_name_is_written(monitor, outlet):
     assert (record["revision"], record["matches"]) == (2, [])
 
 
-def test_mistakes_are_refused_before_anything_is_fetched(monitor, outlet):
+def test_mistakes_are_refused_before_anything_is_fetched(monitor, outlet, receiver):
     monitor.harvest(outlet.feed, "--notify", "jsn://hunter2@host", statuses=[2])
     assert "URL number 1" in monitor.result.stderr
+    assert "hunter2" not in monitor.result.stderr
+    monitor.harvest(
+        outlet.feed, f"--notify={receiver.url}", "--notify=hunter2", statuses=[2]
+    )
     assert "hunter2" not in monitor.result.stderr
     monitor.watchlist.write_text("ferry\nGate = (flood OR\n")
     monitor.harvest(outlet.feed, statuses=[2])
@@ -67,7 +71,7 @@ def test_a_story_that_a_pipeline_drops_is_no_source(monitor, serve, monkeypatch)
     first.publish("wire", title="Rumour at the harbour")
     second.publish("wire", title="News from the harbour")
     monitor.output.with_name("dropper.py").write_text(DROPPER)
-    monkeypatch.chdir(monitor.output.parent)
+    monkeypatch.syspath_prepend(monitor.output.parent)
     pipelines = '-sITEM_PIPELINES={"dropper.Dropper": 300}'
     assert monitor.harvest(first.feed, pipelines) == []
     [record] = monitor.harvest(second.feed, pipelines)
@@ -99,14 +103,15 @@ class Host(scrapy.Spider):
 """
 
 
-def test_the_pipelines_work_in_someone_elses_project(monitor, serve, receiver):
+def test_the_pipelines_work_in_someone_elses_project(monitor, serve, receiver, store):
     folder = monitor.output.parent
     (folder / "host.py").write_text(HOST)
     urls = [Outlet(serve()).publish("wire", "Frau Müller spoke.") for _ in range(2)]
     settings = [
         "-sNEWSCLIP_WATCHLIST=watchlist.txt",
         "-sNEWSCLIP_REPRINT_DAYS=7",
-        "-sNEWSCLIP_STATE=host.sqlite",
+        "-sNEWSCLIP_WORKERS=0",
+        f"-sNEWSCLIP_REDIS_URL={store[1]}" if store else "-sNEWSCLIP_STATE=host.sqlite",
         f"-sNEWSCLIP_NOTIFY={receiver.url}",
     ]
     for url in [*urls, urls[0]]:
