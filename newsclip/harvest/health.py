@@ -104,6 +104,11 @@ def _mean(counts: Counter[str], total: str, least: int = _ENOUGH) -> float | Non
     return counts[total] / written if written >= least else None
 
 
+def _served(counts: Counter[str]) -> int:
+    """A story that a filter drops shows as well as any that the outlet works."""
+    return counts["new"] + counts["updated"] + counts["filtered"]
+
+
 def _main_fault(counts: Counter[str]) -> str | None:
     for flag in ("paused", "robots_unavailable"):
         if counts[f"deferred/{flag}"]:
@@ -128,7 +133,7 @@ def _main_fault(counts: Counter[str]) -> str | None:
 
 def _is_walled(counts: Counter[str], was_walled: bool) -> bool:
     """One story behind a wall for good is no trouble, if newer ones come through."""
-    walls, served = counts["failed/wall"], counts["new"] + counts["updated"]
+    walls, served = counts["failed/wall"], _served(counts)
     if counts["start_walls"] and not counts["found"]:
         return True
     if walls >= _ENOUGH and walls > served:
@@ -139,7 +144,7 @@ def _is_walled(counts: Counter[str], was_walled: bool) -> bool:
 
 
 def _is_failing(counts: Counter[str]) -> bool:
-    successes = counts["new"] + counts["updated"] + counts["unchanged"]
+    successes = _served(counts) + counts["unchanged"]
     if counts["deferred/unresponsive"]:
         return True
     has_lost_all = not successes and counts["entry_failures"] >= counts["found"] > 0
@@ -171,7 +176,7 @@ def _declines(
 
 def _lingering(counts: Counter[str], history: Sequence[Measures]) -> list[str]:
     """A flag stays up through polls that give no evidence either way."""
-    if not history or counts["new"] + counts["updated"]:
+    if not history or _served(counts):
         return []
     lasting = ["no_articles", "confidence_collapsed", "text_collapsed"]
     if not counts["unchanged"] or _group(counts, "failed"):

@@ -84,7 +84,7 @@ def _settle(
 ) -> None:
     poll, record, verdict = visit.poll, story.record, judgement.verdict
     outcome = f"dropped/{why.reason}" if why else _COUNTED_AS.get(verdict, verdict)
-    counts = {"answered": 1, outcome: 1}
+    counts = {"answered": 1, outcome: 1, "filtered": int(why is not None)}
     if judgement.reason == "withdrawn" and not why:
         counts = {"answered": 1, "withdrawn": 1}
     elif judgement.is_news and not why:
