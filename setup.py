@@ -1,11 +1,11 @@
-"""Builds the egg that `scrapyd-deploy` uploads. Installing uses pyproject.toml, and never this file."""
+"""Builds the egg that `scrapyd-deploy` uploads. Installing never uses this file."""
 
 from setuptools import Distribution, find_packages, setup
 
 
 class Egg(Distribution):
     def parse_config_files(self, *args, **kwargs):
-        """pyproject.toml describes the wheel, and would displace the entry point that scrapyd needs."""
+        """pyproject.toml would displace the entry point that scrapyd needs."""
 
 
 setup(

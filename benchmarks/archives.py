@@ -1,4 +1,4 @@
-"""Pages a second and peak memory of `newsclip extract` on WARC files made from the `publishers` set.
+"""Speed and memory of `newsclip extract` on WARC files of the `publishers` set.
 
 python -m benchmarks.archives CORPUS [--pages 500,5000] [--workers 2]
 """
@@ -67,7 +67,8 @@ def main() -> None:
                     records, peak = records + 1, max(peak, peak_megabytes(process.pid))
             rate = count / (time.perf_counter() - start)
             print(
-                f"{count} pages: {records} records, {rate:.0f} pages/s, {peak:.0f} MB in the main process"
+                f"{count} pages: {records} records, {rate:.0f} pages/s, "
+                f"{peak:.0f} MB in the main process"
             )
 
 

@@ -1,8 +1,8 @@
-"""Serve each complete chain of the `paging` set on loopback, and check that it comes out as one whole record.
+"""Check that each whole chain of the `paging` set, on loopback, gives one record.
 
 python benchmarks/chains.py CORPUS [--command harvest|extract]
 
-Each chain is entered three ways: at its first page, at its last, and at all its pages at once.
+Each chain is entered at its first page, at its last, and at all its pages at once.
 """
 
 import argparse
@@ -33,7 +33,7 @@ def complete_chains(corpus: Path) -> dict[str, list[dict]]:
 
 
 def serve(pages: list[dict]) -> tuple[Website, list[str]]:
-    """The site, with its links turned to loopback, and the address of each page on it."""
+    """Return the site, with its links turned to loopback, and its pages' URLs."""
     site, origin = (
         Website(),
         "{0.scheme}://{0.netloc}".format(urlsplit(pages[0]["url"])),
@@ -41,13 +41,13 @@ def serve(pages: list[dict]) -> tuple[Website, list[str]]:
     paths = [page["url"].removeprefix(origin) for page in pages]
     for path, page in zip(paths, pages, strict=True):
         site.pages[path] = page["html"].replace(origin, site.url(""))
-    # The real sites also answer under the addresses by which later pages link to earlier ones.
+    # Real sites also answer at the URLs by which later pages link to earlier ones.
     site.pages = _WithAliases(site.pages)
     return site, [site.url(path) for path in paths]
 
 
 class _WithAliases(dict):
-    """Ignores every parameter but the page number, and takes page 1 for the unnumbered page."""
+    """Heeds no parameter but the page number, which is 1 where there is none."""
 
     def get(self, path, default=None):
         return next(
@@ -105,7 +105,8 @@ def main() -> int:
             is_right = found == [(len(pages), None)] and len(ids) == 1
             failures += not is_right
             print(
-                f"{name:18} {len(pages):2} pages, from {entrance:5} {'ok' if is_right else f'WRONG {found}'}"
+                f"{name:18} {len(pages):2} pages, from {entrance:5} "
+                f"{'ok' if is_right else f'WRONG {found}'}"
             )
         site.close()
     return 1 if failures else 0

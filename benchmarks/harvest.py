@@ -1,4 +1,4 @@
-"""Scheduled harvesting at size: memory over many outlets, the cost of a quiet rerun, and start-up.
+"""Memory over many outlets, the cost of a quiet rerun, and the time to start.
 
 python -m benchmarks.harvest [--outlets 200] [--stories 100] [--known 1000000]
 """
@@ -69,11 +69,13 @@ def main():
         output = Path(folder, "articles.jsonl")
         first = harvest("first run", outlets, output)
         print(
-            f"the quiet rerun made {harvest('quiet rerun', outlets, output) / first:.1%} of the requests"
+            f"the quiet rerun made "
+            f"{harvest('quiet rerun', outlets, output) / first:.1%} of the requests"
         )
         add_known_stories(state := default_state_path(output), outlets, args.known)
         harvest(
-            f"with {args.known:,} more stories in the state ({state.stat().st_size / 1e6:.0f} MB)",
+            f"with {args.known:,} more stories in the state "
+            f"({state.stat().st_size / 1e6:.0f} MB)",
             outlets,
             output,
         )

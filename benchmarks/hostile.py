@@ -2,11 +2,12 @@
 
     python benchmarks/hostile.py [--crowded]
 
-Each bomb unpacks to a gigabyte, and one page has over a million elements. `--crowded` adds a story just
-within the limit on elements, which costs more memory than any page that is refused.
+Each bomb unpacks to a gigabyte, and one page has over a million elements. `--crowded`
+adds a story just within the limit on elements, which costs more memory than any page
+that is refused.
 
-Memory is the sum of the resident sets of the crawler and its workers,
-sampled every 20 ms; a process's own high-water mark covers a peak between samples. Needs Linux.
+Memory is the sum of the resident sets of the crawler and its workers, sampled every 20
+ms; a process's own high-water mark covers a peak between samples. Needs Linux.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The spider that one would write without newsclip. `-a extract=` makes it do nothing with its pages."""
+"""The spider that one would write without newsclip. `-a extract=` only downloads."""
 
 from scrapy.spiders import SitemapSpider
 

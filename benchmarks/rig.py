@@ -1,4 +1,4 @@
-"""Outlets on loopback, and a measured run of a command against them. Linux only, since it reads /proc."""
+"""Outlets on loopback, and a measured run of a command against them. Needs /proc."""
 
 import asyncio
 import os
@@ -23,9 +23,9 @@ def invented_story(url):
 
 
 class Outlets:
-    """Each outlet has its own address, a robots.txt, a front page, a sitemap with an ETag, and its stories.
+    """Each has its own address, robots.txt, front page, tagged sitemap and stories.
 
-    `write_story` gives the page for an address, which ends in a number that no other story has.
+    `write_story` gives the page for a URL, which ends in the story's own number.
     """
 
     def __init__(self, count, stories, write_story=invented_story):
@@ -33,7 +33,8 @@ class Outlets:
         self._write_story = write_story
         loop = asyncio.new_event_loop()
         for number in range(count):
-            host = f"127.0.{number // 250}.{number % 250 + 1}"  # Scrapy limits concurrency by host, not port
+            # Scrapy limits concurrency by host, and not by port.
+            host = f"127.0.{number // 250}.{number % 250 + 1}"
             server = loop.run_until_complete(asyncio.start_server(self._serve, host, 0))
             site = f"http://{host}:{server.sockets[0].getsockname()[1]}"
             self.stories[site] = [

@@ -1,11 +1,11 @@
-"""Whole harvests of the corpus's `publishers` pages, served on loopback by this process.
+"""Whole harvests of the corpus's `publishers` pages, served on loopback.
 
-    python -m benchmarks.scale peers   CORPUS [--pages 2000]        against two plain Scrapy spiders
-    python -m benchmarks.scale workers CORPUS [--pages 2000]        with one worker and with two
+    python -m benchmarks.scale peers   CORPUS [--pages 2000]  against plain Scrapy
+    python -m benchmarks.scale workers CORPUS [--pages 2000]  one worker, and two
     python -m benchmarks.scale memory  CORPUS [--pages 2000 20000]
-    python -m benchmarks.scale redis   CORPUS [--pages 2000]        two harvests, one killed midway
+    python -m benchmarks.scale redis   CORPUS [--pages 2000]  two runs, one killed
 
-Times run from a command's start to its end. Every crawl has no delay and the same concurrency.
+Commands are timed from start to end, with no delay and the same concurrency.
 """
 
 import argparse
@@ -29,13 +29,14 @@ from training.corpus import read_set
 OUTLETS = 8
 CONCURRENCY = ["-sCONCURRENT_REQUESTS=32", "-sCONCURRENT_REQUESTS_PER_DOMAIN=4"]
 PEER_SETTINGS = [
-    "-sROBOTSTXT_OBEY=1", "-sDOWNLOAD_DELAY=0", "-sLOG_LEVEL=ERROR", "-sTELNETCONSOLE_ENABLED=0",
+    "-sROBOTSTXT_OBEY=1", "-sDOWNLOAD_DELAY=0", "-sLOG_LEVEL=ERROR",
+    "-sTELNETCONSOLE_ENABLED=0",
     "-sREMOTE_CONTROL_ENABLED=0",
 ]  # fmt: skip
 
 
 class Copies:
-    """The pages over and over. Each copy names its own address as canonical, and so is another story."""
+    """The pages over and over. Each copy is another story, by its canonical URL."""
 
     def __init__(self, rows):
         self._pages = [
@@ -136,9 +137,7 @@ def kill_a_redis_worker(outlets, copies):
                 not outputs[0].exists() or count_lines(outputs[0]) < len(expected) / 4
             ):
                 if doomed.poll() is not None:
-                    sys.exit(
-                        "the harvest ended before it could be killed; give it more pages"
-                    )
+                    sys.exit("the harvest ended before the kill; give it more pages")
                 sleep(0.2)
             doomed.kill()
         if survivor.returncode:

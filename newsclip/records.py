@@ -44,7 +44,9 @@ class RecordReader:
         with Path(path).open("rb") as file:
             yield from self.read_stream(file, str(path))
 
-    def read_stream(self, file: io.BufferedReader, name: str) -> Iterator[Record]:
+    def read_stream(
+        self, file: "io.BufferedReader[Any]", name: str
+    ) -> Iterator[Record]:
         """Yield the records of an open file or pipe, plain or gzipped."""
         self._name, self._line_number = name, 0
         try:

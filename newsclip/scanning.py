@@ -67,7 +67,9 @@ def _openings(page: Page, drop: str | None) -> tuple[str, ...]:
     """What a `drop` selector hides from the blocks is on the page all the same."""
     texts = [block.text for block in page.blocks]
     for dropped in matching_elements(page.root, drop) if drop else ():
-        texts += (clean_text("".join(one.itertext())) for one in dropped.iter())
+        texts += (
+            clean_text("".join(map(str, one.itertext()))) for one in dropped.iter()
+        )
     return tuple(filter(None, set(map(opening_of, texts))))
 
 

@@ -1,6 +1,6 @@
 """Scrapy settings for `scrapy crawl news` in this checkout.
 
-The spider brings its own polite and safe defaults, and whatever is set here wins over them.
+The spider has polite and safe defaults of its own. What is set here wins over them.
 docs/reference/settings.md lists both those and the NEWSCLIP_* settings.
 """
 

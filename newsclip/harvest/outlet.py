@@ -99,7 +99,7 @@ class Outlet:
         return digest(*sorted(self.site.urls), self.patterns, reach)[:12]
 
     def check_date(self, url: UrlState, published: str | None = None) -> str | None:
-        """Return `too_old` or `too_new`. Known stories are exempt, to get corrections."""
+        """Return `too_old` or `too_new`. A known story may yet be corrected."""
         if not self.has_period or url.story:
             return None
         # A page may give only a year or a month, which is too coarse to judge by.

@@ -89,7 +89,7 @@ class Recovery:
                     self._save_note(journal, self._absorb(journal), is_open=False)
 
     def _begin_state(self) -> None:
-        """A new state learns from dated outputs, and one of version 1 gains its texts."""
+        """A new state learns from dated outputs. One of version 1 gains texts."""
         state, config, journal = self._state, self._config, self._journal
         if names := state.notes("journals"):
             self._is_upgrade = True

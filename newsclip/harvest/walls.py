@@ -1,4 +1,4 @@
-"""Recognises a consent form, a challenge or a block that is served in a page's place."""
+"""Recognises a consent form, a challenge or a block served in a page's place."""
 
 import re
 from time import time
@@ -21,7 +21,7 @@ _REQUEST_ID = re.compile(r"\b(?=[\w.:-]*\d)[\w.:-]{8,}")  # or a time, or an IP 
 
 
 def check(visit: Visit, result: PageResult) -> None:
-    """Raise `Failed` for a page that reads as a wall, or has the text of many others."""
+    """Raise `Failed` if the page reads as a wall, or has the text of many others."""
     metadata, text = result.metadata, result.body.text
     is_guessed = looks_like_story(visit.task.url) and metadata.page_kind != "listing"
     is_for_story = visit.task.role == "entry" or is_guessed

@@ -223,7 +223,7 @@ def _from_retired(
         "title": title, "marks": marks, "length": length, "pages": pages,
         "modified": utc_time(modified) if modified else None, "written": 0,
         "extractor": extractor,
-    } | {name: flag == "1" for name, flag in zip(_FLAGS, flags, strict=True)}  # fmt: skip
+    } | {k: flag == "1" for k, flag in zip(_FLAGS, flags, strict=True)}  # fmt: skip
 
 
 def _dumps(values: object) -> str:

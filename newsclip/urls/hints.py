@@ -133,7 +133,7 @@ def day_in(url: str) -> str | None:
 
 
 def period_in(url: str) -> Period | None:
-    """Return the year, month or day that a sitemap is named after, or a span of them."""
+    """Return the year, month, day or span of them that a sitemap is named after."""
     parts = split_url(url)
     name = _SHORT_SPAN.sub(r"\g<1>20\2", f"{parts.path}?{parts.query}".lower())
     periods = [p for numbers in _PERIOD.findall(name) if (p := _period(*numbers))]

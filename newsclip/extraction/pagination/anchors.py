@@ -197,7 +197,7 @@ def is_comments_heading(text: str) -> bool:
 
 
 def is_plain_next(text: str) -> bool:
-    """True of "Next", but not of "Continue", which also leads past adverts and walls."""
+    """True of "Next", but not of "Continue", which also leads past adverts."""
     return _NEXT.is_in(_tokens(text[:MAX_LEAD_LENGTH]))
 
 
