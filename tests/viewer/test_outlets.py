@@ -8,7 +8,7 @@ from datetime import datetime, timedelta, timezone
 
 from forking import run_forked
 from loopback import UNTHROTTLED, Reply, command
-from newsroom import stock
+from newsroom import paragraphs, stock, story
 from playwright.sync_api import expect
 from view_pages import overflow, record
 
@@ -17,6 +17,9 @@ from newsclip.cli import main
 from newsclip.records import RecordReader
 from newsclip.viewer import latest_stories, report_page
 from newsclip.viewer.outlets import list_outlets
+
+CHALLENGE = """<!doctype html><html lang="en"><title>Just a moment...</title>
+<h1>Checking your browser</h1><p>Verify you are human to continue.</p></html>"""
 
 
 def ago(**time):
@@ -30,6 +33,24 @@ def state_of(name, *hosts, **fields):
 
 def stories_of(*lines):
     return latest_stories(map(json.loads, lines))
+
+
+def publish(site, names):
+    """The stories have dates, as an outlet without them needs a look."""
+    stock(site, names)
+    for name in names:
+        site.pages[f"/news/harbour-report-{name}"] = story(name, published="2025-01-01")
+
+
+def harvest_command(sites, output, options=""):
+    """`sites` maps names to websites. `options` is TOML for each one's entry."""
+    entries = (
+        f'[[site]]\nname = "{name}"\nurl = "{site.url()}"\n{options}\n'
+        for name, site in sites.items()
+    )
+    (path := output.with_name("sites.toml")).write_text("".join(entries))
+    settings = [*UNTHROTTLED, "-s", "NEWSCLIP_WORKERS=0"]
+    return ["harvest", "--sites", path, "-o", output, *settings]
 
 
 def test_each_story_goes_to_its_outlet():
@@ -110,24 +131,58 @@ def test_without_a_state_health_is_unknown(view, browse, screen):
     expect(page.locator("#totals")).not_to_contain_text("broken")
 
 
+def test_walls_missed_selectors_and_withdrawals_of_a_real_harvest_are_in_words(
+    serve, browse, screen, tmp_path
+):
+    sites = {name: serve() for name in ("The Tide", "The Ebb", "The Surge")}
+    tide, ebb, surge = sites.values()
+    for site, names in zip(sites.values(), ("a", "b", "cd"), strict=True):
+        publish(site, names)
+    output, report = tmp_path / "out.jsonl", tmp_path / "report.html"
+    harvest = harvest_command(sites, output, 'body = ".story-body"')
+    run_forked(harvest)
+
+    publish(tide, "aef")
+    tide.pages |= {path: CHALLENGE for path in tide.pages if "/news/" in path}
+    publish(ebb, "g")
+    path = "/news/harbour-report-g"
+    ebb.pages[path] = ebb.pages[path].replace("story-body", "text")
+    surge.pages["/news/harbour-report-c"] = Reply("Gone", 410)
+    run_forked([*harvest, "--recheck"])
+
+    assert main(["view", str(output), "-o", str(report)]) == 0
+    page = browse(report, viewport=screen).page
+    expect(page.locator("#totals")).to_contain_text("2 broken outlets")
+    for name, words in [
+        ("The Tide", "It serves a consent form, a challenge or a block"),
+        ("The Tide", "3 × it is a consent wall"),
+        ("The Ebb", "Its body selector matches nothing"),
+        ("The Surge", "sound"),
+    ]:
+        expect(page.locator(".outlets > li", has_text=name)).to_contain_text(words)
+    assert overflow(page) == 0
+    page.get_by_role("link", name="1 withdrawn").click()
+    page.locator("#list a", has_text="Harbour report c").click()
+    expect(page.locator("#opened .notice")).to_contain_text("The outlet withdrew")
+    expect(page.locator("#opened .body p")).to_have_text(paragraphs("c"))
+    expect(page.locator("#opened .correction")).to_have_count(0)
+
+
 def test_a_broken_outlet_stays_broken_through_partial_and_stopped_runs(
-    serve, browse, tmp_path
+    serve, browse, screen, tmp_path
 ):
     sites = {name: serve() for name in ("The Tide", "The Ebb", "The Surge")}
     tide, ebb, _ = sites.values()
     for name, site in sites.items():
-        stock(site, [name[4:]])
+        publish(site, [name[4:]])
     output, report = tmp_path / "out.jsonl", tmp_path / "report.html"
 
     def harvest(*names):
-        entries = (f'[[site]]\nname = "{n}"\nurl = "{sites[n].url()}"\n' for n in names)
-        (path := tmp_path / "sites.toml").write_text("".join(entries))
-        options = [*UNTHROTTLED, "-s", "NEWSCLIP_WORKERS=0"]
-        return ["harvest", "--sites", path, "-o", output, *options]
+        return harvest_command({name: sites[name] for name in names}, output)
 
     def shown(**statuses):
         assert main(["view", str(output), "-o", str(report)]) == 0
-        rows = browse(report).page.locator(".outlets > li")
+        rows = browse(report, viewport=screen).page.locator(".outlets > li")
         expect(rows).to_have_count(len(sites))
         for name, status in statuses.items():
             row = rows.filter(has_text=f"The {name}")
