@@ -67,7 +67,7 @@ def run(args: Namespace) -> int:
 
 def _writer(output: str) -> Writer:
     if output.lower().endswith(".parquet") and not find_spec("pyarrow"):
-        raise CommandError("Parquet needs pyarrow: pip install 'newsclip[parquet]'")
+        raise CommandError("Parquet needs pyarrow, from the extra newsclip[parquet]")
     try:
         return write_jsonl if output == "-" else writer_for(output)
     except ValueError as error:
