@@ -56,7 +56,7 @@ def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(
         (0, ["unreachable"]),
     ]
     table = (
-        (ROOT / "docs/internals/harvesting.md")
+        (ROOT / "docs/reference/commands.md")
         .read_text(encoding="utf-8")
         .partition("### The report as JSON")[2]
     )
