@@ -27,6 +27,7 @@ class Declared:
     graph: Graph
     stories: list[Thing]  # the JSON-LD things that describe this page's own article
     has_scripts: bool
+    license_links: list[Element]
 
     def all_of(self, names: str) -> list[str]:
         """Return the values of some meta tags, whose names are parted by spaces."""
@@ -64,7 +65,7 @@ class Declared:
 def read_declared(page: Page) -> Declared:
     title = canonical = None
     meta: dict[str, list[str]] = {}
-    scripts, has_scripts = [], False
+    scripts, has_scripts, licenses = [], False, []
     for element in page.root.iter("meta", "script", "link", "title"):
         tag = element.tag
         if tag == "meta":
@@ -74,7 +75,10 @@ def read_declared(page: Page) -> Declared:
         elif tag == "script":
             has_scripts = True
         elif tag == "link":
-            if not canonical and element.get("rel", "").strip().lower() == "canonical":
+            rel = element.get("rel", "").lower()
+            if "license" in rel:
+                licenses.append(element)
+            elif not canonical and rel.strip() == "canonical":
                 canonical = page.resolve(element.get("href"))
         elif not title and next(element.iterancestors("svg"), None) is None:
             title = plain(element.text or "")[:MAX_TITLE_LENGTH] or None
@@ -83,7 +87,9 @@ def read_declared(page: Page) -> Declared:
     canonical = canonical or page.resolve(meta.get("og:url", [""])[0])
     url = (page.url or canonical or "")[:MAX_URL_LENGTH].lower()
     site = SiteName(_site_names(meta, graph, stories), host_of(url), title or "")
-    return Declared(title, meta, canonical, url, site, graph, stories, has_scripts)
+    return Declared(
+        title, meta, canonical, url, site, graph, stories, has_scripts, licenses
+    )
 
 
 def _site_names(

@@ -54,6 +54,8 @@ class Layout:
 
 def is_larger_than(page: Page, elements: int) -> bool:
     """Count all of the markup, since `page.nodes` may leave out menus and scripts."""
+    if len(page.nodes) > elements:
+        return True
     return next(islice(page.root.iter(), elements, None), None) is not None
 
 

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from typing import cast
+
+from lxml import etree
 
 from newsclip.extraction.dom import Page
+from newsclip.extraction.dom.model import Element
 from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.declared import Declared
 
@@ -14,6 +18,9 @@ _OPT_OUTS = {"noai", "noimageai", "noarchive", "nocache", "nosnippet"}
 # "googlebot: noarchive" speaks to one crawler. These directives have a colon too.
 _CRAWLER = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w-]*)\s*:(.*)", re.DOTALL)
 _CREATIVE_COMMONS = re.compile(r"(?i)creative ?commons|\bcc[ -]?(?:by|0)\b")
+_LICENSE_ANCHORS = etree.XPath(
+    "descendant::a/@rel[contains(., 'icense') or contains(., 'ICENSE')]/.."
+)
 _OTHER_WORKS = ("figure", "figcaption", "aside")
 
 
@@ -25,8 +32,11 @@ def find_license(page: Page, declared: Declared) -> str | None:
     written += filter(_CREATIVE_COMMONS.search, declared.all_of(meta_tags.RIGHTS))
     if name := next((one for one in written if len(one) <= MAX_LICENSE_LENGTH), None):
         return name
-    for link in page.root.iterfind(".//*[@rel][@href]"):
-        is_license = "license" in link.get("rel", "").lower().split()
+    anchors = cast(list[Element], _LICENSE_ANCHORS(page.root))
+    for link in (*declared.license_links, *anchors):
+        is_license = (
+            link.get("href") and "license" in link.get("rel", "").lower().split()
+        )
         if is_license and next(link.iterancestors(*_OTHER_WORKS), None) is None:
             return page.resolve(link.get("href"))
     return None
