@@ -184,6 +184,7 @@ def test_every_reason_is_listed():
     found |= set(re.findall(returned, source_of(*deciders), re.MULTILINE))
     reasons = listed(read_page("reference/reasons.md"))
     assert {"gave_up", "next_poll", "crawl_delay", "script_shell"} <= found
+    found -= {"absent", "unchanged", "http_429"}  # no reasons, or listed by their form
     assert found - reasons - listed(section("record.md", "Page kinds")) == set()
 
 
