@@ -25,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 _LINES_AT_A_TIME = 2_000
 _FILES_SEARCHED = 20_000
+# The output does not say whether a last recheck that fell due so lately was made.
+_PERHAPS_OWED = 3 * DAY
 
 
 class Recovery:
@@ -191,7 +193,8 @@ class Recovery:
         until = story.written + self._config.recheck_days * DAY
         story.slots = known.slots if known else {}
         recent = Recent(record, None)
-        remember_story(self._state, story, recent, until if until > time() else None)
+        lately = time() - (_PERHAPS_OWED if self._config.recheck_days else 0)
+        remember_story(self._state, story, recent, until if until > lately else None)
         urls = {address_key(u): u for u in (record["url"], *record.get("pages", ()))}
         stored = self._state.urls(list(urls))
         is_tied = story.home in stored and stored[story.home].story
@@ -209,7 +212,7 @@ class Recovery:
         home.born = min(timestamp(record.get("published")) or time(), story.written)
         if story.complete:
             home.content_hash = None if story.withdrawn else story.content_hash
-            is_young = next_recheck(home.born, time(), self._config)
+            is_young = next_recheck(home.born, lately, self._config)
             home.due = is_young and next_recheck(home.born, story.written, self._config)
         self._state.save_urls(pages)
 
