@@ -24,7 +24,7 @@ class Edit(NamedTuple):
 def edits_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Edit]:
     titles = [str(record.get("title") or "") for record in (before, after)]
     edits = [Edit(titles[0], titles[1], is_title=True)] * (titles[0] != titles[1])
-    old, new = _lines(before), _lines(after)
+    old, new = lines_of(before), lines_of(after)
     for kind, a, b, c, d in SequenceMatcher(None, old, new, False).get_opcodes():
         if kind != "equal":
             edits += _paired(old[a:b], new[c:d])
@@ -59,7 +59,7 @@ def author_of(
     return "newsroom" if is_gone or is_come or is_reworded else "extractor"
 
 
-def _lines(record: Mapping[str, Any]) -> list[str]:
+def lines_of(record: Mapping[str, Any]) -> list[str]:
     text = f"{record.get('summary') or ''}\n{record.get('text') or ''}"
     return [line for line in text.split("\n") if line.strip()]
 

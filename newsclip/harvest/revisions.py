@@ -13,6 +13,7 @@ from newsclip.urls.identity import address_key, digest, twin_key
 
 _END_MARKS = 4  # paragraphs at each end
 _MARK_LENGTH = 6
+_LATEST = 10  # stories of a site, which show what its stories have in common
 # A text that shrinks to this was cut by a fault, unless the page says it was edited.
 _SHRUNK = 0.6
 _PAGE_LOST = 0.9  # with fewer pages and less text than this, a page is missing
@@ -56,6 +57,15 @@ def remember_story(
         state.save_recent(story.id, recent)
         state.save_notes("twins", {twin_key(record): story.id}, until)
         state.save_notes("passages", {_passage_key(record): story.id}, until)
+        site = site_key(record["url"])
+        latest = [one for one in state.note("latest", site) or () if one != story.id]
+        state.save_notes("latest", {site: [*latest, story.id][-_LATEST:]}, until)
+
+
+def neighbours_of(state: State, site: str, story: StoryState) -> list[Recent]:
+    """Return the other stories that the site has lately had written."""
+    others = (one for one in state.note("latest", site) or () if one != story.id)
+    return list(filter(None, map(state.recent, others)))
 
 
 def lookalike_of(state: State, record: Mapping[str, Any]) -> StoryState | None:

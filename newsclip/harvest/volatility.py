@@ -3,18 +3,20 @@
 A counter, "updated 5 minutes ago", a rotating promotion and an A/B headline all keep
 changing in one place. The more often a place has changed, the more fetches in a row
 must agree before its change is news. So a correction may be late, but is not lost.
-A line that has changed in another of the site's stories is doubted, and one that has
-proved volatile in two is ignored in all of them.
+A line that another of the site's stories has too is doubted, and one that has proved
+volatile in two is ignored in all of them.
 """
 
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
+from functools import cached_property
 from time import time
 
 import regex
 
-from newsclip.harvest.edits import Edit
+from newsclip.harvest.edits import Edit, lines_of
+from newsclip.harvest.revisions import neighbours_of
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import State, StoryState
 from newsclip.storage.values import Slot
@@ -24,6 +26,7 @@ _NUMBER = regex.compile(r"\d(?:[\d.,:\s]*\d)?")
 _QUANTITY = regex.compile(_NUMBER.pattern + r"(?: ?\p{L}{1,10}\b)?")  # with its unit
 _SENTENCE_END = regex.compile(r"\p{STerm}\W*$")
 _TITLE = "title"
+_WATCHED = "watched"  # the lesson that names the story whose headline changed last
 
 _LABEL_LENGTH = 60  # characters, as in "1,204 views"
 _PROSE_LENGTH = 200
@@ -58,6 +61,7 @@ class Volatility:
             }
         if self.is_news and list(slots) == [_TITLE]:
             slots[_TITLE].looks = _LOOKS_AT_A_HEADLINE
+            self._lessons[_WATCHED], self._has_learned = [self._story.id], True
         self.slots = after_no_change(untouched) | slots
         if self._has_learned:
             lessons = dict(list(self._lessons.items())[-_LESSONS_KEPT:])
@@ -83,13 +87,23 @@ class Volatility:
         if slot.value in slot.past:
             self._learn(_TITLE)
             return None
-        is_second_wording = len(set(slot.past)) == 1
-        is_tested = is_second_wording and self._has_met(_TITLE)
-        return _TESTED_SIGHTINGS if is_tested else 1
+        if len(set(slot.past)) > 1:  # a test has two arms
+            return 1
+        if self._has_met(_TITLE):
+            return _TESTED_SIGHTINGS
+        return _DOUBTED_SIGHTINGS if self._is_watching_another() else 1
+
+    def _is_watching_another(self) -> bool:
+        """Whether it is too early to say if another story's new headline will stay."""
+        others = (
+            one for one in self._lessons.get(_WATCHED, ()) if one != self._story.id
+        )
+        other = self._state.story(next(others, None))
+        return bool(other and _TITLE in other.slots and other.slots[_TITLE].looks)
 
     def _for_line(self, slot: Slot, edit: Edit) -> int | None:
         is_label, lines = _is_label(edit), list(filter(None, (edit.old, edit.new)))
-        shapes = [_QUANTITY.sub("#", line) for line in lines]
+        shapes = list(map(_shape, lines))
         is_counter = is_label or (len(lines) == 2 and shapes[0] == shapes[1])
         names = [_mark(text) for text in (shapes if is_counter else lines)]
         is_swap = len(lines) == 2 and not edit.is_alike and not is_label
@@ -102,13 +116,16 @@ class Volatility:
         if all(map(self._knows, names)):
             return None
         if is_swap or is_counter:
-            # One change proves nothing: two stories may need the same correction.
-            changed = [f"{name}?" for name in names]
-            is_doubted = is_doubted or any(map(self._has_met, changed))
-            self._learn(*changed)
+            # That proves nothing yet: two stories may need the same correction.
+            is_doubted = is_doubted or not self._shapes_elsewhere.isdisjoint(shapes)
         needed = 1 + max(slot.changes - patience, 0)
         needed += is_swap and slot.changes > 1  # a promotion may come twice by chance
         return max(needed, _DOUBTED_SIGHTINGS) if is_doubted else needed
+
+    @cached_property
+    def _shapes_elsewhere(self) -> set[str]:
+        neighbours = neighbours_of(self._state, self._site, self._story)
+        return {_shape(line) for one in neighbours for line in lines_of(one.record)}
 
     def _knows(self, name: str) -> bool:
         return len(self._lessons.get(name, ())) >= _STORIES_TO_LEARN
@@ -143,6 +160,10 @@ def _on_record(slot: Slot) -> Slot:
 
 def _slot_name(edit: Edit, line: str) -> str:
     return _TITLE if edit.is_title else _mark(line)
+
+
+def _shape(line: str) -> str:
+    return _QUANTITY.sub("#", line)
 
 
 def _mark(line: str) -> str:

@@ -14,13 +14,26 @@ def publish(site, lines):
     site.pages["/rss"] = rss({f"/news/{name}": None for name in lines})
 
 
-def test_an_age_that_changes_its_unit_costs_a_site_one_revision(serve, harvest):
+def test_an_age_that_changes_its_unit_costs_no_revision_if_all_stories_have_it(
+    serve, harvest
+):
     site, counts = serve(), []
     for age in "9 hours", "1 day", "1 day", "2 days":
         line = f"The desk last looked over this account {age} ago."
         publish(site, dict.fromkeys("abc", line))
         counts.append(len(harvest(site.url("/rss"), *ALWAYS_DUE)))
-    assert counts == [3, 1, 0, 0]
+    assert counts == [3, 0, 0, 0]
+
+
+def test_a_rebuilt_state_knows_a_promotion_from_other_stories(serve, harvest):
+    site = serve()
+    letter = "Sign up for our morning letter, and never miss a tide."
+    podcast = "Our podcast returns on Friday with the harbour master as its guest."
+    publish(site, {"a": letter, "b": podcast})
+    harvest(site.url("/rss"))
+    harvest.state.unlink()
+    publish(site, {"a": podcast, "b": letter})
+    assert harvest(site.url("/rss"), "--recheck") == []
 
 
 def test_the_same_correction_in_several_stories_reaches_them_all(serve, harvest):
@@ -45,6 +58,16 @@ def test_a_headline_that_changes_back_casts_doubt_on_the_next(serve, harvest):
     assert harvest(site.url(b)) == []
 
 
+def test_new_headlines_wait_until_the_first_has_proved_to_stay(serve, harvest):
+    pages = stories("abc")
+    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    harvest(site.url("/rss"))
+    for name, path in zip("abc", pages, strict=True):
+        site.pages[path] = story(name, title=f"Why harbour vote {name} matters")
+    assert len(harvest(site.url("/rss"), "--recheck")) == 1
+    assert sum(len(harvest(site.url("/rss"))) for _ in range(3)) == 2
+
+
 def test_a_story_that_has_left_its_feed_outlasts_damage_to_the_state(serve, harvest):
     pages = stories("ab")
     (a, b), site = pages, serve(pages | {"/rss": rss(dict.fromkeys(pages))})
@@ -55,3 +78,14 @@ def test_a_story_that_has_left_its_feed_outlasts_damage_to_the_state(serve, harv
     site.pages |= pages | {"/rss": rss({b: None})}
     assert urls_of(harvest(site.url("/rss"))) == [site.url(a)]
     assert "set aside" in harvest.result.stderr
+
+
+def test_a_last_recheck_that_is_still_owed_outlasts_the_state(serve, harvest):
+    site = serve()
+    publish(site, {"a": "The repairs to the wall cost 12 million."})
+    harvest(site.url("/rss"))
+    publish(site, {"a": "The repairs to the wall cost 13 million."})
+    harvest.state.unlink()
+    harvest.days_ahead = 8
+    [corrected] = harvest(site.url("/rss"))
+    assert corrected["revision"] == 2
