@@ -71,9 +71,6 @@ class Watchlist:
                 self._by_word[longest].append((number, term.rstrip("*")))
         self._prefix_lengths = {len(w) - 1 for w in self._by_word if w.endswith("*")}
 
-    def __len__(self) -> int:
-        return len(self._queries)
-
     def matches(self, record: Mapping[str, Any]) -> list[Match]:
         """Return the queries that the story matches, in the watchlist's order."""
         story = _Story(record)

@@ -14,6 +14,7 @@ from typing import Any, get_origin
 import orjson
 
 from newsclip.article import SCHEMA, Article
+from newsclip.columns import misfit
 from newsclip.dates import in_utc
 from newsclip.output import escape_json
 
@@ -86,6 +87,20 @@ def story_key(record: Record) -> str:
     return str(record["id"] or record["url"])
 
 
+def recency(record: Record) -> tuple[str, int]:
+    """The time leads, because a harvest whose state was lost counts from 1 again."""
+    return record["fetched_at"] or "", record["revision"]
+
+
+def wholeness(record: Record) -> int:
+    """Rank a story's captures: a wall, a stub, a part, and then the whole."""
+    if record["revision"] > 1:
+        return 3  # a harvest writes no revision that is poorer than the last
+    if record["is_article"] is False:
+        return 0
+    return 1 if record["paywalled"] else 2 if record["complete"] is False else 3
+
+
 def describe_counts(counts: Counter[str]) -> str:
     """Return counts in the form `3 not_a_page, 1 damaged`."""
     return ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
@@ -121,15 +136,16 @@ def _fault_of(value: object) -> str | None:
     if isinstance(schema := value.get("schema"), int) and schema > SCHEMA:
         return "of a newer schema"
     is_named = value.get("id") or value.get("url")
-    return None if is_named and isinstance(value.get("text"), str) else "not a record"
+    if not is_named or not isinstance(value.get("text"), str):
+        return "not a record"
+    return f"with a wrong type in {name}" if (name := misfit(value)) else None
 
 
 def _with_every_field(record: Record) -> Record:
-    if "published_utc" not in record and isinstance(record.get("published"), str):
+    if "published_utc" not in record and record.get("published"):
         record["published_utc"] = in_utc(record["published"])
     for name, container in _FIELDS.items():
         if name not in record:
             record[name] = container() if container in (list, dict) else None
-    if type(record["revision"]) is not int:
-        record["revision"] = 1
+    record["revision"] = record["revision"] or 1
     return record

@@ -14,12 +14,10 @@ _MAX_BYTES = 20_000_000  # some 200,000 lines
 _NOT_WESTERN = re.compile(r"[^\0-\x7fÀ-ÿŠšŽžŒœ‘’“”„«»–—€£\xa0]|[À-ÿ]{3}")
 
 
-def read_text(
-    path: str | os.PathLike[str], error: type[Exception], *, or_western: bool = False
-) -> str:
-    """Read UTF-8, or UTF-16 with a BOM. Raise `error` with the file and the cause.
+def read_text(path: str | os.PathLike[str], error: type[Exception]) -> str:
+    """Read UTF-8, UTF-16 with a BOM, or the Windows-1252 of Excel's plain CSV files.
 
-    `or_western` also accepts Windows-1252, in which Excel saves a plain CSV file.
+    Raise `error` with the file and the cause.
     """
     try:
         with Path(path).expanduser().open("rb") as file:
@@ -31,7 +29,7 @@ def read_text(
     text = html_to_unicode("text/plain; charset=utf-8", content)[1]
     if "\0" in text:
         raise error(f"{path}: this is not a text file; save it as UTF-8 text")
-    if or_western and "\ufffd" in text:
+    if "\ufffd" in text:
         text = _as_western(content, path) or text
     # Text pasted from a web page or a chat brings no-break spaces and code fences.
     text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")

@@ -8,7 +8,7 @@ from typing import IO, Any, get_args, get_origin, get_type_hints, is_typeddict
 import pyarrow as pa
 from pyarrow import parquet
 
-from newsclip.export.columns import COLUMNS, without_none
+from newsclip.columns import COLUMNS, without_none
 from newsclip.records import Record
 
 # `published` and `modified` stay text, since they may be a bare day or a local time.

@@ -3,15 +3,31 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import starmap
 
-from newsclip.records import Record, story_key
+from newsclip.records import Record, recency, story_key, wholeness
 
 Position = tuple[int, int]  # the number of the file, and of the record in it
 
-_KEEP_LATEST = """
-INSERT INTO latest VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (key)
-DO UPDATE SET revision = ?2, fetched_at = ?3, file = ?4, number = ?5
-WHERE (?2, ?3) >= (revision, fetched_at)
+_TABLE = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE records (key, hash, labelled, wholeness, time, revision, file, number);
+"""
+# The latest of the fullest gives the text. Of the records with that text, a harvest's
+# is preferred to an archive's, since it has the labels.
+_CHOSEN = """
+WITH texts AS (
+    SELECT *, hash IS first_value(hash) OVER (
+        PARTITION BY key ORDER BY wholeness DESC, time DESC, revision DESC, hash
+    ) AS is_latest FROM records
+), ranked AS (
+    SELECT file, number, row_number() OVER (
+        PARTITION BY key
+        ORDER BY revision > 1 DESC, labelled DESC, wholeness DESC, time DESC,
+            revision DESC, file DESC, number DESC
+    ) AS place FROM texts WHERE is_latest
+)
+SELECT file, number FROM ranked WHERE place = 1 ORDER BY 1, 2
 """
 
 
@@ -23,19 +39,14 @@ def latest_positions(
     With `all_revisions`, only a second copy of the very same revision is left out.
     """
 
-    def key_of(record: Record) -> str:
-        revision = f" {record['revision']} {record['content_hash']}"
-        return story_key(record) + (revision if all_revisions else "")
+    def row_of(position: Position, record: Record) -> tuple[object, ...]:
+        key, content = story_key(record), record["content_hash"]
+        key += f" {record['revision']} {content}" if all_revisions else ""
+        labelled = bool(record["labels"]) + bool(record["outlet"])
+        return key, content, labelled, wholeness(record), *recency(record), *position
 
-    rows = (
-        (key_of(record), record["revision"], record["fetched_at"] or "", *position)
-        for position, record in records
-    )
     with closing(sqlite3.connect("")) as database:  # a temporary file
-        database.execute("PRAGMA journal_mode = OFF")
-        database.execute(
-            """CREATE TABLE latest (key PRIMARY KEY, revision, fetched_at, file, number)
-            WITHOUT ROWID"""
-        )
-        database.executemany(_KEEP_LATEST, rows)
-        yield from database.execute("SELECT file, number FROM latest ORDER BY 1, 2")
+        database.executescript(_TABLE)
+        insert = "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        database.executemany(insert, starmap(row_of, records))
+        yield from database.execute(_CHOSEN)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from newsclip.export.columns import misfit
 from newsclip.export.revisions import Position, latest_positions
 from newsclip.filters import Filters
 from newsclip.progress import with_progress
@@ -34,7 +33,7 @@ class Selection:
 
     def __iter__(self) -> Iterator[Record]:
         checker = RecordReader(self.warn, self.item_field)
-        chosen = latest_positions(self._well_typed(checker), self.all_revisions)
+        chosen = latest_positions(self._counted(checker), self.all_revisions)
         wanted = next(chosen, None)
         self.bad_lines = checker.skipped
         for position, record in self._read(
@@ -53,13 +52,10 @@ class Selection:
         if superseded := self._sound - self.given - self.left_out.total():
             self.left_out["superseded"] = superseded
 
-    def _well_typed(self, reader: RecordReader) -> Iterator[tuple[Position, Record]]:
-        for position, record in self._read(reader, "reading"):
-            if name := misfit(record):
-                reader.skip(f"with a wrong type in {name}")
-            else:
-                self._sound += 1
-                yield position, record
+    def _counted(self, reader: RecordReader) -> Iterator[tuple[Position, Record]]:
+        for pair in self._read(reader, "reading"):
+            self._sound += 1
+            yield pair
 
     def _read(
         self, reader: RecordReader, step: str

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import IO, Any
 
-from newsclip.export.columns import COLUMNS
+from newsclip.columns import COLUMNS
 from newsclip.output import printable
 from newsclip.records import Record
 

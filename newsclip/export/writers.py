@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from newsclip.export.columns import COLUMNS
+from newsclip.columns import COLUMNS
 from newsclip.export.spreadsheet import MAX_CELL_LENGTH, write_csv
 from newsclip.output import to_line
 from newsclip.records import Record

@@ -138,7 +138,7 @@ def not_an_article(
         schedule_retry(visit, url)
     elif is_listed and known.kind is None:
         url.due, url.first_fetched = time() + _SECOND_LOOK, time()
-    elif is_listed and visit.poll.was_flagged:
+    elif is_listed and visit.poll.last_flags:
         is_early = time() - (known.first_fetched or 0) < _LONGEST_OUTAGE
         url.due = time() + DAY if is_early else None
     counts = {"answered": 1, "fresh_misses": int(is_fresh)}
@@ -185,7 +185,7 @@ def schedule_retry(visit: Visit, url: UrlState) -> None:
         schedule_recheck(visit, url)
     elif (
         url.due is None
-        and visit.poll.was_flagged
+        and visit.poll.last_flags
         and url.attempts * DAY < _LONGEST_OUTAGE
     ):
         url.due = time() + DAY  # the outlet is at fault, and not this URL

@@ -1,5 +1,6 @@
 """A poll is one pass over one outlet. A visit is its work on one URL."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -78,7 +79,8 @@ class Poll:
 
     def first_tasks(self) -> list[Task]:
         limit = self.outlet.config.max_site_urls or NO_LIMIT
-        due = self.state.due_urls(self.outlet.name, limit)
+        until = math.inf if self.outlet.config.recheck else time()
+        due = self.state.due_urls(self.outlet.name, limit, until)
         return [*self.outlet.start_tasks, *map(priorities.backlog_task_for, due)]
 
     def push(self, tasks: Iterable[Task], turn: str = "") -> None:
@@ -94,9 +96,9 @@ class Poll:
         return [stored[key] for key in by_key]
 
     @cached_property
-    def was_flagged(self) -> bool:
+    def last_flags(self) -> list[str]:
         history = self.state.note("history", self.outlet.name)
-        return bool(history and history[-1]["flags"])
+        return history[-1]["flags"] if history else []
 
     @cached_property
     def _idle_parameters(self) -> set[str]:

@@ -70,7 +70,7 @@ def _fetch(visit: Visit, story: Story) -> Fetch:
         openings=story.openings,
         is_attributed=story.is_attributed,
         # While an outlet shows walls, a notice is more likely one of them.
-        is_confirmed=is_seen_again and not visit.poll.queue.counts()["failed/wall"],
+        is_confirmed=is_seen_again and "walled" not in visit.poll.last_flags,
         is_forced=visit.outlet.config.recheck,
     )
 

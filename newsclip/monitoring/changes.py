@@ -51,6 +51,8 @@ def _was_read_differently(before: Mapping[str, Any], after: Mapping[str, Any]) -
     """For a record that gives no reason: did we change, or get more of the story?"""
     if any(before.get(name) != after.get(name) for name in ("extractor", "method")):
         return True
+    if before.get("is_article") is False and after.get("is_article"):
+        return True
     has_more_pages = len(after.get("pages") or ()) > len(before.get("pages") or ())
     if before.get("complete") is False and (after.get("complete") or has_more_pages):
         return True

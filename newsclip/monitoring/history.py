@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from newsclip.monitoring.changes import Event, Span, event_of, passages, word_diff
 from newsclip.queries import story_text
-from newsclip.records import Record, story_key
+from newsclip.records import Record, recency, story_key, wholeness
 
 
 class Change(NamedTuple):
@@ -57,8 +57,11 @@ def changes_in(records: Iterable[Record]) -> list[Change]:
 
 
 def _changes_of(revisions: list[Record]) -> Iterator[Change]:
-    # The time leads, because a harvest whose state was lost counts from 1 again.
-    revisions.sort(key=lambda one: (str(one["fetched_at"] or ""), one["revision"]))
+    revisions.sort(key=recency)
+    # An archive may hold a wall, a stub or a part after the whole story.
+    best = accumulate(map(wholeness, revisions), max)
+    pairs = zip(revisions, best, strict=True)
+    revisions = [one for one, so_far in pairs if wholeness(one) == so_far]
     first = revisions[0]
     if first["withdrawn_at"]:
         yield Change("withdrawn", None, first)

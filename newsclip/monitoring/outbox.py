@@ -6,10 +6,13 @@ from time import time
 from typing import Any
 from uuid import uuid4
 
+from newsclip.monitoring.changes import passages, word_diff
 from newsclip.monitoring.digests import Alert
+from newsclip.queries import story_text
 from newsclip.storage import State
 
 _OUTBOX, _STORIES, _OUTLETS = "outbox", "alerted_stories", "alerted_outlets"
+_SHOWN = 130  # characters of what a correction removed, and of what it added
 _MEMORY = 30 * 86_400  # seconds; well past the week in which a story is rechecked
 
 
@@ -29,14 +32,14 @@ class Outbox:
             self._state.save_notes(_STORIES, {record["id"]: now}, time() + _MEMORY)
         return kind
 
-    def add_outlet(self, name: str, url: str, trouble: str) -> str | None:
+    def add_outlet(self, name: str, title: str, url: str, trouble: str) -> str | None:
         """Queue an alert if the outlet has just broken or recovered."""
         with self._state.exclusively(_OUTBOX):
             kind = None
             if bool(trouble) != bool(self._state.note(_OUTLETS, name)):
                 kind = "broken" if trouble else "recovered"
                 self._add(
-                    Alert(kind=kind, at=time(), title=name, url=url, detail=trouble)
+                    Alert(kind=kind, at=time(), title=title, url=url, detail=trouble)
                 )
             if kind or trouble:
                 note = {name: trouble or None}
@@ -78,10 +81,22 @@ class Outbox:
             at=time(),
             title=record["title"] or "(no headline)",
             url=record["url"],
+            detail=self._changes(record) if kind == "corrected" else "",
             matches=record["matches"],
             source=source or record["id"],
             is_reprint=bool(source),
             source_title=alerted_source["title"] if alerted_source else None,
+        )
+
+    def _changes(self, record: Mapping[str, Any]) -> str:
+        if not (recent := self._state.recent(record["id"])):
+            return ""
+        spans = word_diff(story_text(recent.record), story_text(record))
+        sides = {"Was": passages(spans, "removed"), "Now": passages(spans, "added")}
+        texts = {side: " … ".join(found) for side, found in sides.items() if found}
+        return " ".join(
+            f"{side}: “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}”."
+            for side, text in texts.items()
         )
 
     def _add(self, alert: Alert) -> None:

@@ -19,23 +19,28 @@ _ROW = re.compile(
 )
 _NAME_HEADING = re.compile(r"(?i)(?:\w+ )?(?:name|label|nom|nombre|nome|naam|nazwa)")
 _QUERY_HEADING = re.compile(
-    r"(?i)(?:search |boolean )?(?:quer(?:y|ies)|keywords?)|search terms?|watchlist"
+    r"(?i)(?:search |boolean )?(?:quer(?:y|ies)|keywords?|terms?)|watchlist"
 )
 
 _Line = tuple[int, str]
-_Entry = tuple[int, str, str]  # its line, name and query
+_Entry = tuple[int, str, str | None]  # its line, name and query, unless that is unclear
 
 
 def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
     """Raises `QueryError`, which lists the file's mistakes with their lines."""
-    numbered = _lines(read_text(path, QueryError, or_western=True))
+    numbered = _lines(read_text(path, QueryError))
     lines = [(n, line) for n, line in numbered if not _NO_ENTRY.fullmatch(line)]
     queries: dict[str, Query] = {}
     mistakes = []
     for number, name, text in _entries(lines):
         try:
-            if "\ufffd" in name + text:
+            if "\ufffd" in f"{name}{text}":
                 raise QueryError("this line is not UTF-8; save the file as UTF-8")
+            if text is None:
+                raise QueryError(
+                    "this row has more than two cells; "
+                    "head the columns to read with Name and Query"
+                )
             if not text:
                 raise QueryError(f"{name!r} has no query")
             query, name = Query(text), name or text
@@ -93,7 +98,7 @@ def _without_heading(lines: list[_Line]) -> Iterator[_Entry]:
         line = line.strip(_SEPARATORS + " ")
         cells = list(filter(None, _cells(line, separator))) or [""]
         if len(cells) > 1 and not _NAMED.fullmatch(cells[0]):
-            yield number, cells[0], " OR ".join(cells[1:])
+            yield number, cells[0], cells[1] if len(cells) == 2 else None
             continue
         line = re.sub(r"\s#\s.*", "", cells[0] if len(cells) == 1 else line)
         named = _NAMED.fullmatch(line)

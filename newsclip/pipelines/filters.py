@@ -30,7 +30,7 @@ class FilterPipeline:
             return item
         filters = self._filters
         if story.record["revision"] > 1:  # a stored story gets its corrections
-            filters = replace(filters, since=None, until=None)
+            filters = replace(filters, since=None, until=None, query=None)
         elif visit := story.request.meta.get(VISIT):
             filters = replace(filters, since=visit.outlet.since)
         if reason := filters.check(story.record):

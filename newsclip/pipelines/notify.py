@@ -81,8 +81,9 @@ class NotifyPipeline:
         trouble = "; ".join(FLAGS.get(flag, flag) for flag in report["flags"])
         harvest, name = Harvest.of(self._crawler), report["outlet"]
         with harvest.guard():
-            url = harvest.polls[name].outlet.site.urls[0]
-            self._count(self._outbox.add_outlet(name, url, trouble))
+            site = harvest.polls[name].outlet.site
+            title, url = site.title or name, site.urls[0]
+            self._count(self._outbox.add_outlet(name, title, url, trouble))
 
     def round_ended(self) -> None:
         if not self._sending.locked:

@@ -116,8 +116,8 @@ class State:
     def forget_url(self, url: UrlState) -> None:
         self._backend.put(URLS, [Row(url.key, None, url.outlet)])
 
-    def due_urls(self, outlet: str, limit: int) -> list[UrlState]:
-        urls = self.urls(self._backend.due(URLS, outlet, time(), limit)).values()
+    def due_urls(self, outlet: str, limit: int, until: float) -> list[UrlState]:
+        urls = self.urls(self._backend.due(URLS, outlet, until, limit)).values()
         return [one for one in urls if one.outlet == outlet]
 
     def story(self, story_id: str | None) -> StoryState | None:

@@ -101,7 +101,8 @@ class Stitcher:
         is_paged = page.result.pager.is_paged
         is_new = self._mark_seen(story.id)
         has_changed = self._mark_seen(f"{story.id} {story.content_hash}")
-        if is_new or (has_changed and story.complete and not is_paged):
+        is_whole = story.complete and story.is_article
+        if is_new or (has_changed and is_whole and not is_paged):
             return replace(story, fetched_at=page.fetched_at)
         # The text of a later page that its story did not reach is in no record.
         return Skipped("after_a_gap" if is_paged and not story.complete else "repeated")

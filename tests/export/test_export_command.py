@@ -72,6 +72,39 @@ def test_revisions_are_chosen_from_files_in_any_order(
     assert selection.left_out["superseded"] == sum(map(len, files)) - len(expected)
 
 
+LATER = {"fetched_at": "2025-03-02T00:00:00+00:00", "content_hash": "b", "text": "B"}
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "wins"),
+    [
+        ({}, {"is_article": False}, "first"),
+        ({}, {"paywalled": True}, "first"),
+        ({}, {"complete": False}, "first"),
+        (
+            {"labels": {"country": "IE"}},
+            {"content_hash": RECORD["content_hash"]},
+            "first",
+        ),
+        ({"labels": {"country": "IE"}}, {}, "later"),
+        ({"revision": 2}, {}, "later"),  # from a harvest whose state was lost
+    ],
+)
+def test_the_best_record_of_a_story_is_chosen_in_either_order(
+    export, tmp_path, first, later, wins
+):
+    lines = [
+        line("a", **first, section="first", fetched_at="2025-03-01T00:00:00+00:00"),
+        line("a", **LATER | later, section="later"),
+    ]
+    for ordered in (lines, lines[::-1]):
+        assert json.loads(export(ordered, "-")[1].stdout)["section"] == wins
+    if wins == "first" and "labels" not in first:
+        (tmp_path / "a.jsonl").write_text("".join(lines) + line("b", pages=3))
+        changes = newsclip("changes", tmp_path / "a.jsonl")
+        assert changes.stdout == "" and "wrong type in pages" in changes.stderr
+
+
 def test_filters_judge_the_latest_revision_and_all_is_counted(export):
     lines = [
         line("moved", published="2025-03-02"),

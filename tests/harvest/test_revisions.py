@@ -235,3 +235,32 @@ def test_a_retraction_is_written_once_a_later_run_confirms_it(serve, harvest, ti
     assert harvest(site.url("/news/a")) == []
     [retracted] = harvest(site.url("/news/a"))
     assert (retracted["text"], retracted["revision_reason"]) == (notice[0], "corrected")
+
+
+def test_a_wall_on_one_story_does_not_hold_back_anothers_retraction(serve, harvest):
+    pages = stories("abcd")
+    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    a, *_, d = pages
+    run = [site.url("/rss"), "--recheck", "-sCONCURRENT_REQUESTS=1"]
+    harvest(*run)
+    site.pages[a] = (
+        "<title>Just a moment...</title><h1>Checking your browser</h1><p>Enable JavaScript and cookies to continue</p>"
+    )
+    site.pages[d] = story(
+        "d",
+        text=[
+            "This story has been retracted because it did not meet our standards. We apologise to the board."
+        ],
+    )
+    assert harvest(*run, status=None) == []
+    assert [one["url"] for one in harvest(*run, status=None)] == [site.url(d)]
+
+
+def test_recheck_finds_a_takedown_that_has_left_the_feed(serve, harvest, store):
+    pages = stories("ab")
+    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    a, b = pages
+    harvest(site.url("/rss"), *store)
+    site.pages |= {a: Reply(status=410), "/rss": rss({b: None})}
+    [gone] = harvest(site.url("/rss"), "--recheck", *store)
+    assert (gone["url"], gone["revision_reason"]) == (site.url(a), "withdrawn")

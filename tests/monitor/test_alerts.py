@@ -40,7 +40,7 @@ def test_a_story_from_match_to_withdrawal(monitor, outlet, serve, receiver, stor
     outlet.publish("a", "Frau Meier opened the gate.", title="Gate opens")
     outlet.publish("b", "Herr Meyer shut the door.")
     assert alerts(outlet.feed) == [
-        f"newsclip: 1 correction\nCorrected: Gate opens\n{url}"
+        f"newsclip: 1 correction\nCorrected: Gate opens\n{url}\nWas: “Müller”. Now: “Meier”."
     ]
 
     outlet.replace("a", Reply("Gone", 410))

@@ -95,3 +95,8 @@ def test_other_code_pages_are_refused(tmp_path, name, encoding):
 def test_an_empty_watchlist_is_refused(tmp_path):
     with pytest.raises(QueryError, match="has no query"):
         names_found(tmp_path, "# nothing yet\n,,\n", "")
+
+
+def test_a_third_column_without_headings_is_refused(tmp_path):
+    with pytest.raises(QueryError, match=r"line 1: .* Name and Query"):
+        names_found(tmp_path, "Mayor,muller,added by Ann\n", "")

@@ -22,11 +22,12 @@ def test_a_story_that_was_passed_over_is_written_once_it_matches(monitor, outlet
     assert (record["url"], record["revision"]) == (url, 1)
 
 
-def test_a_correction_that_removes_the_name_is_written(monitor, outlet):
+@pytest.mark.parametrize("only", [["--matches-only"], ["--match", "muller"]])
+def test_a_correction_that_removes_the_name_is_written(monitor, outlet, only):
     outlet.publish("a", "Frau Müller opened the gate.")
-    monitor.harvest(outlet.feed, "--matches-only")
+    monitor.harvest(outlet.feed, *only)
     outlet.publish("a", "Frau Meier opened the gate.")
-    [record] = monitor.harvest(outlet.feed, "--matches-only", "--recheck")
+    [record] = monitor.harvest(outlet.feed, *only, "--recheck")
     assert (record["revision"], record["matches"]) == (2, [])
 
 

@@ -1,11 +1,10 @@
 """The columns of a table of records: the fields of `Article`, with their types."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from newsclip.article import Article
-from newsclip.records import Record
 
 COLUMNS: dict[str, Any] = get_type_hints(Article) | {"markdown": str | None}
 
@@ -19,7 +18,7 @@ def without_none(hint: Any) -> Any:
     return next(one for one in get_args(hint) if one is not NoneType)
 
 
-def misfit(record: Record) -> str | None:
+def misfit(record: Mapping[str, Any]) -> str | None:
     """Return the name of a field whose value its column cannot hold."""
     for name, fits in _TESTS.items():
         if (value := record.get(name)) is not None and not fits(value):
