@@ -18,6 +18,7 @@ ROBOTS_UNAVAILABLE = "robots_unavailable"
 
 # The crawler's own name, also in "Mozilla/5.0 (compatible; name/1.0; +https://…)".
 _PRODUCT_TOKEN = re.compile(r"(?:.*\bcompatible;)?\s*([\w-]+)")
+_GROUP_NAME = re.compile(r"(?im)^\s*user[- ]?agent\s*:\s*([\w-]+)")
 
 
 class RobotsTxt(NamedTuple):
@@ -74,6 +75,11 @@ class Robots(Shared):
             )
             return RobotsTxt(fault=Fault(ROBOTS_UNAVAILABLE, message, True))
         body = response.body if response.status < 300 else b""
-        rules = Protego.parse(body.decode("utf-8-sig", "replace"))
+        text = body.decode("utf-8-sig", "replace")
+        rules = Protego.parse(_GROUP_NAME.sub(self._set_apart, text))
         sitemaps = (absolute_url(sitemap, url) for sitemap in rules.sitemaps)
         return RobotsTxt(rules, tuple(filter(None, sitemaps)))
+
+    def _set_apart(self, line: re.Match[str]) -> str:
+        """Rename others' groups, or Protego would take `news` to mean `newsclip`."""
+        return line[0] if line[1].lower() == self.agent.lower() else f"{line[0]}_other"

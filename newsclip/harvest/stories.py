@@ -1,5 +1,6 @@
 """What a fetched story means for the ledger, for its URLs and for the counts."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from time import time
 from typing import Any
@@ -9,8 +10,10 @@ from itemadapter import ItemAdapter
 from newsclip import signals
 from newsclip.dates import timestamp
 from newsclip.harvest import aliases, outcomes, walls
+from newsclip.harvest.places import place_of
 from newsclip.harvest.poll import Visit
 from newsclip.harvest.revisions import is_stand_in, story_of
+from newsclip.harvest.schedule import next_recheck
 from newsclip.harvest.verdicts import Fetch, Judgement
 from newsclip.items import DropStory, Story
 from newsclip.storage import UrlState
@@ -140,6 +143,8 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         is_unfinished = falls_short or is_open
         url.validators = [] if is_unfinished else _validators(story, url, url is asked)
         outcomes.schedule_recheck(visit, url)
+    if _may_be_wall(asked, record, stored.home):
+        asked.due = next_recheck(asked.first_fetched or now, now, visit.outlet.config)
     home = next((url for url in urls if url.kind == "story"), asked)
     if is_watched:
         home.due = now
@@ -147,6 +152,13 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         outcomes.schedule_retry(visit, home)
         home.pending = _notice_mark(story) if verdict == "notice" else None
     return urls
+
+
+def _may_be_wall(asked: UrlState, record: Mapping[str, Any], home: str) -> bool:
+    """Whether a listed URL showed the text of a story that it has no other tie to."""
+    is_redirected = address_key(record["url"]) != asked.key
+    slugs = {place_of(f"//{key}").rpartition("/")[2] for key in (asked.key, home)}
+    return asked.origin.listed and not is_redirected and len(slugs) > 1
 
 
 def _validators(story: Story, url: UrlState, is_asked: bool) -> list[Validators]:

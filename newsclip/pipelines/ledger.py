@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FileFeedStorage
 from newsclip.crawling.responses import VISIT
 from newsclip.harvest import stories
 from newsclip.harvest.run import Harvest
-from newsclip.items import DropStory, current_story
+from newsclip.items import ArticleItem, DropStory, current_story
 
 
 class LedgerPipeline:
@@ -26,6 +26,10 @@ class LedgerPipeline:
 
     def process_item(self, item: Any) -> Any:
         story = current_story.get()
+        if not ItemAdapter.is_item(item):
+            raise TypeError(f"a pipeline returned {item!r} in place of the item")
+        if isinstance(item, ArticleItem) and not story:
+            raise TypeError("a harvest needs ArticlePipeline in ITEM_PIPELINES")
         with self.harvest.guard():
             if not story or not (visit := story.request.meta.get(VISIT)):
                 self.harvest.ledger.append(ItemAdapter(item))  # a subclass's own item

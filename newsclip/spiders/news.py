@@ -38,7 +38,7 @@ from newsclip.scanning import Scan
 from newsclip.spiders.arguments import gather_sites, refuse_settings
 from newsclip.spiders.settings import HARVEST_DEFAULTS
 from newsclip.storage import StorageError, Task
-from newsclip.urls.hints import is_on_site, is_wall
+from newsclip.urls.hints import is_diversion, is_on_site
 from newsclip.workers import WorkerError
 
 
@@ -183,7 +183,7 @@ class NewsSpider(Spider):
         visit.poll.count(
             {"selector_misses" if scan.misses_selector else "selector_hits": 1}
         )
-        return [*self.parse_story(response), *outputs]
+        return [*_with_article_item(list(self.parse_story(response))), *outputs]
 
     async def _lead_on(self, response: Response, listing: Listing) -> list[Any]:
         outputs = list(self.parse_listing(response, listing))
@@ -230,13 +230,19 @@ class NewsSpider(Spider):
         return (self.make_request(Visit(visit.poll, task)) for task in tasks)
 
 
+def _with_article_item(outputs: list[Any]) -> list[Any]:
+    """A lone dict is the story. Any other item would be written again in every run."""
+    is_lone_dict = len(outputs) == 1 and isinstance(outputs[0], dict)
+    return [ArticleItem(outputs[0])] if is_lone_dict else outputs
+
+
 def _check_page(visit: Visit, response: Response) -> None:
     """Raise `Failed` unless the response is a page that the visit may use."""
     task, expects_feed = visit.task, visit.task.role in ("feed", "probe")
     if expects_feed or not is_page(response):
         reason = "not_a_listing" if expects_feed else "not_a_page"
         raise Failed(Fault(reason, "it is no web page, feed or sitemap", False))
-    if is_wall(response.url, task.url):
+    if is_diversion(response.url, task.url):
         raise Failed(Fault("diverted", f"it redirects to {url_of(response)}", True))
     if task.home and not is_on_site(response.url, task.home):
         raise Failed(Fault("off_site", "it redirects to another site", False))

@@ -73,7 +73,7 @@ def is_site_page(url: str) -> bool:
     return _top_name(url) in _SITE_PAGES
 
 
-def is_wall(url: str, asked: str) -> bool:
+def is_diversion(url: str, asked: str) -> bool:
     """Return whether a redirect from `asked` to `url` withholds the page."""
     if is_front_page(url):
         return looks_like_story(asked)
@@ -140,11 +140,6 @@ def period_in(url: str) -> Period | None:
     if not periods or (len(periods) == 1 and _OPEN_ENDED.search(name)):
         return None
     return min(start for start, _ in periods), max(end for _, end in periods)
-
-
-def period_end_in(url: str) -> str | None:
-    """Return the last day of the period that a sitemap is named after."""
-    return _last_day(period_in(url))
 
 
 def _period(year: str, month: str, day: str) -> Period | None:

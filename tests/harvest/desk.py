@@ -53,3 +53,8 @@ class Listener:
 
     def outlet_flagged(self, flags):
         print("flagged", *flags)
+
+
+class Forgetful:
+    def process_item(self, item):
+        pass

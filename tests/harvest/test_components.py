@@ -137,3 +137,25 @@ def test_a_callback_that_raises_loses_no_story(site, harvest, tmp_path):
 def test_a_harvest_without_a_reactor_is_refused(site, harvest):
     harvest(site.url(), "-s", "TWISTED_REACTOR_ENABLED=False", status=2)
     assert "TWISTED_REACTOR_ENABLED" in harvest.result.stderr
+
+
+def test_a_pipeline_that_returns_nothing_loses_no_story(site, harvest):
+    forgetful = setting("ITEM_PIPELINES", {"desk.Forgetful": 300})
+    arguments = f"-aurls={site.url('/rss')}", f"-sNEWSCLIP_OUTPUT={harvest.output}"
+    run = scrapy("crawl", "news", *arguments, *UNTHROTTLED, *forgetful)
+    assert run.returncode == 1 and "returned None" in run.stderr
+    assert len(harvest(site.url("/rss"))) == 2
+
+
+def test_a_plain_dict_from_a_subclass_is_the_story(site, harvest, tmp_path):
+    (tmp_path / "tide.py").write_text(
+        "from newsclip.spiders import NewsSpider\n"
+        "class Tide(NewsSpider):\n"
+        "    def parse_story(self, response):\n"
+        "        yield {'desk': 'harbour'}\n"
+    )
+    arguments = f"-aurls={site.url('/rss')}", f"-sNEWSCLIP_OUTPUT={harvest.output}"
+    scrapy("runspider", "tide.py", *arguments, *UNTHROTTLED, cwd=tmp_path)
+    assert [(one["desk"], one["revision"]) for one in harvest.records] == [
+        ("harbour", 1)
+    ] * 2

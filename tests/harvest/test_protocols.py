@@ -22,7 +22,9 @@ def test_a_robots_txt_that_breaks_off_allows_nothing(serve, harvest, stall):
     assert "/news/a" not in site.paths
 
 
-@pytest.mark.parametrize(("group", "written"), [("crawler", 1), ("NewsClip", 0)])
+@pytest.mark.parametrize(
+    ("group", "written"), [("crawler", 1), ("news", 1), ("NewsClip", 0)]
+)
 def test_only_the_product_token_picks_a_group(serve, harvest, group, written):
     robots = f"User-agent: {group}\nDisallow: /\n"
     site = serve({"/robots.txt": robots, "/news/a": story("a")})

@@ -9,11 +9,11 @@ from newsclip.harvest import health
 from newsclip.harvest.schedule import DAY, HOUR, next_recheck, next_retry
 from newsclip.urls.hints import (
     day_in,
+    is_diversion,
     is_in_section,
     is_site_page,
-    is_wall,
     lists_no_stories,
-    period_end_in,
+    period_in,
     section_of,
 )
 
@@ -38,15 +38,16 @@ def test_retries_back_off_and_end():
 @pytest.mark.parametrize(
     ("path", "end"),
     [
-        ("/sitemap-2019.xml", "2019-12-31"),
-        ("/sitemaps/2020/02.xml", "2020-02-29"),
-        ("/sitemap.xml?yyyy=2021&mm=11", "2021-11-30"),
-        ("/sitemap-20210305.xml", "2021-03-05"),
+        ("/sitemap-2019.xml", "2020-01-01"),
+        ("/sitemaps/2020/02.xml", "2020-03-01"),
+        ("/sitemap.xml?yyyy=2021&mm=11", "2021-12-01"),
+        ("/sitemap-20210305.xml", "2021-03-06"),
         ("/sitemap-17.xml", None),
     ],
 )
 def test_a_sitemaps_name_tells_its_period(path, end):
-    assert period_end_in(f"https://tide.example:2001{path}") == end
+    period = period_in(f"https://tide.example:2001{path}")
+    assert (period and period[1].date().isoformat()) == end
 
 
 @pytest.mark.parametrize(
@@ -82,9 +83,9 @@ def test_what_a_name_says_of_a_page():
         "/a/7",
         "/news/sea-wall-vote/",
     ]
-    assert [is_wall(site + path, f"{site}/news/sea-wall-vote") for path in paths] == [
-        True
-    ] * 3 + [False] * 3
+    assert [
+        is_diversion(site + path, f"{site}/news/sea-wall-vote") for path in paths
+    ] == [True] * 3 + [False] * 3
     names = [
         "post_tag-sitemap2",
         "wp-sitemap-users-1",

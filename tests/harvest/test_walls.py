@@ -2,7 +2,16 @@
 
 import pytest
 from loopback import Reply
-from newsroom import hub, listing_pages, paragraphs, rss, stories, story, urls_of
+from newsroom import (
+    canonical,
+    hub,
+    listing_pages,
+    paragraphs,
+    rss,
+    stories,
+    story,
+    urls_of,
+)
 
 CHALLENGE = """<!doctype html><html lang="en"><title>Just a moment...</title>
 <h1>Checking your browser</h1><p>Verify you are human by completing the action below.
@@ -49,6 +58,25 @@ def test_a_shorter_story_replaces_a_wall_that_slipped_through(serve, harvest):
     site.pages["/news/a"] = story("a", text=paragraphs("a", 3), published="2026-01-31")
     [real] = harvest(site.url("/news/a"))
     assert (real["id"], real["revision_reason"]) == (wall["id"], "replaced")
+
+
+AUTHOR = '<meta name="author" content="Ann Marsh">'
+SIGNED_WALL = story(
+    "wall",
+    title="Service notice",
+    head=canonical("/notice") + AUTHOR,
+)
+
+
+def test_urls_that_showed_one_text_are_looked_at_again(serve, harvest):
+    pages = {f"/news/harbour-report-{name}": story(name, head=AUTHOR) for name in "ab"}
+    site = serve(
+        dict.fromkeys(pages, SIGNED_WALL) | {"/rss": rss(dict.fromkeys(pages))}
+    )
+    harvest(site.url("/rss"))
+    site.pages |= pages
+    harvest.days_ahead = 1
+    assert urls_of(harvest(site.url("/rss"))) == [site.url(path) for path in pages]
 
 
 @pytest.mark.parametrize("wall", [CHALLENGE, unknown_wall])
