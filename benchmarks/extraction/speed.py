@@ -41,8 +41,9 @@ def _times(rows: list[Row]) -> dict[str, float]:
         "bare parse": lambda row: Selector(row["html"], "html"),
     }
     seconds: Counter[str] = Counter()
-    for run in systems.values():
-        run(rows[0])
+    for run in systems.values():  # each loads data when a page first needs it
+        for row in rows:
+            run(row)
     for row in rows:  # in turn, so that a slow spell of the machine falls on all
         for name, run in systems.items():
             began = time.process_time()
