@@ -1,5 +1,6 @@
 """What is not a page at all, and markup that no site means to write."""
 
+import base64
 import gzip
 import random
 
@@ -43,6 +44,24 @@ def test_a_pdf_is_no_article():
     assert not read(
         b"%PDF-1.4\n" + b"1 0 obj << /Pages 2 0 R >> endobj\n" * 80
     ).is_article
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        base64.encodebytes(random.Random(1).randbytes(5000)),
+        '{"error": "There were too many requests. Please try again later."}',
+        "saved/story.html",
+    ],
+    ids=["Base64", "JSON", "a file's name"],
+)
+def test_data_with_no_markup_is_no_article(data):
+    article = read(data)
+    assert (article.is_article, article.text) == (False, "")
+
+
+def test_prose_with_no_markup_is_read():
+    assert read(STORY[0]).text == STORY[0]
 
 
 def test_a_page_that_is_still_compressed_is_no_article():

@@ -38,15 +38,17 @@ STORIES = {
 }
 
 
+@pytest.mark.parametrize("url", [URL, URL.replace("/news/", "/2024/03/05/")])
 @pytest.mark.parametrize("name", WALLS)
-def test_walls(name):
-    found = extract(WALLS[name], URL)
+def test_walls(name, url):
+    found = extract(WALLS[name], url)
     assert (found.page_kind, found.is_article) == ("wall", False)
 
 
+@pytest.mark.parametrize("url", [URL, URL.replace("/news/", "/2024/03/05/")])
 @pytest.mark.parametrize("name", STORIES)
-def test_stories_that_are_no_walls(name):
-    assert extract(STORIES[name], URL).page_kind == "article"
+def test_stories_that_are_no_walls(name, url):
+    assert extract(STORIES[name], url).page_kind == "article"
 
 
 def test_a_front_page_under_a_banner_is_no_wall():

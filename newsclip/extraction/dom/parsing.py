@@ -26,6 +26,8 @@ _URL = re.compile(
 # The MIME Sniffing standard's binary bytes, less the zero that UTF-16 is full of.
 _BINARY_BYTES = bytes(sorted({*range(1, 32)} - {*b"\t\n\f\r\x1b"}))
 _BINARY_BYTE = re.compile(b"[%s]" % _BINARY_BYTES)
+# With no tag in it: JSON, or ASCII with no space, such as Base64 or a file's name.
+_BARE_DATA = re.compile(rb'\s*(?:\[\s*)?\{\s*"[^<]*|[!-;=-~\r\n]*')
 
 
 class LimitExceeded(ValueError):
@@ -40,7 +42,7 @@ def parse(
         raise LimitExceeded("max_page_bytes")
     if not isinstance(html, str):
         markup = decode(html).encode()
-    markup = b"" if is_url(html) else _without_binary_data(markup)
+    markup = b"" if is_url(html) else _without_data(markup)
     root, truncated = _build_tree(markup, options.max_elements)
     if has_unclosed_frame(root) or is_streamed(root):
         markup = close_frames(mark_boundaries(markup))
@@ -72,9 +74,10 @@ def is_url(html: str | bytes) -> bool:
     return bool(_URL.fullmatch(html if isinstance(html, str) else decode(html)))
 
 
-def _without_binary_data(markup: bytes) -> bytes:
-    """Return nothing of a binary file, and of a page that turns binary its start."""
-    if markup.startswith(b"%PDF-") or _is_binary(markup[:SNIFFED_BYTES]):
+def _without_data(markup: bytes) -> bytes:
+    """Return nothing of a data file, and of a page that turns binary its start."""
+    is_data = markup.startswith(b"%PDF-") or _BARE_DATA.fullmatch(markup)
+    if is_data or _is_binary(markup[:SNIFFED_BYTES]):
         return b""
     middle = len(markup) // 2
     if _is_binary(markup[middle : middle + SNIFFED_BYTES]):

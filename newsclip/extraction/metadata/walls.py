@@ -15,6 +15,7 @@ from newsclip.extraction.metadata.notices import is_heading_of
 from newsclip.extraction.metadata.titles import letters_of
 from newsclip.languages import any_pattern, any_word
 from newsclip.urls import split_url
+from newsclip.urls.hints import exact_day_in
 
 PARAGRAPH_BYTES = 30  # a shorter line is a button or a label
 SAMPLE_LENGTH = 500  # of each paragraph
@@ -81,7 +82,9 @@ def _has_own_headline(found: Findings) -> bool:
     path = split_url(declared.url).path
     slugs = [step for step in path.split("/") if step.count("-") > 1]
     titles = declared.linked("headline") or declared.all_of("og:title")
-    if found.dated or found.signed:
+    # A day in the URL is the story's, whatever page is served there.
+    is_dated = found.dated and (declared.stories or not exact_day_in(declared.url))
+    if is_dated or found.signed:
         if not titles:
             return True
         slugs += titles[:1]
