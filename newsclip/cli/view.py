@@ -2,7 +2,6 @@
 
 import argparse
 import gzip
-import io
 import json
 import os
 import sys
@@ -22,7 +21,7 @@ from newsclip.cli.arguments import (
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
 from newsclip.extraction.analysis import extract
-from newsclip.records import RecordReader, describe_counts
+from newsclip.records import Record, RecordReader, describe_counts
 from newsclip.storage import StorageError
 from newsclip.storage.stores import outlet_reports, state_path
 from newsclip.urls import absolute_url
@@ -36,6 +35,7 @@ from newsclip.warc.files import (
 )
 
 _RECORD_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
+_ONE_STORY = "name one page or one address; only JSONL files can be viewed together"
 _REFUSALS = {
     "empty": "it is empty",
     "other": "it is neither a web page nor a JSONL file",
@@ -45,9 +45,10 @@ _REFUSALS = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "input",
+        "inputs",
+        nargs="+",
         metavar="INPUT",
-        help="a page, a URL or a JSONL file; - is standard input",
+        help="a page, a URL, or one or more JSONL files; - is standard input",
     )
     parser.add_argument(
         "-o",
@@ -67,11 +68,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
-    _check_output(args.output, args.input, config)
+    for typed in args.inputs:
+        _check_output(args.output, typed, config)
+    if len(args.inputs) > 1 and any(map(is_address, args.inputs)):
+        raise CommandError(_ONE_STORY, USAGE)
     page = (
         _view_address(args, settings, config)
-        if is_address(args.input)
-        else _view_file(args, url, config)
+        if is_address(args.inputs[0])
+        else _view_files(args, url, config)
     )
     if args.output == "-":
         sys.stdout.buffer.write(page)
@@ -107,11 +111,12 @@ def _check_output(output: str, typed: str, config: Config) -> None:
 def _view_address(
     args: argparse.Namespace, settings: Mapping[str, str], config: Config
 ) -> bytes:
-    if absolute_url(args.input, None) is None:
-        raise CommandError(f"{args.input}: it is not an http or https address")
+    [typed] = args.inputs
+    if absolute_url(typed, None) is None:
+        raise CommandError(f"{typed}: it is not an http or https address")
     from newsclip.fetching.spider import fetch_stories  # only URLs need Scrapy
 
-    [fetched] = fetch_stories([args.input.strip()], settings, keep_html=True)
+    [fetched] = fetch_stories([typed.strip()], settings, keep_html=True)
     if isinstance(fetched, Exception):
         raise CommandError(str(fetched))
     article = fetched.article
@@ -125,19 +130,48 @@ def _view_address(
     )
 
 
-def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> bytes:
-    name = "standard input" if args.input == "-" else args.input
-    try:
-        with _opened(args.input) as file:
-            opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
-            start = opening.decode(json.detect_encoding(opening), "ignore").lstrip()
-            if _holds_records(name) or start.startswith("{"):
-                return _view_harvest(file, name, args, config)
-            if refusal := _REFUSALS.get(kind_of(opening, name)):
-                raise CommandError(f"{name}: {refusal}")
-            html = file.read(config.options.max_page_bytes + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise CommandError(why_unread(name, error)) from None
+def _view_files(args: argparse.Namespace, url: str | None, config: Config) -> bytes:
+    reader, records = RecordReader(item_field=config.field), list[Record]()
+    faulty = ""  # the first file with a line that was passed over
+    for typed in args.inputs:
+        name = "standard input" if typed == "-" else typed
+        try:
+            with _opened(typed) as file:
+                opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
+                start = opening.decode(json.detect_encoding(opening), "ignore").lstrip()
+                if _holds_records(name) or start.startswith("{"):
+                    records += reader.read_stream(file, name)
+                    faulty = faulty or (name if reader.skipped else "")
+                    continue
+                if refusal := _REFUSALS.get(kind_of(opening, name)):
+                    raise CommandError(f"{name}: {refusal}")
+                html = file.read(config.options.max_page_bytes + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise CommandError(why_unread(name, error)) from None
+        if len(args.inputs) > 1:
+            raise CommandError(f"{name}: {_ONE_STORY}", USAGE)
+        return _view_page(html, name, url, args, config)
+    if faulty:
+        counts, first = describe_counts(reader.skipped), reader.first_skipped
+        skipped = f"lines passed over: {counts}; the first is line {first}"
+        if not records:
+            raise CommandError(f"{faulty}: it holds no newsclip record; {skipped}")
+        complain(f"{faulty}: {skipped}")
+    others = len(args.inputs) - 1
+    return report_page(
+        Path(name).name + f" and {others} more" * bool(others),
+        latest_stories(records),
+        reader,
+        _outlet_reports(args.inputs[-1], config),
+        config.options,
+        args.remote,
+        skipped_in=Path(faulty).name if others else "",
+    )
+
+
+def _view_page(
+    html: bytes, name: str, url: str | None, args: argparse.Namespace, config: Config
+) -> bytes:
     article = extract(html, url, method=config.method, options=config.options)
     if article.page_kind == "too_large":
         raise CommandError(past_limit(name, article.stop_reason))
@@ -145,7 +179,7 @@ def _view_file(args: argparse.Namespace, url: str | None, config: Config) -> byt
 
 
 @contextmanager
-def _opened(typed: str) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+def _opened(typed: str) -> Iterator[Any]:
     stdin: Any = sys.stdin.buffer
     with nullcontext(stdin) if typed == "-" else Path(typed).open("rb") as file:
         yield (
@@ -153,23 +187,6 @@ def _opened(typed: str) -> Iterator[io.BufferedReader | gzip.GzipFile]:
             if file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
             else file
         )
-
-
-def _view_harvest(
-    file: Any, name: str, args: argparse.Namespace, config: Config
-) -> bytes:
-    reader = RecordReader(item_field=config.field)
-    stories = latest_stories(reader.read_stream(file, name))
-    if reader.skipped:
-        counts, first = describe_counts(reader.skipped), reader.first_skipped
-        skipped = f"lines passed over: {counts}; the first is line {first}"
-        if not stories:
-            raise CommandError(f"{name}: it holds no newsclip record; {skipped}")
-        complain(f"{name}: {skipped}")
-    reports = _outlet_reports(args.input, config)
-    return report_page(
-        Path(name).name, stories, reader, reports, config.options, args.remote
-    )
 
 
 def _outlet_reports(typed: str, config: Config) -> list[dict[str, Any]] | None:

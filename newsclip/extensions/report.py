@@ -1,16 +1,20 @@
 """The extension that logs a harvest's report, and keeps it for `status` and `view`."""
 
 import logging
+import re
 from typing import Any
 
 from scrapy.crawler import Crawler
 
 from newsclip import signals
 from newsclip.dates import utc_time
-from newsclip.discovery.sites import default_name
+from newsclip.discovery.sites import Site, default_name
 from newsclip.harvest.health import Summary
+from newsclip.harvest.poll import Poll
 from newsclip.harvest.report import format_report
 from newsclip.harvest.run import Harvest
+from newsclip.urls.hints import looks_like_story
+from newsclip.urls.identity import digest
 
 logger = logging.getLogger(__name__)
 
@@ -32,10 +36,15 @@ class Report:
         name, flags = report["outlet"], report["flags"]
         poll = self._harvest.polls[name]
         with self._harvest.guard():
-            before = (flags and self._state.note("outlets", name)) or {}
-            checked = utc_time(poll.started)
+            before = self._state.note("outlets", name) or {}
+            is_glance, had_feeds = _is_glance(poll), before.get("has_feeds", False)
+            if is_glance and had_feeds and not flags:
+                return  # one sound story does not show that the feeds work
+            before, checked = before if flags else {}, utc_time(poll.started)
             note = report | {
                 "hosts": sorted(set(map(default_name, poll.outlet.site.urls))),
+                "source": _source_of(poll.outlet.site),
+                "has_feeds": had_feeds or not is_glance,  # or other listings
                 "checked": checked,
                 "flagged_since": before.get("flagged_since") or checked,
                 "last_failure": report["last_failure"] or before.get("last_failure"),
@@ -55,3 +64,21 @@ class Report:
         with self._harvest.guard():
             for name, note in self._state.get_notes("outlets", stopped).items():
                 self._state.save_note("outlets", name, note | {"stopped": True})
+
+
+def _is_glance(poll: Poll) -> bool:
+    """Whether it was given only single stories, which may have failed."""
+    return all(
+        one.story or (one.kind not in ("feed", "listing") and _names_story(one.url))
+        for one in poll.url_states(poll.outlet.site.urls)
+    )
+
+
+def _names_story(url: str) -> bool:
+    return looks_like_story(url) and not re.search(r"(?i)feed|rss|\.xml|sitemap", url)
+
+
+def _source_of(site: Site) -> str:
+    """Return what an outlet is known by when its name changes."""
+    patterns = ([one.pattern for one in some] for some in (site.allow, site.deny))
+    return digest(*sorted(site.urls), *map(str, patterns))[:12]

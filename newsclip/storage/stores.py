@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from newsclip.components import Shared
 from newsclip.config import Config, read_config
+from newsclip.dates import timestamp
 from newsclip.storage.errors import StorageError
 from newsclip.storage.frontier import Frontier
 from newsclip.storage.journal import is_stream
@@ -15,6 +16,8 @@ from newsclip.storage.state import Backend, State
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
+
+_ABANDONED = 7 * 24 * 3600  # seconds
 
 
 class Storage(Shared):
@@ -71,14 +74,27 @@ def last_report(path: Path, config: Config) -> Any:
 
 
 def outlet_reports(path: Path, config: Config) -> list[dict[str, Any]]:
-    """Return what the latest whole poll of each outlet found. It takes no lock."""
+    """Return what the latest whole poll of each outlet found. It takes no lock.
+
+    An outlet `is_abandoned` if others have been harvested for a week without it.
+    """
     with closing(State(_open_backend(path, config, read_only=True))) as state:
         reports, last = state.notes("outlets"), state.note("reports", "last")
     # State of version 1 has only its last run.
     for one in last["outlets"] if last else ():
         checked = last["ended"] if last["finished"] else None
         reports.setdefault(one["outlet"], one | {"checked": checked})
-    return list(reports.values())
+    in_order = sorted(reports.values(), key=_checked)
+    # A renamed outlet has a note under each of its names, and the latest counts.
+    latest = {one.get("source", one["outlet"]): one for one in in_order}
+    return [
+        one | {"is_abandoned": _checked(in_order[-1]) - _checked(one) > _ABANDONED}
+        for one in latest.values()
+    ]
+
+
+def _checked(report: dict[str, Any]) -> float:
+    return timestamp(report["checked"]) or 0
 
 
 def _open_backend(

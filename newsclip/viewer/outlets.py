@@ -53,6 +53,8 @@ class Outlet:
 
     @property
     def status(self) -> str:
+        if self.report.get("is_abandoned"):
+            return "unknown"
         if self.cause:
             return "broken"
         if self.warnings:

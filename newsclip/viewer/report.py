@@ -2,11 +2,15 @@
 
 import gzip
 import json
+import math
 import shlex
 from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from time import time
 
+from newsclip.dates import timestamp, utc_time
+from newsclip.harvest.schedule import DAY
 from newsclip.options import Options
 from newsclip.queries import story_text
 from newsclip.records import RecordReader
@@ -28,11 +32,17 @@ def report_page(
     reports: Sequence[OutletReport] | None,
     options: Options,
     remote: bool,
+    skipped_in: str = "",
 ) -> bytes:
-    """`reader` knows the lines that it skipped. `reports` is None without a state."""
+    """`reports` is None without a state.
+
+    `reader` knows the lines that it skipped. Of several files, `skipped_in` names the
+    one with the first of them.
+    """
+    now = time()
     outlets = list_outlets(stories, reports or ())
     outlet_of = {story: outlet.name for outlet in outlets for story in outlet.stories}
-    entries = [_entry(story, outlet_of[story]) for story in stories]
+    entries = [_entry(story, outlet_of[story], now) for story in stories]
     by_id, reprints = {story.id: story for story in stories}, defaultdict(list)
     for story in stories:
         reprints[story.reprint_of].append(story)
@@ -55,6 +65,9 @@ def report_page(
         name=name,
         stories=stories,
         lines=reader,
+        skipped_in=skipped_in,
+        made=utc_time(now),
+        written_today=sum(_age(story, now) <= 1 for story in stories),
         has_state=reports is not None,
         outlets=outlets,
         days=chart_days(outlets),
@@ -69,7 +82,7 @@ def report_page(
     )
 
 
-def _entry(story: Story, outlet: str) -> dict[str, object]:
+def _entry(story: Story, outlet: str, now: float) -> dict[str, object]:
     """Return what the list shows of a story, and sorts and filters it by."""
     return {
         "id": story.id,
@@ -78,7 +91,8 @@ def _entry(story: Story, outlet: str) -> dict[str, object]:
         "direction": story.direction,
         "outlet": outlet,
         "time": story.time,
-        "fetched": story.fetched_at,
+        "fetched": story.written,
+        "age": _age(story, now),
         "confidence": story.confidence,
         "length": len(story.text),
         "language": _language(story),
@@ -88,6 +102,11 @@ def _entry(story: Story, outlet: str) -> dict[str, object]:
             [story.url or "", story.section, *story.authors, *story.tags]
         ),
     }
+
+
+def _age(story: Story, now: float) -> int:
+    """Return the days since its latest revision was written, rounded up."""
+    return math.ceil((now - (timestamp(story.written) or 0)) / DAY)
 
 
 def _kinds(story: Story) -> list[str]:

@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from html import escape
-from operator import itemgetter
 from urllib.parse import urlsplit
 
 from newsclip.extraction.render.clipping import direction_of
 from newsclip.monitoring.history import Change, changes_in
 from newsclip.output import printable
-from newsclip.records import Record, story_key
+from newsclip.records import Record, recency, story_key, wholeness
 from newsclip.urls import absolute_url, host_of
 
 LOW_CONFIDENCE = 0.7  # chosen by eye: where a story starts to be worth a look
@@ -54,6 +53,7 @@ class Story:
 
         self.revision: int = record["revision"]
         self.withdrawn_at = field("withdrawn_at")
+        self.written = max(self.fetched_at, self.withdrawn_at)
         self.reprint_of = field("reprint_of")
         self.matches = {
             _text(match.get("name")): _text(match.get("snippet"))
@@ -74,9 +74,13 @@ def latest_stories(records: Iterable[Record]) -> list[Story]:
     for record in records:
         histories[story_key(record)].append(record)
     return [
-        Story(max(reversed(history), key=itemgetter("revision")), changes_in(history))
-        for history in histories.values()
+        Story(max(reversed(one), key=_rank), changes_in(one))
+        for one in histories.values()
     ]
+
+
+def _rank(record: Record) -> tuple[int, str, int]:
+    return wholeness(record), *recency(record)
 
 
 def _port(url: str | None) -> str:

@@ -31,6 +31,10 @@ NOTE = "The yard's own books give the year after."
         (f"{LINE}<sup><b>3,4</b></sup> at the yard.", f"{LINE}³,⁴ at the yard."),
         (f'{LINE}<a href="#x7">1</a> at the yard.', f"{LINE}[1] at the yard."),
         (f"{LINE[:-1]}<span>2</span> at the yard.", f"{LINE} at the yard."),
+        (
+            f"{LINE}: 2<sup>n-1</sup>, 10<sup>2.5</sup> or 9<sup>1/2</sup> times.",
+            f"{LINE}: 2ⁿ⁻¹, 10^2.5 or 9^(1/2) times.",
+        ),
         (f"{LINE}, on the 4<sup>th</sup> of May.", f"{LINE}, on the 4th of May."),
         (
             f'{LINE}, as <a href="#table-2">2</a> sources say.',

@@ -24,6 +24,7 @@ from newsclip.languages import tomllib
 from newsclip.safety import Limits
 from newsclip.spiders import NewsSpider
 from newsclip.storage.values import VERSION
+from newsclip.viewer.reasons import in_words
 
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
@@ -186,6 +187,13 @@ def test_every_reason_is_listed():
     assert {"gave_up", "next_poll", "crawl_delay", "script_shell"} <= found
     found -= {"absent", "unchanged", "http_429"}  # no reasons, or listed by their form
     assert found - reasons - listed(section("record.md", "Page kinds")) == set()
+
+
+def test_the_viewer_has_words_for_every_reason():
+    text = read_page("reference/reasons.md").partition("## Failed or dropped")[2]
+    codes = listed(text) | listed(section("record.md", "Page kinds"))
+    codes -= {"stop_reason", "page_kind", "article"}  # headings, and no fault
+    assert [one for one in codes if in_words(one) == one.replace("_", " ")] == []
 
 
 def test_the_formats_have_their_true_versions():

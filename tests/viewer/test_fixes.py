@@ -7,7 +7,7 @@ import shlex
 import pytest
 from newsroom import paged_story, paragraphs, story
 from playwright.sync_api import expect
-from view_pages import APPEAL, CORRECTION, MISREAD, PROSE, URL, stitched
+from view_pages import APPEAL, CORRECTION, MISREAD, PROSE, URL, WHOLE_BODY, stitched
 
 from newsclip import Options, extract, find_next_page
 from newsclip.cli import main
@@ -114,6 +114,19 @@ def test_a_selector_fits_the_sites_other_stories(view, browse, screen):
     other = extract(dressed("fares", 43), URL, method="candidates", options=found[0][1])
     assert other.text.split("\n\n") == paragraphs("fares")
     expect(page.locator("#fixes .notice")).to_have_count(0)
+
+
+def test_a_build_hash_and_a_block_with_no_selector_are_explained(view, browse):
+    lines = f'{"<br><br>".join(PROSE)}</p><p class="appeal_c13xoctq">{APPEAL}'
+    path = view(story("wall", text=["BODY"]).replace("BODY", lines), "-s", WHOLE_BODY)
+    page = browse(path, "#explain-1").page
+    row = page.locator(".blocks tr", has_text=PROSE[1])
+    expect(row).to_contain_text("No selector can drop it")
+    row.press("Space")
+    expect(page.locator("#toast")).to_contain_text("No selector")
+    press(page, APPEAL)
+    expect(page.locator("pre.toml")).to_contain_text("p.appeal_c13xoctq")
+    expect(page.locator("#effect")).to_contain_text("may stop matching")
 
 
 def test_overrides_for_every_site_come_with_a_warning(view, browse, screen):

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import threading
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
 
 from forking import run_forked
@@ -14,7 +15,11 @@ from view_pages import overflow, record
 
 from newsclip import Options
 from newsclip.cli import main
+from newsclip.config import read_config
 from newsclip.records import RecordReader
+from newsclip.storage import State
+from newsclip.storage.sqlite import SqliteBackend
+from newsclip.storage.stores import default_state_path, outlet_reports
 from newsclip.viewer import latest_stories, report_page
 from newsclip.viewer.outlets import list_outlets
 
@@ -87,7 +92,8 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
     reports = [
         state_of("Well", "well.example"),
         state_of("Stopped", stopped=True),
-        state_of("Left out", checked=ago(days=5)),
+        state_of("Overdue", checked=ago(days=5)),
+        state_of("Left out", checked=ago(days=9), flags=["paused"], is_abandoned=True),
         state_of("cut.example"),
         state_of(
             "The Tide",
@@ -96,6 +102,7 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
             flagged_since="2025-03-05T06:00:00+00:00",
             failures={"http_503": 4, "timeout": 1},
             dropped={"robots_txt": 2},
+            deferred={"unresponsive": 9},
         ),
     ]
     path = tmp_path / "report.html"
@@ -105,14 +112,15 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
     page = browse(path, viewport=screen).page
     rows = page.locator(".outlets > li")
     expect(rows.locator("h3")).to_have_text(
-        ["The Tide", "cut.example", "Left out", "Stopped", "Well"]
+        ["The Tide", "cut.example", "Left out", "Overdue", "Stopped", "Well"]
     )
     expect(rows.locator(".status")).to_have_text(
-        ["broken", "needs a look", "unknown", "unknown", "sound"]
+        ["broken", "needs a look", "unknown", "unknown", "unknown", "sound"]
     )
     for words in (
         "Most of its new addresses failed, or may not be fetched. Since 2025-03-05 06:00 UTC.",
-        "5 failed, 2 dropped",
+        "5 failed, 2 dropped, 9 left for later",
+        "9 × the site stopped answering",
         "4 × the server answered 503 Service Unavailable",
         "2 × robots.txt forbids it",
     ):
@@ -166,6 +174,34 @@ def test_walls_missed_selectors_and_withdrawals_of_a_real_harvest_are_in_words(
     expect(page.locator("#opened .notice")).to_contain_text("The outlet withdrew")
     expect(page.locator("#opened .body p")).to_have_text(paragraphs("c"))
     expect(page.locator("#opened .correction")).to_have_count(0)
+
+
+def test_a_flag_outlasts_one_sound_story_but_not_a_new_name(serve, tmp_path):
+    site, output = serve(), tmp_path / "out.jsonl"
+    options = ["-o", output, *UNTHROTTLED, "-s", "NEWSCLIP_WORKERS=0"]
+
+    def flagged():
+        report = json.loads(run_forked(["status", output, "--json"]).stdout)
+        return [one["flags"] for one in report["flagged"]]
+
+    run_forked(["harvest", site.url(), *options])
+    publish(site, "a")
+    run_forked(["harvest", site.url("/news/harbour-report-a"), *options])
+    assert flagged() == [["unreachable"]]
+    assert "(unreachable), since 20" in run_forked(["status", output]).stdout
+
+    run_forked(harvest_command({"The Tide": site}, output))
+    assert flagged() == []
+    state = default_state_path(output)
+    assert [one["outlet"] for one in outlet_reports(state, read_config({}))] == [
+        "The Tide"
+    ]
+
+    with closing(State(SqliteBackend(state))) as opened:
+        for name, days in (("Recent", 6), ("Taken off", 8)):
+            note = state_of(name, checked=ago(days=days), flags=[name])
+            opened.save_note("outlets", name, note)
+    assert flagged() == [["Recent"]]
 
 
 def test_a_broken_outlet_stays_broken_through_partial_and_stopped_runs(

@@ -85,20 +85,25 @@ def test_a_japanese_headline_wraps_between_characters(view, browse, screen):
     assert not any(line.startswith(("、", "。")) for line in lines)
 
 
+POWERS = ", 2<sup>n</sup>, 10<sup>2.5</sup>"
+
+
 @pytest.mark.parametrize(
     ("start", "text", "html"),
     [
-        ("p.firstChild, 6", "10⁶", "<p>10<sup>6</sup></p>"),
-        ("sup.firstChild, 0", "⁶", "<p><sup>6</sup></p>"),
+        ("p.firstChild, 6", "10⁶, 2ⁿ, 10^2.5", f"<p>10<sup>6</sup>{POWERS}</p>"),
+        ("sup.firstChild, 0", "⁶, 2ⁿ, 10^2.5", f"<p><sup>6</sup>{POWERS}</p>"),
     ],
 )
 def test_a_partly_selected_power_stays_a_power(view, browse, screen, start, text, html):
-    source = story("x", text=["About 10<sup>6</sup> tonnes were moved.", *PROSE])
+    source = story(
+        "x", text=[f"About 10<sup>6</sup>{POWERS} tonnes were moved.", *PROSE]
+    )
     page = browse(view(source, *OPTIONS), viewport=screen).page
     page.evaluate(
         f"""() => {{
             const p = document.querySelector(".content p"), sup = p.querySelector("sup");
-            getSelection().setBaseAndExtent({start}, sup.firstChild, 1);
+            getSelection().setBaseAndExtent({start}, p.lastElementChild.firstChild, 3);
         }}"""
     )
     assert f"\n\n{text}\n\n" in clipped(page, "Markdown")

@@ -2,10 +2,14 @@
 
 import gzip
 import json
+import re
+from datetime import datetime, timezone
 
 import pytest
 from playwright.sync_api import expect
 from view_pages import overflow, record
+
+from newsclip.cli import main
 
 MANY = "".join(
     record(
@@ -35,6 +39,15 @@ def titles(page):
     return page.locator("#list > li > a .title")
 
 
+def unfold_filters(page):
+    """They are folded on a phone alone."""
+    expect(titles(page).first).to_be_visible()
+    is_phone = page.viewport_size["width"] < 600
+    expect(page.locator("[name=order]")).to_be_visible(visible=not is_phone)
+    if is_phone:
+        page.get_by_text("Filters and order").click()
+
+
 def test_the_latest_revision_is_listed_and_other_lines_are_counted(report):
     page = report(
         [
@@ -53,6 +66,7 @@ def test_matches_corrections_withdrawals_and_reprints_are_shown(report):
     page = report(
         [
             record("copy", reprint_of="wire", outlet="The Ebb"),
+            record("copy", reprint_of="wire", text="Mended.", revision=2),
             record("wire", matches=[match]),
             record("toll", text="The storm hurt 12 people."),
             record("toll", text="The storm hurt 21 people.", revision=2),
@@ -64,22 +78,35 @@ def test_matches_corrections_withdrawals_and_reprints_are_shown(report):
     )
     expect(titles(page)).to_have_text(["Story wire", "Story toll", "Story gone"])
     expect(page.locator("#list .match")).to_have_text("harbour the <harbour> board")
-    page.locator("#list summary", has_text="1 reprint").click()
+    page.locator("#list summary", has_text="1 reprint 1 corrected").click()
     page.get_by_role("link", name="Story copy").click()
     page.locator("#opened").get_by_role("link", name="Story wire").click()
     expect(page.locator("#opened h1")).to_have_text("Story wire")
     page.get_by_role("button", name="Close").click()
 
-    page.get_by_role("link", name="1 corrected").click()
-    expect(titles(page)).to_have_text(["Story toll"])
-    titles(page).click()
+    page.get_by_role("link", name="2 corrected").click()
+    expect(titles(page)).to_have_text(["Story copy", "Story toll"])
+    titles(page).last.click()
     expect(page.locator("#opened del")).to_have_text(["12"])
     expect(page.locator("#opened ins")).to_have_text(["21"])
+    old, new = (page.locator(f"#opened {one}").bounding_box() for one in ("del", "ins"))
+    assert new["x"] > old["x"] + old["width"] + 2
     page.keyboard.press("Escape")
     page.get_by_role("link", name="1 withdrawn").click()
     expect(titles(page)).to_have_text(["Story gone"])
     titles(page).click()
     expect(page.locator("#opened .notice")).to_contain_text("2025-03-04 08:00 UTC")
+
+
+def test_a_correction_is_shown_across_daily_files(browse, tmp_path):
+    first, second, path = (tmp_path / one for one in ("1.jsonl", "2.jsonl", "r.html"))
+    first.write_text(record("toll", text="It hurt 12.") + record("other") + "torn")
+    second.write_text(record("toll", text="It hurt 21.", revision=2))
+    assert main(["view", str(second), str(first), "-o", str(path)]) == 0
+    page = browse(path, "#story=toll").page
+    expect(page.locator("#opened del")).to_contain_text("12")
+    expect(titles(page)).to_have_count(2)
+    expect(page.locator("#skipped")).to_contain_text("line 3 of 1.jsonl")
 
 
 def test_sorting_and_filtering(report):
@@ -105,10 +132,14 @@ def test_sorting_and_filtering(report):
                 outlet="Ebb",
                 language="fr",
                 authors=["Zoë Lind"],
+                fetched_at=datetime.now(timezone.utc).isoformat(),
             ),
         ]
     )
     expect(titles(page)).to_have_text(["Story b", "Story c", "Story a"])
+    expect(page.locator("#totals")).to_contain_text("1 new or changed in the past day")
+    expect(page.locator(".heading")).to_contain_text("Made 20")
+    unfold_filters(page)
     for name, value, expected in [
         ("order", "oldest", "acb"),
         ("order", "outlet", "cba"),
@@ -119,6 +150,7 @@ def test_sorting_and_filtering(report):
         ("language", "en", "a"),
         ("confidence", "<0.7", "b"),
         ("confidence", ">0.7", "ca"),
+        ("written", "1", "c"),
         ("from", "2025-03-02", "bc"),
         ("to", "2025-03-02", "ca"),
         ("about", "zoe lind", "c"),
@@ -170,6 +202,7 @@ def test_j_and_k_fire_only_where_they_are_meant(report):
     expect(titles(page)).to_have_count(20)
     page.keyboard.press("j")  # while the list is out of sight
     assert page.evaluate("[scrollY, document.activeElement.tagName]") == [0, "BODY"]
+    unfold_filters(page)
     for name in ("query", "from", "language"):
         (control := page.locator(f"#filters [name={name}]")).focus()
         page.keyboard.press("j")
@@ -180,6 +213,11 @@ def test_j_and_k_fire_only_where_they_are_meant(report):
     for key in ("Shift+J", "j", "Alt+j", "Shift+K"):
         page.keyboard.press(key)
     expect(page.locator("#list a").nth(1)).to_be_focused()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    top = page.evaluate("scrollY")
+    page.keyboard.press("j")
+    assert page.evaluate("scrollY") > top - page.viewport_size["height"]
+    expect(page.locator("#list a").nth(2)).not_to_be_focused()
 
 
 def test_nothing_is_cut_off_at_any_width(report):
@@ -212,12 +250,13 @@ def test_fields_of_the_wrong_type_spoil_nothing(view, browse):
     fields |= {"outlet", "matches", "reprint_of", "withdrawn_at", "revision_reason"}
     values = [None, True, 7, -1.5, "x", "\ud800", [None, 3], {"a": 1}]
     lines = [
-        record(str(n), text="Plain <text>", **dict.fromkeys(fields, one))
+        record(f"{name} {n}", text="Plain <text>", **{"html": None, name: one})
+        for name in fields
         for n, one in enumerate(values)
     ]
-    tab = browse(view("".join(lines * 2), name="odd.jsonl"))
-    expect(tab.page.locator("#list li")).to_have_count(len(values))
-    tab.page.locator("#list a").first.click()
+    lines.append(record("bare", text="Plain <text>", **dict.fromkeys(fields)))
+    tab = browse(view("".join(lines * 2), name="odd.jsonl"), "#story=bare")
+    expect(tab.page.locator("#skipped")).to_contain_text("with a wrong type in title")
     expect(tab.page.locator("#opened .body")).to_have_text("Plain <text>")
     assert tab.errors == []
 
@@ -233,7 +272,6 @@ def test_fields_of_the_wrong_type_spoil_nothing(view, browse):
 )
 def test_a_harvest_is_known_by_its_content_however_it_was_saved(view, save):
     text = record("a") + record("b")
-    assert (
-        view(save(text), name="saved").read_bytes()
-        == view(text, name="saved").read_bytes()
-    )
+    saved, plain = (view(one, name="saved").read_bytes() for one in (save(text), text))
+    made = re.compile(rb"Made <time.*")
+    assert made.sub(b"", saved) == made.sub(b"", plain)

@@ -40,6 +40,8 @@ def folder(tmp_path, monkeypatch):
         ("page.html --method best", 2, "choose from auto"),
         ("page.html --url tide", 2, "not an http or https address"),
         ("page.html -s NEWSCLIP_MAX_PAGE_BYTES=99", 1, "past NEWSCLIP_MAX_PAGE_BYTES"),
+        ("out.jsonl page.html -o v.html", 2, "only JSONL files can be viewed together"),
+        ("out.jsonl missing.jsonl -o v.html", 1, "missing.jsonl: no such file"),
         ("missing.html", 1, "missing.html: no such file"),
         ("tide.example/wall", 1, "an address starts with http"),
         ("feed.xml", 1, "neither a web page nor a JSONL file"),

@@ -10,8 +10,9 @@ _UNPRINTABLE = re.compile(
 # Han, kana and full-width signs. CSS shows no space for a line break between two.
 _WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 _BREAK_IN_WIDE_TEXT = re.compile(f"({_WIDE})\r?\n[ \t\r\n]*(?={_WIDE})")
-_SUPERSCRIPTS = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-_NUMBER = re.compile(r"[-+−]?[0-9]+(?:[,–-] ?[0-9]+)*")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−knxy", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ᵏⁿˣʸ")
+# Other letters end ordinals and abbreviations, as in 4th, 2e and Mme.
+_POWER = re.compile(r"[-+−]?[0-9knxy]+(?:[-+−,–./] ?[0-9knxy]+)*")
 
 
 def clean_text(text: str) -> str:
@@ -37,5 +38,11 @@ def printable(text: str) -> str:
 
 
 def raised(text: str) -> str:
-    """Return a number as a superscript, so that 10⁶ does not read as 106."""
-    return text.translate(_SUPERSCRIPTS) if _NUMBER.fullmatch(text.strip()) else text
+    """Return a power as 10⁶, or else as 10^2.5, so that it does not read as 106."""
+    if not _POWER.fullmatch(power := text.strip()):
+        return text
+    if "/" in power:
+        return text.replace(power, f"^({power})")
+    return text.replace(
+        power, f"^{power}" if "." in power else power.translate(_SUPERSCRIPTS)
+    )

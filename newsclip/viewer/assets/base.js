@@ -39,10 +39,11 @@ function isInSight(element) {
   return bottom > Math.max(frame.top, one(".bar").offsetHeight) && top < Math.min(frame.bottom, innerHeight);
 }
 
-// The focus moves on from where it is. If it is elsewhere, it starts from what is on the screen.
+// The focus moves on from where it is. If it is elsewhere or was scrolled away, it starts from what is on the screen.
 function moveFocus(targets, step) {
   const current = targets.indexOf(document.activeElement);
-  (current < 0 ? targets.find(isInSight) : targets[current + step])?.focus();
+  const next = current < 0 ? null : targets[current + step];
+  (current >= 0 && isInSight(targets[current]) ? next : (targets.find(isInSight) ?? next))?.focus();
 }
 
 one("#theme").addEventListener("click", () => {

@@ -53,5 +53,5 @@ addEventListener("panelchange", scrollToStory);
 one("#explain").addEventListener("click", explainBlock);
 onKeys({ e: explainBlock }, isReading);
 onKeys({ j: () => stepRows(1), k: () => stepRows(-1) }, () => !isReading());
-const fixRow = () => one(".fix", focusedRow())?.click();
+const fixRow = () => (one(".fix", focusedRow()) ? one(".fix", focusedRow()).click() : toast("No selector can move this block"));
 onKeys({ arrowdown: () => stepRows(1), arrowup: () => stepRows(-1), " ": fixRow, enter: fixRow }, focusedRow);

@@ -1,7 +1,8 @@
 // A clip in each format. Whole parts come ready written; tests hold the result to `newsclip.clip`.
 const clipping = JSON.parse(one("#clipping").textContent);
 const MEANINGFUL = "sup, sub, s";
-const SMALL_DIGITS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎" };
+const SMALL_DIGITS = { sup: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵏⁿˣʸ", sub: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₖₙₓy" };
+const POWER = /^[-+−]?[0-9knxy]+([-+−,–./] ?[0-9knxy]+)*$/; // as in extraction/dom/text.py
 
 // A figure comes along when the blocks on both sides of it do.
 function partsOfBlocks(numbers) {
@@ -46,7 +47,11 @@ function cutPart(range, number) {
 }
 
 // Plain text has no <sup>, and 10⁶ must not become 106.
-const inSmallDigits = (text, tag) => text.replace(/[0-9+\-−=()]/g, (sign) => SMALL_DIGITS[tag]["0123456789+-−=()".indexOf(sign)]);
+function inSmallDigits(text, tag) {
+  const isPower = POWER.test(text.trim());
+  if (isPower && tag === "sup" && /[./]/.test(text)) return text.replace(text.trim(), text.includes("/") ? "^($&)" : "^$&");
+  return text.replace(isPower ? /[0-9+\-−knxy]/g : /[0-9+\-−=()]/g, (sign) => SMALL_DIGITS[tag]["0123456789+-−=()knxy".indexOf(sign)]);
+}
 
 function writeClip(parts, format, withSource) {
   const { record, opening, source, wrapper } = clipping;

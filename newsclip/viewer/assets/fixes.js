@@ -7,6 +7,7 @@ const menus = new Map(); // for each pressed button, the menu of its selectors
 const CAUTIONS = {
   position: "A selector goes by position, so in other stories it may hit other text.",
   wording: "A selector goes by wording, so it fits only stories with the same words.",
+  generated: "A selector has a name that a program seems to have made, so it may stop matching when the site is next updated.",
 };
 
 const isKept = (row) => row.classList.contains("kept");
@@ -55,8 +56,9 @@ function showFixes() {
   const effects = [[changed.filter(isKept), "leave"], [changed.filter((row) => !isKept(row)), "join"]];
   one("#effect").textContent = [
     ...effects.filter(([some]) => some.length).map(([some, verb]) => `${describeRows(some)} would ${verb} the body, as tinted.`),
-    dropsOnly ? "The page is then read afresh, which can tip a close call." : "",
+    dropsOnly ? "Without them the extractor may judge other blocks differently, so view the story again to check." : "",
     ...new Set(picked.map((selector) => CAUTIONS[selector.kind] ?? "")),
+    picked.some((selector) => selector.isGenerated) ? CAUTIONS.generated : "",
   ].join(" ");
   one(".toml", dock).textContent = Object.entries(overrides).map(([key, text]) => `${key} = ${JSON.stringify(text)}`).join("\n");
   const setting = `NEWSCLIP_OVERRIDES=${JSON.stringify({ [fixes.domain]: overrides })}`;

@@ -17,6 +17,7 @@ const FILTERS = {
   watchlist: (entry, query) => Object.hasOwn(entry.matches, query),
   language: (entry, tag) => entry.language === tag,
   confidence: (entry, bound) => entry.confidence !== null && entry.confidence < Number(bound.slice(1)) === bound.startsWith("<"),
+  written: (entry, days) => entry.age <= Number(days),
   from: (entry, day) => dayOf(entry) >= day,
   to: (entry, day) => entry.time && dayOf(entry) <= day,
   about: (entry, text) => (entry.foldedAbout ??= fold(entry.about)).includes(fold(text)),
@@ -53,6 +54,10 @@ function groupRowOf([first, ...reprints]) {
   if (reprints.length) {
     row.append(one("#reprints").content.cloneNode(true));
     one("summary", row).textContent = counted(reprints.length, "reprint");
+    for (const kind of ["watchlist match", "corrected", "withdrawn"]) {
+      const count = reprints.filter((entry) => entry.kinds.includes(kind)).length;
+      if (count) one("summary", row).append(" ", element("span", "chip warning", kind === "watchlist match" ? `${count} on the watchlist` : `${count} ${kind}`));
+    }
     one("ol", row).append(...reprints.map(rowOf));
   }
   return row;

@@ -40,6 +40,7 @@ function closeStory() {
 async function applyFilters(chosen) {
   for (const control of filters.elements) control.value = chosen.get(control.name) ?? "";
   for (const menu of all("select", filters)) menu.selectedIndex = Math.max(menu.selectedIndex, 0);
+  if ([...chosenFilters().keys()].some((name) => name !== "query")) one("#choices").open = true;
   if (listed === `${chosenFilters()}`) return;
   listed = `${chosenFilters()}`;
   await showList();
@@ -80,6 +81,7 @@ function followLink(event) {
   followAddress();
 }
 
+one("#choices").open = !matchMedia("(max-width: 40rem)").matches; // on a phone they would fill the screen
 history.scrollRestoration = "manual";
 addEventListener("popstate", followAddress);
 document.addEventListener("click", followLink);

@@ -10,7 +10,7 @@ from newsclip.options import is_xpath
 from newsclip.urls import host_of
 from newsclip.viewer.explanation.blocks import Row
 from newsclip.viewer.explanation.page import Explanation
-from newsclip.viewer.explanation.selectors import is_for_one, kind_of
+from newsclip.viewer.explanation.selectors import is_for_one, is_generated, kind_of
 
 # All chosen by eye, on real pages.
 MAX_CHOICES = 5
@@ -106,6 +106,7 @@ class Fixes:
             "key": key,
             "text": HTMLTranslator().css_to_xpath(css, "//") if as_xpath else css,
             "kind": kind_of(css),
+            "isGenerated": is_generated(css),
             "rows": sorted(self._numbers[row] for row in reached if row.is_fixable),
         }
 

@@ -25,6 +25,10 @@ _STORY_SPECIFIC = re.compile(
     r"|^\.(?:tag-|category-|author-[a-z]+-)",  # WordPress's classes for a topic
     re.IGNORECASE,
 )
+# The hashes of CSS modules and the like hold across a site, but only for one build.
+_GENERATED = re.compile(
+    r"[_-](?=[A-Za-z\d]{5})[A-Za-z\d]*\d[A-Za-z]|\.(?:css|sc|jsx|svelte|astro)-"
+)
 _is_id = re.compile(r"(?=.*\d).{4}").match
 _SEMANTIC_TAGS = "article aside blockquote footer form header main nav".split()
 # A label such as "Read also:", or else the first few words.
@@ -39,6 +43,10 @@ def kind_of(css: str) -> str:
     if ":" in css or css.count(">") > 1:
         return "position"
     return "tag" if " " in css else "name"
+
+
+def is_generated(css: str) -> bool:
+    return bool(_GENERATED.search(css.partition(_CONTAINS)[0]))
 
 
 def is_for_one(css: str) -> bool:
@@ -91,7 +99,7 @@ class SelectorIndex:
 
     def name_of(self, node: Node) -> str | None:
         """Return the id or class that the fewest other elements share."""
-        names = self._names(node)
+        names = sorted(self._names(node), key=is_generated)
         return min(names, key=lambda name: len(self.match(name)), default=None)
 
     def around(self, node: Node) -> Iterator[str]:
