@@ -34,7 +34,7 @@ def select_with(
     first_stage, predicted = model.predict(layout, to_matrix(features, layout))
     probabilities = correct(page, layout, predicted)
 
-    kept, expected_f1 = _best_choice(layout, probabilities)
+    kept = _best_choice(layout, probabilities)
     if not kept.any():
         return Selection([], predicted.tolist()), None
     kept = with_whole_entries(page, layout, kept, probabilities)
@@ -42,15 +42,15 @@ def select_with(
     kept = with_fact_boxes(page, layout, kept)
     kept = with_notes(page, layout, kept, headline.blocks.stop if headline else 0)
     blocks = with_whole_quotations(page, np.flatnonzero(kept).tolist())
-    signs = signs_of_doubt(layout, kept, first_stage, expected_f1)
+    signs = signs_of_doubt(layout, kept, first_stage, predicted)
     return Selection(blocks, predicted.tolist()), signs
 
 
-def _best_choice(layout: Layout, probabilities: Floats) -> tuple[Flags, float]:
-    """Return the blocks that give the highest expected F1, and that F1."""
+def _best_choice(layout: Layout, probabilities: Floats) -> Flags:
+    """Return the blocks that give the highest expected F1."""
     order = np.argsort(-probabilities, kind="stable")
     right = np.cumsum((layout.length * probabilities)[order])
     expected_f1 = 2 * right / (np.cumsum(layout.length[order]) + right[-1] + 1e-9)
     kept = np.zeros(len(order), bool)
     kept[order[: expected_f1.argmax() + 1]] = right[-1] > 0
-    return kept, float(expected_f1.max())
+    return kept

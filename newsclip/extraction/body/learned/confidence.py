@@ -24,14 +24,16 @@ def confidence_of(signs: Signs) -> float:
 
 
 def signs_of_doubt(
-    layout: Layout, kept: Flags, first_stage: Floats, expected_f1: float
+    layout: Layout, kept: Flags, first_stage: Floats, second_stage: Floats
 ) -> Signs:
     """Return the inputs of the regression, for a body of one block or more."""
     first, last = np.flatnonzero(kept)[[0, -1]]
     body = layout.length[kept].sum() + 1
+    unlikely = 1 - second_stage
     nearby = slice(max(0, first - NEARBY), last + 1 + NEARBY)
     shares = {
-        "expected error": 1 - expected_f1,
+        # The root lets slight doubts count: the trees are surer than they should be.
+        "doubt in the text kept": layout.length @ (kept * unlikely**0.5) / body,
         "disagreement of the stages": layout.length @ abs(first_stage - kept) / body,
         "text left out within": (layout.length * ~kept)[first:last].sum() / body,
         "prose left out nearby": (layout.prose * ~kept)[nearby].sum() / body,
