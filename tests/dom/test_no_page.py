@@ -100,3 +100,9 @@ def test_any_mix_of_markup_gives_blocks_that_cover_the_runs(pieces):
     parsed = parse("".join(pieces), URL, newsclip.Options())
     covered = [run for block in parsed.blocks for run in range(block.start, block.end)]
     assert covered == list(range(len(parsed.runs)))
+
+
+def test_a_short_story_in_a_menu_that_was_never_closed_is_found():
+    links = "".join(f"<li><a href=/topic/{n}>Topic {n + 10}</a>" for n in range(900))
+    story = f"<div><h2>The bridge is to close</h2><p>{' '.join(STORY)}</p></div>"
+    assert STORY[0] in read(f"<body><div id=menu><ul>{links}</ul>{story}").text

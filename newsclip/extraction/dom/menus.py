@@ -10,6 +10,7 @@ MENU_TAGS = frozenset({"nav", "header", "footer", "ul", "div"})
 MIN_LINKS = 10
 MAX_WORDS_PER_LINK = 4
 FOOTER_WORDS = 80  # besides its links: an address, a legal notice
+STORY_PARAGRAPH = 300  # characters
 
 _PAGER_NAME = re.compile("pag(?:in|er|e-?(?:nav|num|link|list))")
 
@@ -23,6 +24,10 @@ def is_menu(element: Element, tag: str, attributes: dict[str, str]) -> bool:
     if links < MIN_LINKS or (
         tag == "header" and [*element.iterancestors("article", "main")]
     ):
+        return False
+    # A menu that was never closed holds the story, and a short one is lost in it.
+    paragraphs = () if "footer" in f"{tag} {name}" else element.iter("p")
+    if any(len(one.text or "") >= STORY_PARAGRAPH for one in paragraphs):
         return False
     text = etree.tostring(element, method="text", encoding="utf-8", with_tail=False)
     words = text.split()
