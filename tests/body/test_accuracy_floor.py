@@ -3,7 +3,7 @@
 import random
 from statistics import fmean
 
-from content_pages import OTHER, STORY, TITLE, URL
+from content_pages import OTHER, STORY, TITLE, URL, news_page, paragraphs
 
 from benchmarks.extraction.metrics import match_body
 from benchmarks.extraction.systems import run_newsclip
@@ -62,3 +62,17 @@ def test_accuracy_does_not_fall():
     scores = [match_body(row, run_newsclip(row)).f1 for row in rows]
     assert fmean(scores) >= MIN_MEAN_F1
     assert fmean(score == 1 for score in scores) >= MIN_SHARE_EXACT
+
+
+def test_confidence_is_lower_where_the_body_is_a_guess():
+    teaser = "<div><h3><a href=/s>More on the matter</a></h3><p>{}</p></div>"
+    story, teasers = (
+        run_newsclip({"url": URL, "html": html})
+        for html in (
+            news_page(paragraphs(STORY)),
+            "".join(map(teaser.format, STORY + OTHER)),
+        )
+    )
+    assert story.confidence > 0.97
+    assert teasers.text
+    assert teasers.confidence < 0.9
