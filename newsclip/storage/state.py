@@ -99,9 +99,9 @@ class State:
                 for url in urls:
                     url.is_retired = bool(url.story)
                 self.save_urls(urls)
-                homes = {url.story: url.key for url in urls if url.is_retired}
-                stories = self._stories([one for one in homes if one])
-                stories = [one for one in stories if one.home == homes[one.id]]
+                ties = {(url.story, url.key) for url in urls if url.story}
+                stories = self._stories(list({story_id for story_id, _ in ties}))
+                stories = [one for one in stories if (one.id, one.home) in ties]
                 self._backend.put(_RECENT, [Row(one.id, None) for one in stories])
                 rows = [Row(one.id, one.encode_retired()) for one in stories]
                 self._backend.put(STORIES, rows)
