@@ -50,6 +50,9 @@ def _is_repeated(visit: Visit, result: PageResult, text_key: str) -> bool:
         is_signed = metadata.authors or "T" in (metadata.published or "")
         own = f"{metadata.title} {metadata.published}"
         place = own if is_signed else place_of(visit.task.url).rpartition("/")[2]
+        # One story counts once, however many headlines it has had.
+        here = place_of(f"//{visit.known.key}")
+        places = {k: key for k, key in places.items() if place_of(f"//{key}") != here}
         places[digest(place)[:8]] = visit.known.key
         if len(places) == _PLACES:
             _take_back(poll, list(places.values())[:-1], text_key)

@@ -1,7 +1,15 @@
 """What one story teaches about its site, and what outlasts damage to the state."""
 
+from datetime import datetime, timezone
+
+import pytest
 from loopback import Reply
 from newsroom import paragraphs, rss, stories, story, urls_of
+
+from newsclip.harvest.revisions import remember_story, story_of
+from newsclip.storage import State, UrlState
+from newsclip.storage.sqlite import SqliteBackend
+from newsclip.storage.values import Recent
 
 ALWAYS_DUE = "-s", "NEWSCLIP_RECHECK_AFTER=0"
 
@@ -89,3 +97,25 @@ def test_a_last_recheck_that_is_still_owed_outlasts_the_state(serve, harvest):
     harvest.days_ahead = 8
     [corrected] = harvest(site.url("/rss"))
     assert corrected["revision"] == 2
+
+
+def test_one_story_under_a_third_headline_is_no_wall(serve, harvest):
+    site, published = serve(), datetime.now(timezone.utc).isoformat()
+    for title in "Harbour vote looms", "Harbour vote begins", "Harbour vote is lost":
+        site.pages["/news/a"] = story("a", title=title, published=published)
+        assert [one["title"] for one in harvest(site.url("/news/a"))] == [title]
+
+
+@pytest.mark.parametrize("alias", ["a.example/a", "a.example/z"])
+def test_an_old_story_shrinks_though_it_has_a_second_address(alias):
+    state = State(SqliteBackend(None))
+    record = {"id": "1", "url": "http://a.example/m", "text": "A.", "content_hash": "f"}
+    known = story_of(record)
+    remember_story(state, known, Recent(record, None), until=1)
+    state.save_urls(
+        UrlState(key, f"http://{key}", "a.example", kind, story=known.id, checked=1)
+        for key, kind in ((known.home, "story"), (alias, "alias"))
+    )
+    state.retire(before=2)
+    assert state.recent(known.id) is None
+    assert state.story(known.id).is_retired
