@@ -113,6 +113,21 @@ def test_what_stands_between_headline_and_body(markup, summary):
     )
 
 
+@pytest.mark.parametrize(
+    ("heading", "description", "is_summary"),
+    [(STANDFIRST, STANDFIRST, True), (STORY[-1], "", True), (STANDFIRST, "", False)],
+    ids=["the description", "too long for a subheading", "a subheading"],
+)
+def test_a_heading_that_opens_the_body(heading, description, is_summary):
+    html = news_page(
+        f"<h2>{heading}</h2>{paragraphs(STORY[:-1])}",
+        head=f'<meta name="description" content="{description}">',
+    )
+    article = extract(html, URL, options=WHOLE_STORY)
+    assert article.summary == (heading if is_summary else None)
+    assert (heading in article.text) is not is_summary
+
+
 def test_spanning_cells_keep_their_columns_in_the_text():
     table = """<table><tr><th rowspan="2">Quay<th colspan="2">Sailings<th>Fare<tr><th>May<th>June<th>Single
     <tr><td>North<td>4<td>6<td>2</table>"""

@@ -7,10 +7,12 @@ from itertools import islice
 from newsclip.extraction.body import vocabulary
 from newsclip.extraction.body.captions import is_caption
 from newsclip.extraction.dom import Block, Headline, Page
+from newsclip.extraction.dom.tags import HEADINGS
 
 LENGTHS = range(20, 700)  # characters
 FARTHEST_BLOCK = 25  # after the headline; bylines and share bars come between
 MIN_UNNAMED_LENGTH = 60  # a shorter line in the header may be a byline or a date
+MAX_SUBHEADING_LENGTH = 100
 COMPARED_OPENING = 60  # characters; descriptions are often cut short
 FARTHEST_OPENING = COMPARED_OPENING + 30  # a place name may come first
 
@@ -43,6 +45,8 @@ def find_standfirst(
         names = _names(page, block)
         if vocabulary.STANDFIRST_NAME.search(names) and list(body) != [block.index]:
             return block
+        if block.index == body[0] and len(body) > 1 and _is_deck(block, opening):
+            return block
         if block.index == body[0] or vocabulary.NO_STANDFIRST_NAME.search(names):
             continue
         if vocabulary.INTRODUCTION_NAME.search(names) or (
@@ -52,6 +56,14 @@ def find_standfirst(
         if unnamed is None and _stands_in_header(block, page.blocks[body[0]]):
             unnamed = block
     return unnamed
+
+
+def _is_deck(block: Block, description: str) -> bool:
+    """Whether it is a heading that sums up the story, and heads no section of it."""
+    is_described = len(description) >= LENGTHS.start and description in block.text
+    return block.node.tag in HEADINGS and (
+        is_described or len(block.text) > MAX_SUBHEADING_LENGTH
+    )
 
 
 def _stands_in_header(block: Block, opening: Block) -> bool:
