@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from benchmarks.soak.kinds import KINDS
 from benchmarks.soak.pages import iso
-from benchmarks.soak.plan import DAY, LATE_STORIES, PAUSE, START, plan_outlets
+from benchmarks.soak.plan import DAY, START, plan_outlets
 from benchmarks.soak.report import print_faults, print_requests
 from benchmarks.soak.runs import Harvester, Run, plan_runs
 from benchmarks.soak.score import Score, score_flags, score_stories
@@ -29,12 +29,9 @@ def soak(args: argparse.Namespace, folder: Path) -> bool:
     outlets = plan_outlets(args.outlets, args.days, args.seed, args.kind)
     runs = plan_runs(args.days, args.seed, mishaps=not args.no_mishaps)
     server, end = Server(outlets), START + args.days * DAY
-    sizes = []
     with closing(Harvester(server, folder, args.seed)) as harvester:
         for run in tqdm(runs, unit="run", disable=None):
             harvester.harvest(run)
-            if run.at in (end + PAUSE, end + 2 * PAUSE):
-                sizes.append(harvester.state_bytes())
     with (folder / "requests.tsv").open("w") as file:
         for at, outlet, target, status in server.hits:
             print(iso(at), outlet.name, target, status, sep="\t", file=file)
@@ -47,15 +44,15 @@ def soak(args: argparse.Namespace, folder: Path) -> bool:
     runs_ended_well = _print_runs(runs)
     print(f"Torn lines left in the output: {records.count({})}")
     goals_met = print_faults(score)
-    growth = (sizes[1] - sizes[0]) / (LATE_STORIES * len(outlets))
+    whole, own = (size / score.judged["lost"] for size in harvester.state_bytes())
     print(
-        f"State bytes for each old story: {growth:.0f}"
-        f"{'' if growth < _STATE_GOAL else '  MISSED'} "
-        f"(the whole state: {sizes[1] / score.judged['lost']:.0f} a story)"
+        f"State bytes for each old story: {own:.0f}"
+        f"{'' if own < _STATE_GOAL else '  MISSED'} "
+        f"(the whole state: {whole:.0f} a story)"
     )
     print_requests(outlets, server.hits, [run.at for run in scheduled])
     print(f"CPU minutes: {sum(os.times()[:4]) / 60:.1f}")
-    return runs_ended_well and all(records) and goals_met and growth < _STATE_GOAL
+    return runs_ended_well and all(records) and goals_met and own < _STATE_GOAL
 
 
 def _print_runs(runs: list[Run]) -> bool:

@@ -14,7 +14,7 @@ START = int(datetime(2025, 3, 3, tzinfo=timezone.utc).timestamp())  # a Monday
 FIRST_NUMBER = 70100
 
 # After the last day come two pauses, long enough for every recheck to end, and
-# between them a few more stories. They show what an old story costs in the state.
+# between them a few more stories. At the end, every story in the state is old.
 PAUSE = 10 * DAY
 LATE_STORIES = 3
 

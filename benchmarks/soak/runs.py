@@ -17,6 +17,8 @@ from benchmarks.soak.server import Server
 INTERVAL = 12 * HOUR
 _KILLED = 0.15  # share of the runs
 _DAMAGE = 16384  # bytes
+_OF_STORIES = """section IN ('stories', 'old', 'places', 'recent', 'twins', 'passages')
+    OR (section = 'addresses' AND json_extract(value, '$.story') IS NOT NULL)"""
 _SETTINGS = ["DOWNLOAD_DELAY=0", "AUTOTHROTTLE_ENABLED=False", "NEWSCLIP_WORKERS=0"]
 
 
@@ -90,17 +92,17 @@ class Harvester:
     def close(self) -> None:
         self._launcher.close()
 
-    def state_bytes(self) -> int:
-        """The size of a compacted copy, since SQLite reuses its free pages."""
+    def state_bytes(self) -> tuple[int, int]:
+        """The size of a compacted copy, and how much of that the stories take."""
         copy = self._folder / "compacted.tmp"
-        try:
-            with closing(sqlite3.connect(self._state)) as database:
-                database.execute("VACUUM INTO ?", [str(copy)])
-            return copy.stat().st_size
-        except sqlite3.DatabaseError:  # still damaged
-            return self._state.stat().st_size
-        finally:
-            copy.unlink(missing_ok=True)
+        with closing(sqlite3.connect(self._state)) as database:
+            database.execute("VACUUM INTO ?", [str(copy)])
+        whole = copy.stat().st_size
+        with closing(sqlite3.connect(copy)) as database:
+            database.executescript(f"DELETE FROM notes WHERE {_OF_STORIES}; VACUUM")
+        rest = copy.stat().st_size
+        copy.unlink()
+        return whole, whole - rest
 
     def records(self) -> list[dict[str, Any]]:
         """In the order of writing. A torn line is given as an empty record."""
