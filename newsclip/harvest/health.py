@@ -39,7 +39,7 @@ _COLLAPSES = {
     "confidence": ("confidence_collapsed", 0.6),
     "length": ("text_collapsed", 0.25),
 }
-_QUIET_AT_LEAST = 3 * DAY  # a long weekend
+_QUIET_AT_LEAST = 4 * DAY  # from Friday morning to Monday night, and a little more
 _QUIET_FACTOR = 3
 
 

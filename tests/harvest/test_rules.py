@@ -130,8 +130,8 @@ def flags_after(runs, hours_apart=1):
 @pytest.mark.parametrize(
     ("runs", "flags"),
     [
-        ([run_of(40), run_of(5), *[run_of(0)] * 60], []),
-        ([run_of(40), run_of(5), *[run_of(0)] * 80], ["gone_quiet"]),
+        ([run_of(40), run_of(5), *[run_of(0)] * 88], []),
+        ([run_of(40), run_of(5), *[run_of(0)] * 100], ["gone_quiet"]),
         (
             [run_of(40), *[run_of(0)] * 50, run_of(5, confidence=300), run_of(0)],
             ["confidence_collapsed"],
