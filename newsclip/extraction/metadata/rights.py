@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import cast
-
-from lxml import etree
 
 from newsclip.extraction.dom import Page
-from newsclip.extraction.dom.model import Element
 from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.declared import Declared
 
@@ -18,9 +14,6 @@ _OPT_OUTS = {"noai", "noimageai", "noarchive", "nocache", "nosnippet"}
 # "googlebot: noarchive" speaks to one crawler. These directives have a colon too.
 _CRAWLER = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w-]*)\s*:(.*)", re.DOTALL)
 _CREATIVE_COMMONS = re.compile(r"(?i)creative ?commons|\bcc[ -]?(?:by|0)\b")
-_LICENSE_ANCHORS = etree.XPath(
-    "descendant::a/@rel[contains(., 'icense') or contains(., 'ICENSE')]/.."
-)
 _OTHER_WORKS = ("figure", "figcaption", "aside")
 
 
@@ -32,7 +25,7 @@ def find_license(page: Page, declared: Declared) -> str | None:
     written += filter(_CREATIVE_COMMONS.search, declared.all_of(meta_tags.RIGHTS))
     if name := next((one for one in written if len(one) <= MAX_LICENSE_LENGTH), None):
         return name
-    anchors = cast(list[Element], _LICENSE_ANCHORS(page.root))
+    anchors = [a for a in page.root.iter("a") if "lic" in a.get("rel", "").lower()]
     for link in (*declared.license_links, *anchors):
         is_license = (
             link.get("href") and "license" in link.get("rel", "").lower().split()

@@ -238,7 +238,7 @@ def _place(measures: Measures, headline: Headline | None) -> Features:
     at = headline.blocks[-1] if headline and shown else 0
     holders = layout.holders(at)
     # The prose of the smallest node that holds both the block and the headline.
-    common = layout.over_holders(holders).astype(int) - 1
+    common = layout.over_holders(holders) - 1
     node_prose = layout.per_node(measures.prose)[holders]
     linked = running_total(layout.link_length)
     rivals = running_total(measures.kind[layout.node] == measures.kind[layout.node[at]])

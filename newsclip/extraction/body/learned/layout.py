@@ -48,11 +48,12 @@ class Layout:
     def blocks_of(self, node: int) -> slice:
         return slice(self.first[node], self.last[node])
 
-    def over_holders(self, node_values: Floats | Flags | Integers) -> Floats:
-        """For each block, the sum over the nodes that hold it."""
+    def over_holders(self, nodes: Flags) -> Integers:
+        """For each block, how many of these nodes hold it."""
         size = len(self.node) + 1
-        opening = np.bincount(self.first, node_values, size)
-        return np.cumsum(opening - np.bincount(self.last, node_values, size))[:-1]
+        opening = np.bincount(self.first[nodes], None, size)
+        opening -= np.bincount(self.last[nodes], None, size)
+        return opening.cumsum()[:-1]
 
 
 def lay_out(page: Page) -> Layout:

@@ -29,7 +29,7 @@ def with_whole_entries(
     is_link = 2 * layout.link_length >= layout.length
     is_short = layout.length < MIN_LINE_LENGTH
     for entries in _feeds(stamps)[:MAX_FEEDS]:
-        is_entry = np.bincount(list(entries), minlength=len(page.nodes))
+        is_entry = np.bincount(list(entries), minlength=len(page.nodes)) > 0
         inside = (layout.over_holders(is_entry) > 0) & ~columns.block_hidden
         prose = inside & ~is_link & ~is_short
         most = max(layout.length[prose].sum(), layout.length[kept].sum())

@@ -59,7 +59,11 @@ def find_story(
         if (is_bare and one.startswith("{")) or any(sign in one for sign in signs)
     )
     values = [value for script in likely for value in json_values(script)]
-    records = [(record, _title_of(record, titles)) for record in records_in(values)]
+    found = list(records_in(values))
+    keys = set(filter(_is_title_key, set().union(*found)))
+    records = [
+        (one, None if keys.isdisjoint(one) else _title_of(one, titles)) for one in found
+    ]
 
     stories = [
         story
