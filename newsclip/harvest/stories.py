@@ -126,7 +126,9 @@ def _url_states(visit: Visit, story: Story, judgement: Judgement) -> list[UrlSta
         and not falls_short
         and any(slot.looks for slot in stored.slots.values())
     )
-    is_open = is_watched or verdict == "notice" or stored.withdrawn  # to be read again
+    is_unsettled = any(slot.sightings for slot in stored.slots.values())
+    # To be read in full again, even if its page stays the same.
+    is_open = is_watched or is_unsettled or verdict == "notice" or stored.withdrawn
     urls = [asked] + [
         url
         for url in others

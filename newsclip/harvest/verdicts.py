@@ -137,7 +137,7 @@ class Comparison:
 
     def _edited(self, edits: Sequence[Edit]) -> Judgement:
         site = site_key(self._fetch.record["url"])
-        volatility = Volatility(self._state, site, self._old)
+        volatility = Volatility(self._state, site, self._old, self._fetch.is_forced)
         volatility.judge(edits)
         if volatility.is_news or not edits:
             self._new.slots = volatility.slots

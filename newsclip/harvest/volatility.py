@@ -14,6 +14,7 @@ from functools import cached_property
 from time import time
 
 import regex
+from rapidfuzz.distance import Levenshtein
 
 from newsclip.harvest.edits import Edit, lines_of
 from newsclip.harvest.revisions import neighbours_of
@@ -42,8 +43,11 @@ _VALUES_KEPT = 8
 class Volatility:
     """Judges the edits of one fetch. `slots` is what the story's state becomes."""
 
-    def __init__(self, state: State, site: str, story: StoryState) -> None:
+    def __init__(
+        self, state: State, site: str, story: StoryState, is_forced: bool = False
+    ) -> None:
         self._state, self._site, self._story = state, site, story
+        self._is_forced = is_forced  # by --recheck, which asks to be told at once
         self._lessons: dict[str, list[str]] = state.note("volatile", site) or {}
         self._has_learned = False
         self.slots = deepcopy(story.slots)
@@ -91,7 +95,8 @@ class Volatility:
             return 1
         if self._has_met(_TITLE):
             return _TESTED_SIGHTINGS
-        return _DOUBTED_SIGHTINGS if self._is_watching_another() else 1
+        is_doubted = not self._is_forced and self._is_watching_another()
+        return _DOUBTED_SIGHTINGS if is_doubted else 1
 
     def _is_watching_another(self) -> bool:
         """Whether it is too early to say if another story's new headline will stay."""
@@ -113,19 +118,27 @@ class Volatility:
         )
         if is_doubted or slot.changes > (1 if is_swap else patience + 1):
             self._learn(*names)
+        is_sentence = is_counter and not is_label
         if all(map(self._knows, names)):
-            return None
-        if is_swap or is_counter:
+            # A toll may rise in two stories, but furniture stands in most of them.
+            has_it = self._neighbours_with(shapes)
+            if not is_sentence or 2 * sum(has_it) >= len(has_it):
+                return None
+        is_trusted = is_sentence and (self._is_forced or _reads_as_correction(edit))
+        if is_swap or (is_counter and not is_trusted):
             # That proves nothing yet: two stories may need the same correction.
-            is_doubted = is_doubted or not self._shapes_elsewhere.isdisjoint(shapes)
+            is_doubted = is_doubted or any(self._neighbours_with(shapes))
         needed = 1 + max(slot.changes - patience, 0)
         needed += is_swap and slot.changes > 1  # a promotion may come twice by chance
         return max(needed, _DOUBTED_SIGHTINGS) if is_doubted else needed
 
+    def _neighbours_with(self, shapes: Sequence[str]) -> list[bool]:
+        return [not lines.isdisjoint(shapes) for lines in self._shapes_elsewhere]
+
     @cached_property
-    def _shapes_elsewhere(self) -> set[str]:
+    def _shapes_elsewhere(self) -> list[set[str]]:
         neighbours = neighbours_of(self._state, self._site, self._story)
-        return {_shape(line) for one in neighbours for line in lines_of(one.record)}
+        return [set(map(_shape, lines_of(one.record))) for one in neighbours]
 
     def _knows(self, name: str) -> bool:
         return len(self._lessons.get(name, ())) >= _STORIES_TO_LEARN
@@ -168,6 +181,12 @@ def _shape(line: str) -> str:
 
 def _mark(line: str) -> str:
     return digest(line)[:8]
+
+
+def _reads_as_correction(edit: Edit) -> bool:
+    """One digit differs, or the line is too long for a counter."""
+    is_long = len(edit.new) > 2 * _LABEL_LENGTH
+    return is_long or Levenshtein.distance(edit.old, edit.new) == 1
 
 
 def _is_label(edit: Edit) -> bool:

@@ -47,11 +47,20 @@ def test_a_rebuilt_state_knows_a_promotion_from_other_stories(serve, harvest):
 def test_the_same_correction_in_several_stories_reaches_them_all(serve, harvest):
     site = serve()
     publish(site, dict.fromkeys("abc", "The repairs to the wall cost 12 million."))
-    harvest(site.url("/rss"))
+    harvest(site.url("/rss"), *ALWAYS_DUE)
     publish(site, dict.fromkeys("abc", "The repairs to the wall cost 13 million."))
-    for _ in range(4):
+    assert len(harvest(site.url("/rss"), *ALWAYS_DUE)) == 3
+
+
+def test_a_toll_that_rises_in_two_stories_is_written_once_it_holds_still(
+    serve, harvest
+):
+    site = serve()
+    for toll in (4, 5, 6, 7, 8, *[9] * 5):
+        lines = dict.fromkeys("ab", f"The fire killed {toll} people, the police said.")
+        publish(site, lines | dict.fromkeys("cde", ""))
         harvest(site.url("/rss"), "--recheck")
-    assert ["13 million" in one["text"] for one in harvest.records[3:]] == [True] * 3
+    assert sum("killed 9" in one["text"] for one in harvest.records) == 2
 
 
 def test_a_headline_that_changes_back_casts_doubt_on_the_next(serve, harvest):
@@ -69,10 +78,10 @@ def test_a_headline_that_changes_back_casts_doubt_on_the_next(serve, harvest):
 def test_new_headlines_wait_until_the_first_has_proved_to_stay(serve, harvest):
     pages = stories("abc")
     site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
-    harvest(site.url("/rss"))
+    harvest(site.url("/rss"), *ALWAYS_DUE)
     for name, path in zip("abc", pages, strict=True):
         site.pages[path] = story(name, title=f"Why harbour vote {name} matters")
-    assert len(harvest(site.url("/rss"), "--recheck")) == 1
+    assert len(harvest(site.url("/rss"))) == 1
     assert sum(len(harvest(site.url("/rss"))) for _ in range(3)) == 2
 
 

@@ -31,6 +31,10 @@ def latest(harvest):
     return {record["url"]: record for record in harvest.records}
 
 
+AUTHOR = '<meta name="author" content="Ann Marsh">'
+SIGNED_WALL = story("wall", title="Service notice", head=canonical("/notice") + AUTHOR)
+
+
 @pytest.mark.parametrize(("wall", "slipped"), [(CHALLENGE, 0), (unknown_wall, 2)])
 def test_a_wall_is_flagged_and_its_stories_come_when_it_lifts(
     serve, harvest, wall, slipped
@@ -60,12 +64,31 @@ def test_a_shorter_story_replaces_a_wall_that_slipped_through(serve, harvest):
     assert (real["id"], real["revision_reason"]) == (wall["id"], "replaced")
 
 
-AUTHOR = '<meta name="author" content="Ann Marsh">'
-SIGNED_WALL = story(
-    "wall",
-    title="Service notice",
-    head=canonical("/notice") + AUTHOR,
-)
+def test_a_signed_wall_is_known_over_new_stories_and_old(serve, harvest):
+    pages = {
+        f"/news/harbour-report-{name}": story(name, head=AUTHOR) for name in "abcde"
+    }
+    walls = dict.fromkeys(pages, SIGNED_WALL)
+    site = serve(walls | {"/rss": rss(dict.fromkeys(pages))})
+    harvest(site.url("/rss"), status=3)
+    site.pages |= pages
+    assert urls_of(harvest(site.url("/rss"))) == [site.url(path) for path in pages]
+    site.pages |= dict.fromkeys(pages, SIGNED_WALL.replace("The harbour", "A harbour"))
+    assert len(harvest(site.url("/rss"), "--recheck", status=3)) <= 2
+    assert harvest(site.url("/rss"), "--recheck", status=3) == []
+
+
+def test_results_that_differ_only_in_numbers_are_no_wall(serve, harvest):
+    pages = {
+        f"/news/lottery-draw-{n}": story(
+            n,
+            text=[*paragraphs("draw"), f"The numbers were 0{n}-11-23-33-41."],
+            published=f"2026-01-0{n}",
+        )
+        for n in range(1, 5)
+    }
+    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    assert len(harvest(site.url("/rss"))) == 4
 
 
 def test_urls_that_showed_one_text_are_looked_at_again(serve, harvest):

@@ -25,6 +25,9 @@ WALLS = {
     "a bare challenge": "<title>Just a moment...</title><script src=/challenge.js></script>",
     "a challenge": "<h1>harbourtimes.example</h1><p>Verifying you are human. This may take a few seconds.</p>"
     "<p>harbourtimes.example needs to review the security of your connection before proceeding.</p>",
+    "a challenge in the first person": "<h1>We’re verifying your browser</h1><p>Website owner? Click here to fix.</p>",
+    "a firewall": "<h1>Access Denied - Harbour Website Firewall</h1><p>If you are the site owner, whitelist your IP address.</p>",
+    "a waiting room": "<h1>You are now in line</h1><p>This page will refresh by itself when it is your turn.</p>",
     "a region block": "<h1>Sorry</h1><p>Unfortunately, our website is currently unavailable in most European"
     " countries. We are looking at options that support our readers there.</p>",
 }
