@@ -4,7 +4,7 @@ import pytest
 from loopback import UNTHROTTLED, newsclip
 from newsroom import paged_story, paragraphs
 from playwright.sync_api import expect
-from view_pages import EVERY_KIND, PROSE, URL, WHOLE_BODY
+from view_pages import EVERY_KIND, PROSE, URL, WHOLE_BODY, is_firefox
 
 from newsclip import Options, clip, extract, to_markdown
 from newsclip.cli import main
@@ -25,6 +25,13 @@ def mark(page, number, **options):
 
 def download(page, form):
     page.locator("#clip").get_by_text(form, exact=True).click()
+    if is_firefox(page):
+        page.evaluate(
+            """() => { HTMLAnchorElement.prototype.click = () => {};
+                URL.createObjectURL = (blob) => { window.saved = blob; return "#"; }; }"""
+        )
+        page.get_by_role("button", name="Download").click()
+        return page.evaluate("window.saved.text()")
     with page.expect_download() as event:
         page.get_by_role("button", name="Download").click()
     return event.value.path().read_text(encoding="utf-8")
@@ -39,6 +46,14 @@ def copy(page):
             window.told = Promise.race([window.told, new Promise((tell) => setTimeout(tell, 30000))]);
         }"""
     )
+    if is_firefox(page):  # it would ask the user before it lets a page read
+        page.evaluate(
+            """() => { const { clipboard } = navigator, write = clipboard.write.bind(clipboard);
+                clipboard.write = (items) => {
+                    clipboard.readText = async () => (await items[0].getType("text/plain")).text();
+                    return write(items);
+                }; }"""
+        )
     page.keyboard.press("c")
     assert page.evaluate("window.told") == "Copied"
     return page.evaluate("navigator.clipboard.readText()")
@@ -167,6 +182,8 @@ def test_pages_are_merged_with_their_boundaries(serve, browse, tmp_path):
 
 def test_the_theme_follows_the_system_until_it_is_switched(view, browse):
     page = browse(view(EVERY_KIND)).page
+    if is_firefox(page):
+        pytest.skip("Firefox's driver cannot set the system's theme")
     page.emulate_media(color_scheme="dark")
     expect(page.locator("body")).to_have_css("background-color", "rgb(22, 24, 27)")
     page.get_by_label("Switch between light and dark").click()

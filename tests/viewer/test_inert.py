@@ -6,7 +6,7 @@ from html import escape
 import pytest
 from newsroom import story
 from playwright.sync_api import expect
-from view_pages import PROSE, URL, WHOLE_BODY, record
+from view_pages import PROSE, URL, WHOLE_BODY, is_firefox, record
 
 from newsclip.viewer.sanitising import Sanitiser
 
@@ -96,7 +96,8 @@ def test_the_policy_alone_stops_what_slips_through(view, browse, trap):
     tab = browse(path)
     assert tab.page.evaluate("window.ran") is None
     assert trap.hits == []
-    assert any("Content Security Policy" in error for error in tab.errors)
+    if not is_firefox(tab.page):
+        assert any("Content Security Policy" in error for error in tab.errors)
 
 
 def test_pictures_load_only_when_asked_for_and_tell_no_referrer(view, browse, trap):

@@ -64,6 +64,11 @@ def stitched(pages, options=None):
     return chain.merge()
 
 
+def is_firefox(page):
+    """Its driver tells of no downloads or policy refusals, and has no dark mode."""
+    return "Firefox" in page.evaluate("navigator.userAgent")
+
+
 def overflow(page):
     """Return the pixels by which a page, or its dialog or dock, is too wide."""
     return page.evaluate(
