@@ -41,10 +41,10 @@ class Selection:
         ):
             if wanted is None:
                 break  # any more were appended by a harvest that is running
-            if position != wanted:
+            if position != wanted[0]:
                 continue
-            wanted = next(chosen, None)
-            if reason := self._reason_against(record):
+            is_reprint, wanted = wanted[1], next(chosen, None)
+            if reason := self._reason_against(record, is_reprint):
                 self.left_out[reason] += 1
             else:
                 self.given += 1
@@ -74,9 +74,9 @@ class Selection:
 
         return with_progress(records(), step, sum(sizes), lambda: done)
 
-    def _reason_against(self, record: Record) -> str | None:
+    def _reason_against(self, record: Record, is_reprint: bool) -> str | None:
         if self.articles_only and record["is_article"] is False:
             return "not_an_article"
-        if self.unique and record.get("reprint_of"):
+        if self.unique and is_reprint:
             return "reprint"
         return self.filters.check(record)

@@ -105,8 +105,9 @@ def take_links(visit: Visit, listing: Listing) -> list[Task]:
         return []
     home, depth = task.home or site_key(listing.url), (task.depth or 0) + 1
     urls = poll.url_states(map(poll.clean, _without_pager(listing)))
-    # Stories that a feed or sitemap names are counted there.
-    known = [u for u in urls if u.story and not u.origin.listed]
+    # Stories that a feed or sitemap names are counted there, and its own pages nowhere.
+    others = (u for u in urls if u.story and u.story != visit.known.story)
+    known = [u for u in others if not u.origin.listed]
     found = poll.queue.mark_seen([u.key for u in known if outlet.site.wants(u.url)])
     is_offer = depth <= 2 and not (listing.is_story or is_later_page)
     poll.count(

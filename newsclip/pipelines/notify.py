@@ -78,9 +78,12 @@ class NotifyPipeline:
         return item
 
     def outlet_finished(self, report: Mapping[str, Any]) -> None:
-        trouble = "; ".join(FLAGS.get(flag, flag) for flag in report["flags"])
         harvest, name = Harvest.of(self._crawler), report["outlet"]
         with harvest.guard():
+            # A harvest of one story leaves its outlet's flags standing.
+            standing = harvest.storage.state.note("outlets", name) or report
+            flags = report["flags"] or standing["flags"]
+            trouble = "; ".join(FLAGS.get(flag, flag) for flag in flags)
             site = harvest.polls[name].outlet.site
             title, url = site.title or name, site.urls[0]
             self._count(self._outbox.add_outlet(name, title, url, trouble))

@@ -105,6 +105,11 @@ def test_the_best_record_of_a_story_is_chosen_in_either_order(
         assert changes.stdout == "" and "wrong type in pages" in changes.stderr
 
 
+def test_of_two_stories_that_reprint_each_other_one_is_unique(export):
+    lines = [line(a, reprint_of=b) for a, b in ("ab", "ba", "ca")]
+    assert ids(export(lines, "-", "--unique")[1].stdout) == ["a"]
+
+
 def test_filters_judge_the_latest_revision_and_all_is_counted(export):
     lines = [
         line("moved", published="2025-03-02"),

@@ -160,6 +160,8 @@ def test_an_outlet_breaks_once_and_recovers_once(monitor, outlet, receiver):
     [message] = alerts()
     assert "Outlet broken: 127.0.0.1" in message and outlet.feed in message
     assert alerts() == []
+    monitor.harvest(outlet.publish("one-story-alone"), "--notify", receiver.url)
+    assert receiver.take() == []
     outlet.website.pages["/feed.xml"] = feed
     [message] = alerts()
     assert "Outlet recovered: 127.0.0.1" in message
