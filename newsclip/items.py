@@ -9,6 +9,7 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy import Request
 from scrapy.exceptions import DropItem
+from scrapy.http import Response, TextResponse
 
 from newsclip.storage.values import Validators
 
@@ -42,6 +43,13 @@ class Story:
     openings: list[str] | None = None  # of the blocks on its pages
     is_attributed: bool = False  # the page itself gives a date or an author
     known_id: str | None = None  # of a known story that it has proved to be
+    response: Response | None = None  # of the request
+
+    def text_nodes(self) -> list[str]:
+        """Parse the page again, for the rare change whose author is in doubt."""
+        if not isinstance(self.response, TextResponse):
+            return []
+        return self.response.xpath("//body//*[not(self::script)]/text()").getall()
 
 
 # It follows one item down the pipelines, even if one of them returns a new object.

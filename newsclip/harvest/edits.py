@@ -1,17 +1,18 @@
 """The lines in which two records of a story differ, and who changed them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
 from newsclip.scanning import letters_of, opening_of
 
 Author = Literal["newsroom", "extractor", "unclear"]
 
 _ALIKE = 70  # percent; unrelated paragraphs in one language score up to about 60
+_CONTEXT = 10  # letters on each side of a change
 
 
 class Edit(NamedTuple):
@@ -36,6 +37,7 @@ def author_of(
     old_page: Collection[str] | None,
     new_page: Collection[str],
     is_upgrade: bool,
+    text_nodes: Callable[[], Iterable[str]],
 ) -> Author:
     """For a story that we now read in another way. The pages are given as openings.
 
@@ -48,7 +50,8 @@ def author_of(
         # Another extractor adds or removes a hint or a mark, but replaces no word.
         is_replaced = Indel.distance(old, new) > abs(len(old) - len(new))
         is_longer = len(new) > len(old) and not is_upgrade  # no selector does that
-        return "newsroom" if is_replaced or is_longer else "unclear"
+        is_theirs = is_replaced or is_longer or _is_in_one_node(old, new, text_nodes())
+        return "newsroom" if is_theirs else "unclear"
     gone, come = opening_of(edit.old), opening_of(edit.new)
     is_gone = bool(gone) and gone not in new_page
     if old_page is None:
@@ -57,6 +60,13 @@ def author_of(
     is_come = bool(come) and come in new_page and come not in old_page
     is_reworded = edit.is_title and not is_upgrade
     return "newsroom" if is_gone or is_come or is_reworded else "extractor"
+
+
+def _is_in_one_node(old: str, new: str, text_nodes: Iterable[str]) -> bool:
+    """We add or leave out whole elements, so a change amid bare text is not ours."""
+    at = Prefix.similarity(old, new)
+    around = new[max(at - _CONTEXT, 0) : at + _CONTEXT]
+    return 0 < at < len(new) and any(around in letters_of(one) for one in text_nodes)
 
 
 def lines_of(record: Mapping[str, Any]) -> list[str]:

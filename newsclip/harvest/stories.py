@@ -71,6 +71,7 @@ def _fetch(visit: Visit, story: Story) -> Fetch:
         poll_started=visit.poll.started,
         options=visit.outlet.options_digest,
         openings=story.openings,
+        text_nodes=story.text_nodes,
         is_attributed=story.is_attributed,
         # While an outlet shows walls, a notice is more likely one of them.
         is_confirmed=is_seen_again and "walled" not in visit.poll.last_flags,

@@ -1,6 +1,6 @@
 """What a fetch of a known story amounts to: nothing, a fault, or a revision and why."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -35,6 +35,7 @@ class Fetch:
     known_id: str | None = None  # of a story that it has proved to be
     options: str = ""
     openings: list[str] | None = None
+    text_nodes: Callable[[], list[str]] = list
     is_attributed: bool = False
     is_confirmed: bool = False  # an earlier poll met the same notice
     is_forced: bool = False  # by --recheck
@@ -133,7 +134,8 @@ class Comparison:
             return ["newsroom"] * len(edits)
         old_page = None if recent.openings is None else set(recent.openings)
         new_page = set(self._fetch.openings or ())
-        return [author_of(one, old_page, new_page, self._is_upgrade) for one in edits]
+        evidence = old_page, new_page, self._is_upgrade, self._fetch.text_nodes
+        return [author_of(one, *evidence) for one in edits]
 
     def _edited(self, edits: Sequence[Edit]) -> Judgement:
         site = site_key(self._fetch.record["url"])

@@ -90,7 +90,15 @@ class ArticlePipeline:
         article = visit.complete(article) if visit else article
         record = to_record(article, markdown=self._config.markdown)
         urls, validators = pages.chain.urls, pages.validators
-        return Story(request, record, urls, validators, pages.openings, is_attributed)
+        return Story(
+            request,
+            record,
+            urls,
+            validators,
+            pages.openings,
+            is_attributed,
+            response=response,
+        )
 
     async def _enrich(self, item: Any) -> str:
         """Return the name of the stat that counts the item."""

@@ -183,6 +183,23 @@ def test_a_new_selector_is_no_correction_and_rewrites_nothing_unasked(
     assert (asked["url"], asked["revision_reason"]) == (site.url("/a"), "reextracted")
 
 
+@pytest.mark.parametrize(
+    ("after", "reason"),
+    [("had been", "corrected"), ("had <i class=hint>not </i>been", "reextracted")],
+)
+def test_a_lost_word_is_the_newsrooms_unless_we_left_it_out(
+    serve, harvest, after, reason
+):
+    line = "The harbour pilots {} consulted before the vote, the clerk said."
+    site = serve(
+        {"/a": story("a", text=[*paragraphs("a"), line.format("had not been")])}
+    )
+    harvest(site.url("/a"))
+    site.pages["/a"] = story("a", text=[*paragraphs("a"), line.format(after)])
+    [revised] = harvest(site.url("/a"), '-sNEWSCLIP_OVERRIDES={"*": {"drop": ".hint"}}')
+    assert revised["revision_reason"] == reason
+
+
 @pytest.fixture(params=["sqlite", "redis"])
 def store(request):
     return (
