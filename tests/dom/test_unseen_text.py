@@ -222,3 +222,39 @@ def test_another_language_is_not_taken_for_a_cipher(text):
     reordered = " ".join(reversed(text.split()))
     article = read(page(paragraphs([*STORY[:2], text, reordered])))
     assert text in article.text and not article.paywalled
+
+
+RUSSIAN = [
+    "Управление порта изменит расписание парома весной, потому что всю зиму жители островов часто опаздывали утром, когда уходил первый поезд. Об этом сообщили вчера после долгого заседания городского совета.",
+    "Последний рейс будет отправляться позже обычного, стоимость билетов останется прежней до конца следующего года, пообещал начальник пристани местным пассажирам.",
+    "Команды судов согласились работать дольше, если летом наймут ещё двоих матросов, однако профсоюз пока ждёт письменного ответа руководства компании.",
+]
+
+
+@pytest.mark.parametrize(
+    "name", ["post tag-encrypted-chat", "tag-scrambled-eggs", "encrypted", "blurred-bg"]
+)
+@pytest.mark.parametrize("story", [STORY[1:], RUSSIAN])
+def test_a_name_alone_does_not_make_a_story_scrambled(name, story):
+    article = read(page(f'<div class="{name}">{paragraphs(story)}</div>'))
+    assert (article.text, article.paywalled) == ("\n\n".join(story), False)
+
+
+def test_a_blurred_picture_is_no_paywall():
+    figure = f'<figure class="blurred"><img src="/a.jpg"><figcaption>{RUSSIAN[1]}</figcaption></figure>'
+    assert not read(among_story(figure)).paywalled
+
+
+def test_a_cipher_is_found_in_another_alphabet():
+    hidden = [re.sub("[а-я]", lambda m: chr(ord(m[0]) + 1), one) for one in RUSSIAN[1:]]
+    article = read(page(paragraphs([RUSSIAN[0], *hidden])))
+    assert (article.text, article.paywalled) == (RUSSIAN[0], True)
+
+
+@pytest.mark.parametrize("rule", ["filter", "backdrop-filter"])
+def test_filler_under_a_blur_tells_of_a_paywall(rule):
+    filler = paragraphs(["Lorem ipsum dolor sit amet, sed diam nonumy. " * 3] * 2)
+    body = f'{paragraphs(STORY[:2])}<div class="k">{filler}</div>'
+    article = read(page(body, head=f"<style>.k{{{rule}:blur(5px)}}</style>"))
+    is_left_out = article.text == "\n\n".join(STORY[:2])
+    assert (article.paywalled and is_left_out) == (rule == "filter")

@@ -56,7 +56,8 @@ def parse(
     needs_menus = not skip_menus or overrides.body or overrides.next_link
     if dropped or (has_menus and needs_menus):
         walk = Walk(root, walk.visibility, dropped, has_menus and not needs_menus)
-    scrambled = find_scrambled(root.findtext("head/title") or "", walk.blocks)
+    title = root.findtext("head/title") or ""
+    scrambled = find_scrambled(title, walk.blocks, walk.visibility.styles)
     for block in scrambled:
         block.text = ""
         walk.runs[block.start : block.end] = [""] * (block.end - block.start)

@@ -7,13 +7,14 @@ language that later paragraphs are held against.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile, zip_longest
 from string import ascii_lowercase
 
 import numpy as np
 
 from newsclip.extraction.dom.model import Block, Node
+from newsclip.extraction.dom.styles import BLURRING, StyleSheet
 
 MIN_LENGTH = 100  # characters; less tells too little of its letters
 SAMPLE_WORDS = 60  # of each block
@@ -32,10 +33,16 @@ MIN_CORRELATION = 0.45
 
 _SCRAMBLED_NAME = re.compile(
     r"obfusc|scrambl|garbl|encrypted|blurred|blurry|text-?blur|blur-?text|wall-?blur"
-    r"|(?<!\S)blur(?:-[sml]\w)?(?!\S)|filter: ?blur"
+    r"|(?<!\S)blur(?:-[sml]\w)?(?!\S)"
 )
+# A class may tell what a story is about, or how a picture is drawn.
+_OTHER_NAME = re.compile(
+    r"^(?:tag|category|topic|section)[-_]|bg|background|backdrop|ima?ge?|photo|header"
+)
+_NO_VEIL_TAGS = ("html", "body", "main", "figure", "figcaption")
 _BARS = re.compile("[█▇▆▓▒░■]+")
 _VOWELS = "aeiouıæøаеиіоуыэюяєъαεηιουω"
+_FIRST_AFTER_LATIN = "\u0370"
 _PUNCTUATION = ".,;:!?()\"'„“”‘’«»"
 _LETTERS, _SIGNS = ascii_lowercase.encode(), bytes(range(33, 127))
 # Each of these undoes a shift: of the alphabet, ROT47, and of character codes.
@@ -48,7 +55,9 @@ _CIPHERS = [
 Vocabulary = dict[str, None]  # a set that keeps its order
 
 
-def find_scrambled(title: str, blocks: Sequence[Block]) -> list[Block]:
+def find_scrambled(
+    title: str, blocks: Sequence[Block], styles: StyleSheet
+) -> list[Block]:
     """Return the blocks whose words are none of the page's language."""
     prose = [
         one
@@ -59,9 +68,16 @@ def find_scrambled(title: str, blocks: Sequence[Block]) -> list[Block]:
     clear: Counter[Node | None] = Counter()
     for block, following in zip_longest(prose, prose[1:]):
         tokens = _tokens(block.text)
-        is_strange = len(_shared(tokens, known)) < MIN_KNOWN_WORDS
-        if is_strange and _is_scrambled(block, following, known):
-            return _with_its_like(block, blocks, known)
+        if len(shared := _shared(tokens, known)) < MIN_KNOWN_WORDS:
+            # Filler comes after an opening that anyone may read.
+            is_filler = (
+                bool(clear)
+                and (not shared or "ipsum" in tokens)
+                and _is_veiled(block, styles)
+                and not _is_veiled(prose[0], styles)
+            )
+            if is_filler or _is_scrambled(block, following, known):
+                return _with_its_like(block, blocks, known, styles)
         known |= dict.fromkeys(tokens)
         clear[block.node.parent] += len(block.text)
         if clear[block.node.parent] > MAX_CLEAR:
@@ -83,14 +99,40 @@ def _shared(tokens: list[str], known: Vocabulary) -> list[str]:
     return [token for token in known.keys() & tokens if len(token) > 2]
 
 
-def _is_named(block: Block) -> bool:
+def _holders(block: Block) -> Iterator[Node]:
     around = islice(block.node.lineage(), 3)
-    names = (f"{node.label} {node.attributes.get('style', '')}" for node in around)
-    return any(map(_SCRAMBLED_NAME.search, names))
+    return takewhile(lambda node: node.tag not in _NO_VEIL_TAGS, around)
+
+
+def _is_named(block: Block) -> bool:
+    return any(
+        _SCRAMBLED_NAME.search(name) and not _OTHER_NAME.search(name)
+        for node in _holders(block)
+        if _SCRAMBLED_NAME.search(label := node.label)
+        for name in label.split()
+    )
+
+
+def _is_veiled(block: Block, styles: StyleSheet) -> bool:
+    """Return whether a block is blurred, or is named as scrambled."""
+    return _is_named(block) or any(
+        BLURRING.search(node.attributes.get("style", ""))
+        or styles.declares(BLURRING, node.element)
+        for node in _holders(block)
+    )
+
+
+def _is_garbled(text: str, known: Vocabulary) -> bool:
+    """Return whether the letters bear out a name, which alone proves nothing."""
+    words, usual = _words(_tokens(text)), _words(islice(known, MAX_VOCABULARY))
+    if len(words) < MIN_WORDS:
+        return False
+    is_enciphered = _may_be_cipher(words) and _is_enciphered(words, usual)
+    return is_enciphered or _is_shuffled(words, usual) or _is_shifted(text, known)
 
 
 def _is_scrambled(block: Block, following: Block | None, known: Vocabulary) -> bool:
-    if _is_named(block) or _is_masked(block.text):
+    if _is_masked(block.text) or (_is_named(block) and _is_garbled(block.text, known)):
         return True
     if len(known) < MIN_VOCABULARY:
         return False
@@ -128,13 +170,18 @@ def _both_scrambled(block: Block, following: Block, known: Vocabulary) -> bool:
     usual = _words(islice(known, MAX_VOCABULARY))
     if min(map(len, pair)) < MIN_WORDS or len(usual) < MIN_VOCABULARY:
         return False
-    if _lacks_vowels(pair[0] + pair[1]):
-        return all(_is_enciphered(words, usual) for words in pair)
+    if _may_be_cipher(pair[0] + pair[1]) and all(
+        _is_enciphered(words, usual) for words in pair
+    ):
+        return True
     return all(_is_shuffled(words, usual) for words in pair)
 
 
-def _lacks_vowels(words: list[str]) -> bool:
+def _may_be_cipher(words: list[str]) -> bool:
+    """Return whether words lack vowels. Shifted Cyrillic or Greek has plenty."""
     letters = "".join(words)
+    if min(words[0] + words[-1]) >= _FIRST_AFTER_LATIN:
+        return True
     unaccented = unicodedata.normalize("NFD", letters)
     return sum(map(unaccented.count, _VOWELS)) < MIN_VOWEL_SHARE * len(letters)
 
@@ -159,17 +206,21 @@ def _is_shuffled(words: list[str], usual: list[str]) -> bool:
 
 
 def _with_its_like(
-    first: Block, blocks: Sequence[Block], known: Vocabulary
+    first: Block, blocks: Sequence[Block], known: Vocabulary, styles: StyleSheet
 ) -> list[Block]:
     """Return the first scrambled block, and those that go with it."""
     usual = _words(islice(known, MAX_VOCABULARY))
     found, short = [first], []
     for block in blocks[first.index + 1 : first.index + MAX_BLOCKS]:
         words = _words(_tokens(block.text))
-        if _is_scrambled(block, None, known) or (
-            len(words) >= MIN_WORDS
-            and _style(block) == _style(first)
-            and (_is_enciphered(words, usual) or _is_shuffled(words, usual))
+        if (
+            _is_veiled(block, styles)
+            or _is_scrambled(block, None, known)
+            or (
+                len(words) >= MIN_WORDS
+                and _style(block) == _style(first)
+                and (_is_enciphered(words, usual) or _is_shuffled(words, usual))
+            )
         ):
             found.append(block)
         elif block.node.parent is first.node.parent and known.keys().isdisjoint(words):

@@ -43,6 +43,7 @@ SHRINKING = (
         r"(?:0(?![.\d])|1px[^{}]{0,200}overflow\s*:\s*hidden)"
     ),
 )
+BLURRING = re.compile(r"filter(?<!backdrop-filter)\s*:\s*blur\((?!0\w*\))")
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _ATTRIBUTE = r"""\[[\w-]+(?:=["']?[\w-]+["']?)?\]"""
@@ -92,6 +93,14 @@ class StyleSheet:
         self._hiding = self._index(HIDING + OFF_SCREEN + SHRINKING)
         self.hiding_names = frozenset(self._hiding)
         self._names: dict[Element, set[str]] = {}
+        self._asked: dict[re.Pattern[str], Rules] = {}
+
+    def declares(self, pattern: re.Pattern[str], element: Element) -> bool:
+        """Return whether a rule gives an element a declaration seldom asked about."""
+        if pattern not in self._asked:
+            self._asked[pattern] = self._index([pattern])
+        rules = self._asked[pattern]
+        return bool(rules) and any(self._applied(rules, element))
 
     def hiding_rule(self, element: Element) -> Applied | None:
         """Return the highest of the rules that hide an element."""

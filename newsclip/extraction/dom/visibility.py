@@ -46,8 +46,8 @@ class Visibility:
     def __init__(self, root: Element) -> None:
         self.around_story = story_ancestors(root)
         self.unfolded: set[Element] = set()  # hidden until the reader asks for more
-        self._styles = StyleSheet(root)
-        attributes = (one for one in self._styles.hiding_names if one[:5] == "data-")
+        self.styles = StyleSheet(root)
+        attributes = (one for one in self.styles.hiding_names if one[:5] == "data-")
         self._hiding_attributes = frozenset(attributes)
         self._telling_attributes = _TELLING_ATTRIBUTES | self._hiding_attributes
         self._plain_classes = {""}  # values of `class` that hide nothing
@@ -55,7 +55,7 @@ class Visibility:
     def hides(self, element: Element, attributes: dict[str, str]) -> bool:
         """Return whether an element is hidden by itself, whatever its ancestors are."""
         classes = attributes.get("class", "")
-        has_plain_names = attributes.get("id") not in self._styles.hiding_names and (
+        has_plain_names = attributes.get("id") not in self.styles.hiding_names and (
             classes in self._plain_classes or self._is_plain(classes)
         )
         if has_plain_names and self._telling_attributes.isdisjoint(attributes):
@@ -86,9 +86,7 @@ class Visibility:
             or _CARD_NAME.search(name)
             or not _HIDDEN_NAMES.isdisjoint(classes.split())
         )
-        is_plain = not is_named and self._styles.hiding_names.isdisjoint(
-            classes.split()
-        )
+        is_plain = not is_named and self.styles.hiding_names.isdisjoint(classes.split())
         if is_plain:
             self._plain_classes.add(classes)
         return is_plain
@@ -102,7 +100,7 @@ class Visibility:
         names = [attributes.get("id"), *attributes.get("class", "").split()]
         if element.tag == "span" and not _HIDDEN_NAMES.isdisjoint(names[1:]):
             is_hidden = not (_WIDER_SCREEN.search(name) or _stands_for_picture(element))
-        elif self._styles.hiding_names.isdisjoint([*names, *attributes]):
+        elif self.styles.hiding_names.isdisjoint([*names, *attributes]):
             return False
         else:
             is_hidden = self._is_hidden_by_sheet(element)
@@ -114,7 +112,7 @@ class Visibility:
     def _is_hidden_by_sheet(self, element: Element) -> bool:
         if not (len(element) or element.text):
             return False
-        hiding = self._styles.hiding_rule(element)
+        hiding = self.styles.hiding_rule(element)
         return (
             hiding is not None
             and _is_hidden_by(hiding.pattern, element)
@@ -122,7 +120,7 @@ class Visibility:
                 opening_text(element)
             )  # icons and pictures are left to the methods
             and not any(one.tag == "details" for one in ancestors(element))
-            and not self._styles.is_outranked(hiding, element)
+            and not self.styles.is_outranked(hiding, element)
         )
 
     def _is_copy(self, element: Element) -> bool:
