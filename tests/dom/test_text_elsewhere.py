@@ -111,6 +111,15 @@ PAGES = {
         f'{paragraphs(STORY[:4])}<div class="read-more">Mehr</div><div class="ad"><script>ad()</script></div>'
         f'<div style="display:none">{paragraphs(STORY[4:])}</div>'
     ),
+    "fold with a span that takes clicks": page(
+        f'{OPENING}<div hidden>{REST}</div><span onclick="show()">Weiterlesen</span>'
+    ),
+    "fold in a conditional template": page(
+        f'{OPENING}<div @click="open=true">Mehr</div><template x-if="open"><div>{REST}</div></template>'
+    ),
+    "conditional template with no control": among_story(
+        f'<template x-if="busy">{LOADING}</template>'
+    ),
     "noscript that opens with a request": page(
         f"<noscript><p>Please enable JavaScript for the best view.</p>{paragraphs()}</noscript>"
     ),

@@ -10,6 +10,7 @@ _UNPRINTABLE = re.compile(
 # Han, kana and full-width signs. CSS shows no space for a line break between two.
 _WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 _BREAK_IN_WIDE_TEXT = re.compile(f"({_WIDE})\r?\n[ \t\r\n]*(?={_WIDE})")
+_WIDE_CHARACTER = re.compile(_WIDE)
 _SUPERSCRIPTS = str.maketrans("0123456789+-−knxy", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ᵏⁿˣʸ")
 # Other letters end ordinals and abbreviations, as in 4th, 2e and Mme.
 _POWER = re.compile(r"[-+−]?[0-9knxy]+(?:[-+−,–./] ?[0-9knxy]+)*")
@@ -24,6 +25,14 @@ def clean_text(text: str) -> str:
         text = _BREAK_IN_WIDE_TEXT.sub(r"\1", text)
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+def latin_length(text: str) -> int:
+    """Return a text's length, with a Han character or a kana as three letters."""
+    if text.isascii():
+        return len(text)
+    size = len(text.encode(errors="replace"))
+    return size if size > 2 * len(text) and _WIDE_CHARACTER.search(text) else len(text)
 
 
 def clean_code(text: str) -> str:

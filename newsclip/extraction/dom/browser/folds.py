@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from newsclip.extraction.dom.model import Element, attributes_of
+from newsclip.extraction.dom.text import latin_length
 from newsclip.extraction.dom.tree import (
     MAX_SMALL_ELEMENT,
     MAX_STEPS,
@@ -22,9 +23,11 @@ MAX_FOLDS = 200
 MAX_WRAPPERS = 2
 MAX_LINES_BETWEEN = 2  # the prose and the fold: the control, and an advert's label
 MAX_LABEL = 60  # characters
-MIN_PROSE = 80  # characters, before the fold and in it
+MIN_PROSE = 80  # letters, before the fold and in it
 
 _TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
+_CLICK_ATTRIBUTES = ("onclick", "@click", "x-on:click", "v-on:click", "aria-expanded")
+_LEAVES_PAGE = re.compile(r"location|window\.open")
 _CONTROL_NAME = re.compile(r"(?:read|show|view|see)[-_]?(?:more|all|full)|expand")
 _OTHER_CONTROL_NAME = re.compile("accordion|share|addthis|menu|related|comment")
 _CREDITS = ("author", "publisher", "datePublished", "headline")
@@ -61,7 +64,9 @@ def unfold(walk: Walk) -> bool:
 
 def _follows_prose(element: Element, position: int, walk: Walk) -> bool:
     before = walk.blocks[max(0, position - MAX_LINES_BETWEEN - 1) : position]
-    if any(len(one.text) >= MIN_PROSE and not one.node.hidden for one in before):
+    if any(
+        latin_length(one.text) >= MIN_PROSE for one in before if not one.node.hidden
+    ):
         return True
     return len(text_before(element)) >= MIN_PROSE  # it opens inside a paragraph
 
@@ -79,9 +84,10 @@ def _hidden_from(first: Element, visibility: Visibility) -> Iterator[Element]:
 
 def _prose_length(element: Element) -> int:
     """Return the length of an element's text, unless that is mostly links."""
-    length = len(opening_text(element))
+    text = opening_text(element)
     links = islice(element.iter("a"), MAX_SMALL_ELEMENT)
-    return length if 2 * sum(map(len, map(opening_text, links))) < length else 0
+    linked = sum(map(len, map(opening_text, links)))
+    return latin_length(text) if 2 * linked < len(text) else 0
 
 
 def _may_be_story(element: Element) -> bool:
@@ -133,4 +139,6 @@ def _is_control(element: Element) -> bool:
         return links == [element] and is_local
     if element.tag in ("button", "label") or element.get("role") == "button":
         return True
+    if action := next(filter(None, map(element.get, _CLICK_ATTRIBUTES)), None):
+        return not _LEAVES_PAGE.search(action)
     return bool(_CONTROL_NAME.search(label_of(element)))

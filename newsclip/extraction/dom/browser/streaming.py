@@ -34,6 +34,16 @@ def place_templates(root: Element) -> None:
     if templates := list(root.iter("template")):
         _place_react_segments(root, templates)
         _attach_shadow_roots(templates)
+        _open_conditionals(templates)
+
+
+def _open_conditionals(templates: list[Element]) -> None:
+    """Make hidden text of what Alpine or Vue writes out on a click, as a fold is."""
+    for template in templates[:MAX_MOVES]:
+        is_conditional = template.get("x-if") or template.get("v-if")
+        if is_conditional and template.find(".//p") is not None:
+            template.tag = "div"
+            template.set("hidden", "")
 
 
 def _place_react_segments(root: Element, templates: list[Element]) -> None:
