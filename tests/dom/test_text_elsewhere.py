@@ -52,6 +52,12 @@ PAGES = {
         f'<slot name="end">{paragraphs(STORY[5:])}</slot></template>{paragraphs(STORY[1:5])}'
         f'<p slot="lead">{STORY[0]}</p><div slot="nowhere">{LOADING}</div></x-story>'
     ),
+    "shadow styles stay in their root": page(
+        f'<x-a><template shadowrootmode="open"><style>.t{{display:none}}</style><div class="t">{LOADING}</div><slot></slot></template>'
+        + paragraphs(STORY[:2], ' class="t"')
+        + "</x-a>"
+        + paragraphs(STORY[2:], ' class="t"')
+    ),
     "nested shadow roots": page(
         f'<x-a><template shadowrootmode="open"><x-b><template shadowrootmode="open">{OPENING}<slot></slot></template>'
         f"<slot></slot></x-b></template>{REST}</x-a>"

@@ -2,6 +2,7 @@
 
 Each step edits the tree in place, and `Visibility` tells the walk what is hidden. Most
 steps start from what the walk met, so a page that needs none is walked only once.
+Steps that move text or styles come before `Visibility`, which reads the styles once.
 """
 
 from dataclasses import dataclass

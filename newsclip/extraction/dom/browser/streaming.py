@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from zlib import crc32
 
 from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.styles import SCOPE
 from newsclip.extraction.dom.tree import empty, move_content, new_element
 
 MAX_MOVES = 2000  # each takes time in step with what it moves
@@ -95,8 +97,18 @@ def _attach_shadow_roots(templates: list[Element]) -> None:
     for template in reversed(roots[:MAX_MOVES]):  # inner ones first
         host = template.getparent()
         if host is not None:
+            _confine_styles(template)
             _fill_slots(host, template)
             move_content(template, template)
+
+
+def _confine_styles(template: Element) -> None:
+    """Mark a root's own elements, which its styles and no others apply to."""
+    styles = [one for one in template.iter("style") if one.get(SCOPE) is None]
+    if styles:
+        scope = str(crc32("".join(one.text or "" for one in styles).encode()))
+        for element in template.iterdescendants():
+            element.set(SCOPE, element.get(SCOPE, scope))
 
 
 def _fill_slots(host: Element, template: Element) -> None:
