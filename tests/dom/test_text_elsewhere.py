@@ -314,3 +314,18 @@ def test_the_state_does_not_lift_a_paywall():
     declared = '<script type="application/ld+json">{"@type":"NewsArticle","isAccessibleForFree":false}</script>'
     article = read(page(OPENING, head=declared, end=script(SCRIPTS["assignment"])))
     assert (article.text, article.paywalled) == ("\n\n".join(STORY[:2]), True)
+
+
+@pytest.mark.parametrize(
+    "site", ["_海港网", "_本地新闻_新闻中心_海港新闻网", " - 海港网"]
+)
+def test_a_short_chinese_story_is_read_from_the_state(site):
+    title = "渡轮五月起调整班次"
+    story = [
+        "记者从港务局获悉，渡轮将于五月起调整班次，首班船提前二十分钟开航，方便岛上居民换乘早班火车。",
+        "港务局负责人表示，每周五还将增开一班夜航，票价在明年年底之前保持不变，船员已同意延长工时。",
+        "新的时刻表将试行六个月，港务局计划在十一月征求乘客意见，再决定冬季是否继续执行。",
+    ]
+    state = assigned({"title": title, "content": paragraphs(story)})
+    article = read(f"<title>{title}{site}</title><div id='app'></div>{script(state)}")
+    assert article.text == "\n\n".join(story)

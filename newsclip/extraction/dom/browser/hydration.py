@@ -8,6 +8,7 @@ from lxml import etree
 
 from newsclip.extraction.dom.browser.state import Story, find_story
 from newsclip.extraction.dom.model import Block, Element
+from newsclip.extraction.dom.text import latin_length
 from newsclip.extraction.dom.tree import (
     MAX_STEPS,
     ancestors,
@@ -18,7 +19,7 @@ from newsclip.extraction.dom.tree import (
 )
 from newsclip.extraction.dom.walk import Walk
 
-# Lengths are in characters.
+# Lengths are in letters, as `latin_length` counts them.
 AMPLE_PROSE = 2000  # such a page has its story in its markup
 MIN_PARAGRAPH = 80
 MIN_BODY = 250
@@ -67,9 +68,11 @@ def _prose_length(walk: Walk) -> int:
         return all(node.linked for node in walk.run_nodes[block.start : block.end])
 
     return sum(
-        len(block.text)
+        length
         for before, block in pairwise(walk.blocks[:1] + walk.blocks)
-        if len(block.text) >= MIN_PARAGRAPH and not (is_link(before) or is_link(block))
+        if 3 * len(block.text) >= MIN_PARAGRAPH
+        and (length := latin_length(block.text)) >= MIN_PARAGRAPH
+        and not (is_link(before) or is_link(block))
     )
 
 
@@ -82,11 +85,11 @@ def _titles(root: Element) -> list[str]:
 def _is_missing(walk: Walk, story: Story, body: Element, prose: int) -> bool:
     """Return whether the page lacks much of a body, and not for a paywall's sake."""
     paragraphs = [*map(opening_text, islice(body.iter("p"), MAX_COMPARED_PARAGRAPHS))]
-    length = sum(map(len, paragraphs))
+    length = sum(map(latin_length, paragraphs))
     if length < MIN_BODY:
         return False
     page = " ".join(block.text for block in walk.blocks)
-    shown = sum(len(text) for text in paragraphs if text[:COMPARED] in page)
+    shown = sum(latin_length(text) for text in paragraphs if text[:COMPARED] in page)
     if not shown:
         return story.is_certain or prose < MIN_BODY
     scripts = walk.root.iter("script")
@@ -100,7 +103,8 @@ def _insert(root: Element, title: str, body: Element) -> None:
     shown = [
         one
         for one in root.iter("p")
-        if len(text := opening_text(one)) >= MIN_PARAGRAPH and text[:COMPARED] in texts
+        if latin_length(text := opening_text(one)) >= MIN_PARAGRAPH
+        and text[:COMPARED] in texts
     ]
     body.tag = "div"
     if shown:

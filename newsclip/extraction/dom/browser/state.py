@@ -19,10 +19,10 @@ from newsclip.extraction.dom.browser.scripts import (
     with_whole_payload,
 )
 from newsclip.extraction.dom.counts import STOPS
-from newsclip.extraction.dom.text import clean_text
+from newsclip.extraction.dom.text import clean_text, latin_length
 
-MIN_TITLE, MAX_TITLE = 12, 200  # characters
-MIN_PARAGRAPH = 60  # characters
+MIN_TITLE, MAX_TITLE = 12, 200  # letters
+MIN_PARAGRAPH = 60  # letters
 MIN_PARAGRAPHS = 3  # of a body that is not named as one, or that has no title
 MIN_SHARED_WORDS = 2  # between a headline and a body, in state that has no title
 
@@ -51,7 +51,7 @@ def find_story(
     The state of a page that `is_bare` of prose need not have either.
     """
     slug = slug if len(slug) >= MIN_TITLE else ""
-    words = {max(re.split(r"\W", title), key=len) for title in titles}
+    words = {max(re.split(r"[\W_]", title), key=len) for title in titles}
     signs = {slug, *words, *(json.dumps(word)[1:-1] for word in words)} - {""}
     likely = (
         one
@@ -82,7 +82,11 @@ def _texts_named_title(record: Record) -> Iterator[str]:
         value = record[key]
         # WordPress has {"rendered": …}, and Arc {"basic": …}.
         for text in value.values() if isinstance(value, dict) else [value]:
-            if isinstance(text, str) and MIN_TITLE <= len(text) <= MAX_TITLE:
+            if (
+                isinstance(text, str)
+                and len(text) <= MAX_TITLE
+                and latin_length(text) >= MIN_TITLE
+            ):
                 yield text
 
 
@@ -98,8 +102,11 @@ def _is_title_key(key: str) -> bool:
 
 
 def _is_among(text: str, titles: Sequence[str]) -> bool:
-    """Return whether a text is most of a title, which may name the site too."""
-    return any(text in title and 2 * len(text) >= len(title) for title in titles)
+    """Return whether a text is most of a title, or all but its section and site."""
+    return any(
+        text in title and (2 * len(text) >= len(title) or title.startswith(f"{text}_"))
+        for title in titles
+    )
 
 
 def _has_address(record: Record, slug: str) -> bool:
@@ -114,12 +121,12 @@ def _stories_in(record: Record, title: str) -> Iterator[Story]:
         if _NO_BODY_KEY.search(key.lower()):
             continue
         html, is_named = to_html(value), bool(_BODY_KEY.search(key.lower()))
-        if len(html) > MAX_TITLE and (is_named or _is_prose(html)):
+        if latin_length(html) > MAX_TITLE and (is_named or _is_prose(html)):
             yield Story(title, html, is_certain=is_named)
 
 
 def _is_prose(html: str) -> bool:
-    sentences = (one for one in html.split("</p>") if len(one) > MIN_PARAGRAPH)
+    sentences = (one for one in html.split("</p>") if latin_length(one) > MIN_PARAGRAPH)
     return sum(one.endswith(_SENTENCE_ENDS) for one in sentences) >= MIN_PARAGRAPHS
 
 
