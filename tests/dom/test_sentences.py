@@ -22,6 +22,8 @@ NOTE = "The yard's own books give the year after."
             f"{LINE}. Riveting was usual then.",
         ),
         (f"{LINE}. <button>Copy link</button>", f"{LINE}."),
+        (f"{LINE}. <button>New</button> Quay too.", f"{LINE}. New Quay too."),
+        (f'<button class="term">Aye</button> {LINE}.', f"Aye {LINE}."),
         (f"<button>Listen</button> {LINE}.", f"{LINE}."),
         (f"{LINE}<button>3</button> at the yard.", f"{LINE}[3] at the yard."),
         (

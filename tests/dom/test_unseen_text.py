@@ -34,6 +34,8 @@ def with_style(css, attributes='class="a"', media=""):
         ".a{display:block}.a{display:none}.a.open{display:block}",
         ".a{position:absolute;left:-9999px}",
         ".a{position:absolute;clip:rect(1px, 1px, 1px, 1px)}",
+        ".a{opacity:0;position:absolute;top:-9999px}",
+        ".a { DISPLAY: none }",
         ".a{height:0;overflow:hidden}",
         ".a{font-size:0}",
         ".a{max-height:0;overflow:hidden}",
@@ -64,6 +66,19 @@ def test_a_style_rule_that_does_not_apply_hides_nothing(css):
     assert DECOY in with_style(css, 'class="a md:block"')
 
 
+@pytest.mark.parametrize("name", ["hidden", "update-notice"])
+def test_a_paragraph_is_hidden_by_its_class(name):
+    assert with_style(".update-notice{display:none}", f'class="{name}"') == TEXT
+
+
+def test_a_mark_that_a_rule_raises_stays_apart_from_a_number():
+    style = "<style>.k{vertical-align:super}</style>"
+    line = line_from(
+        f'{BEFORE}class of 1911<span class="k">1</span>{AFTER}', head=style
+    )
+    assert line == f"{BEFORE}class of 1911[1]{AFTER}"
+
+
 def test_a_sheet_for_print_hides_nothing():
     assert DECOY in with_style(".a{display:none}", media=' media="print"')
 
@@ -92,6 +107,8 @@ CARD = '<a href="/n/1">Pier repairs are late</a> A body of nine members.'
         '<a href="/c">council<span style="position:absolute;width:1px;height:1px;overflow:hidden">New window</span></a>',
         '<a href="/c">council<span class="d-none">New window</span></a>',
         '<span class="hidden md:inline">council</span>',
+        '<span><b>council</b><span class="invisible group-hover:visible">nine members</span></span>',
+        '<span><b>council</b><span class="k3">a body of nine members</span></span>',
         f'<a href="/c">council</a><span class="c7">{CARD}</span>',
         f'<a href="/c" aria-describedby="c">council</a><span id="c"> {CARD}</span>',
         f'<button>council</button><span role="dialog">{CARD}</span>',
@@ -108,7 +125,7 @@ CARD = '<a href="/n/1">Pier repairs are late</a> A body of nine members.'
     ],
 )
 def test_a_sentence_reads_as_it_is_shown(markup):
-    style = "<style>.k2{clip-path:inset(50%)}</style>"
+    style = "<style>.k2{clip-path:inset(50%)}.k3{opacity:0;position:absolute}</style>"
     assert line_from(BEFORE + markup + AFTER, head=style) == f"{BEFORE}council{AFTER}"
 
 

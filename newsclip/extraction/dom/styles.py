@@ -36,6 +36,7 @@ OFF_SCREEN = (
         r"clip(?:\s*:\s*rect\(\s*[01](?:px)?[ ,]+[01]\D|-path\s*:\s*inset\((?:50|100)%)"
     ),
     re.compile(r"left(?<!-left)\s*:\s*-(?:\d{4,}px|\d{3,}r?em)"),
+    re.compile(r"top:(?<!-top:) ?-(?:\d{4,}px|\d{3,}r?em)"),
 )
 # These leave no room for an element's own text, though its children may make some.
 SHRINKING = (
@@ -46,6 +47,10 @@ SHRINKING = (
         r"(?:0(?![.\d])|1px[^{}]{0,200}overflow\s*:\s*hidden)"
     ),
 )
+# Pages have many of these, so they are looked for only when there is cause.
+TRANSPARENT = re.compile(r"opacity(?<!-opacity)\s*:\s*0(?![.\d])")
+OUT_OF_FLOW = re.compile(r"position\s*:\s*absolute")
+RAISING = re.compile(r"vertical-align\s*:\s*super")
 BLURRING = re.compile(r"filter(?<!backdrop-filter)\s*:\s*blur\((?!0\w*\))")
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -181,7 +186,8 @@ class StyleSheet:
 
 
 def _plain_css(text: str) -> str:
-    return _COMMENT.sub("", text.lstrip().removeprefix("<!--")) + "\n"
+    css = _COMMENT.sub("", text.lstrip().removeprefix("<!--"))
+    return css.replace("DISPLAY", "display") + "\n"  # as Internet Explorer saved it
 
 
 @lru_cache(maxsize=256)

@@ -26,8 +26,8 @@ _SPOKEN_NAME = re.compile(
     r"|assistive[-_]?text|vis-?hidden|(?<!\S)(?:u-)?vh(?!\S)"
 )
 # Tailwind's and Bootstrap's, which hide unless another class shows on wider screens.
-_HIDDEN_NAMES = frozenset({"hidden", "d-none"})
-_WIDER_SCREEN = re.compile(r":|d-\w+-")
+_HIDDEN_NAMES = frozenset({"hidden", "d-none", "invisible"})
+_WIDER_SCREEN = re.compile(r"(?<!hover)(?<!focus)(?<!focus-within):|d-\w+-")
 _CARD_NAME = re.compile(r"tool-?tip|pop-?over|hover-?(?:card|box)|rollover|popup")
 # A part of each of those names. Looking for these first saves most of the time.
 _TELLING_NAME = re.compile(
@@ -37,7 +37,7 @@ _TRIGGER_NAME = re.compile(r"trigger|toggle|anchor|link|term|wrap|has-")
 # Style sheets hide these only until a click or a scroll, or they hold the credits.
 _NEEDED_NAME = re.compile(
     r"accordion|collaps|faq|tab-?pane|animat|fade|wow|-invisible"
-    r"|author|byline|vcard|date"
+    r"|author|byline|vcard|(?<!up)(?<!vali)(?<!candi)date|updated"
 )
 _TELLING_ATTRIBUTES = frozenset({"hidden", "style", "role", "popover", "aria-hidden"})
 
@@ -98,7 +98,7 @@ class Visibility:
         if _is_hover_card(element, name):
             return True
         names = [attributes.get("id"), *attributes.get("class", "").split()]
-        if element.tag == "span" and not _HIDDEN_NAMES.isdisjoint(names[1:]):
+        if element.tag in ("span", "p") and not _HIDDEN_NAMES.isdisjoint(names[1:]):
             is_hidden = not (_WIDER_SCREEN.search(name) or _stands_for_picture(element))
         elif self.styles.hiding_names.isdisjoint([*names, *attributes]):
             return False

@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from newsclip.extraction.dom.model import Element, Node
+from newsclip.extraction.dom.styles import RAISING, StyleSheet
 from newsclip.extraction.dom.tags import BLOCK_LEVEL, HEADINGS
 from newsclip.extraction.dom.text import printable
 from newsclip.extraction.dom.tree import (
@@ -76,20 +77,22 @@ def _marks(walk: Walk) -> Iterator[tuple[Element, str]]:
         nodes = [one for one in inline if _MARK.fullmatch(walk.text_of(one))]
         links = [one for one in nodes if _fragment(one.element)]
         for node in links or nodes:
-            if _is_mark(node, found[1]):
+            if _is_mark(node, found[1], walk.visibility.styles):
                 yield node.element, found[1]
                 break
 
 
-def _is_mark(node: Node, sign: str) -> bool:
+def _is_mark(node: Node, sign: str, styles: StyleSheet) -> bool:
     if not (before := text_before(node.element)):
         return False
+    runs_on = before[-1].isdecimal() and sign.isdecimal() and sign != "0"
     if fragment := _fragment(node.element):
         is_numbered = fragment.endswith(sign) and not before[-1].isspace()
-        runs_on = before[-1].isdecimal() and sign.isdecimal() and sign != "0"
         return is_numbered or runs_on or _is_marked_up(node.element)
     name = " ".join(node.attributes.values()).lower()
-    return node.tag == "sup" or bool(_MARK_NAME.search(name))
+    if node.tag == "sup" or _MARK_NAME.search(name):
+        return True
+    return runs_on and styles.declares(RAISING, node.element)
 
 
 def _bracket(mark: Element, sign: str) -> None:

@@ -1,9 +1,12 @@
 """Parts of a sentence that plain reading would lose or double."""
 
+import re
+from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.model import Element, Node
+from newsclip.extraction.dom.styles import OUT_OF_FLOW, TRANSPARENT
 from newsclip.extraction.dom.tags import BLOCK_LEVEL
 from newsclip.extraction.dom.tree import (
     ancestors,
@@ -22,6 +25,7 @@ MIN_CARD_WORDS = 4
 MAX_TERMS = MAX_FORMULAS = 2000
 
 _SENTENCE_ENDS = (*STOPS, ":", "：", "”", "»")
+_TERM_NAME = re.compile(r"(?<![a-z])term|gloss|defin|entity|tool-?tip")
 
 
 def mend_sentences(walk: Walk) -> bool:
@@ -29,6 +33,7 @@ def mend_sentences(walk: Walk) -> bool:
     terms = [one for one in walk.buttons[:MAX_TERMS] if _show_term(one, walk)]
     links = (link.element for link in walk.links if _precedes_span(link, walk))
     cards = [one for one in map(_card_of, [*terms, *links]) if one is not None]
+    cards += _transparent_cards(walk)
     for card in cards:
         empty(card)
     return bool(terms or cards)
@@ -46,7 +51,8 @@ def _show_term(button: Element, walk: Walk) -> bool:
     term = " ".join(block.text for block in blocks if not block.node.hidden)
     if not 0 < len(term) <= MAX_TERM:
         return False
-    goes_on = after and not after[0].isupper()
+    is_term = before or _TERM_NAME.search(label_of(button))
+    goes_on = after and (is_term or not after[0].isupper())
     if term.isdecimal() and not before[-1:].isspace():
         if not before:
             return False
@@ -57,6 +63,24 @@ def _show_term(button: Element, walk: Walk) -> bool:
         button.addprevious(new_element("span", " "))  # a margin stood for it
     button.tag = "span"
     return True
+
+
+def _transparent_cards(walk: Walk) -> Iterator[Element]:
+    """Yield the spans that wait, unseen, beside a term for the pointer to reach it."""
+    styles = walk.visibility.styles
+    for node in walk.nodes:
+        if node.tag != "span" or not (wrapper := node.parent) or wrapper.tag != "span":
+            continue
+        is_inside = wrapper.start < node.start < node.end and wrapper.element.tail
+        if (
+            is_inside
+            and len(walk.text_of(node).split()) >= MIN_CARD_WORDS
+            and len(text_before(wrapper.element) + text_after(wrapper.element))
+            >= MIN_SENTENCE
+            and styles.declares(TRANSPARENT, node.element)
+            and styles.declares(OUT_OF_FLOW, node.element)
+        ):
+            yield node.element
 
 
 def _precedes_span(link: Node, walk: Walk) -> bool:

@@ -11,7 +11,10 @@ MAX_NOTICE = 700  # characters of a request to turn scripts on
 MAX_SHOWN = 200  # elements of a page
 
 _END_TAG = re.compile(rb"</noscript", re.IGNORECASE)
-_NOTICE = re.compile(r"java ?script|browser|\bjs\b")
+_NOTICE = re.compile(
+    r"java ?script|\bs[ck]ript|\bjs\b|cookie|скрипт|脚本|スクリプト"
+    r"|browser|navegador|navigateur|przeglądar|браузер|浏览器|ブラウザ"
+)
 
 
 def has_unclosed_frame(root: Element) -> bool:
@@ -47,4 +50,6 @@ def _has_prose(noscript: Element) -> bool:
     if next(noscript.iter("article", "main"), None) is not None:
         return True  # it was never closed
     text = opening_text(noscript).lower()
-    return len(text) >= (MAX_NOTICE if _NOTICE.search(text) else MIN_PROSE)
+    return len(text) >= MIN_PROSE and (
+        len(text) >= MAX_NOTICE or not _NOTICE.search(text)
+    )
