@@ -30,6 +30,17 @@ WALLS = {
     "a waiting room": "<h1>You are now in line</h1><p>This page will refresh by itself when it is your turn.</p>",
     "a region block": "<h1>Sorry</h1><p>Unfortunately, our website is currently unavailable in most European"
     " countries. We are looking at options that support our readers there.</p>",
+    "a challenge in Russian": "<h1>Ой!</h1><p>Нам очень жаль, но запросы с вашего устройства похожи на автоматические.</p>",
+    "consent in Polish": "<h1>Zanim przejdziesz dalej</h1><p>Klikając przycisk, udzielasz nam zgody na"
+    " przetwarzanie Twoich danych osobowych przez nas i partnerów.</p>",
+    "consent in Czech": "<h1>Než budete pokračovat</h1><p>My a naši partneři potřebujeme váš souhlas s ukládáním cookies.</p>",
+    "maintenance": "<h1>We’ll be back soon</h1><p>Sorry for the trouble, we are doing some maintenance right now.</p>",
+    "maintenance in German": "<h1>Kurze Pause</h1><p>Wegen Wartungsarbeiten ist unsere Seite nicht erreichbar."
+    " Bitte haben Sie etwas Geduld.</p>",
+    "maintenance in Spanish": "<h1>Volvemos enseguida</h1><p>Estamos haciendo tareas de mantenimiento. Disculpa las molestias.</p>",
+    "maintenance in Chinese": "<h1>温馨提示</h1><p>网站正在维护，暂时无法访问，给您带来不便，敬请谅解。</p>",
+    "maintenance in Japanese": "<h1>お知らせ</h1><p>ただいまメンテナンス中のため、ご利用いただけません。しばらくお待ちください。</p>",
+    "a parked domain": "<h1>This domain is for sale</h1><p>Make an offer today, and a broker will call back.</p>",
 }
 STORIES = {
     "under a banner": f"<div class=cookies>{CONSENT}</div><h1>Ferry crews return to work</h1>{STORY}",
@@ -38,6 +49,13 @@ STORIES = {
     "<p>“We and our partners use cookies to improve the service,” the banner had said.</p>",
     "about captchas": "<h1>Are you a robot?</h1><p>By Mira Holt, 5 March 2024</p>"
     + STORY * 3,
+    "of one line, above a banner": f"<h1>Story 1</h1><p>The island ferries sailed again on Monday.</p><div class=cookies>{CONSENT}</div>",
+    "about an outage": "<h1>Port website shut</h1><p>The port’s website is unavailable because of maintenance.</p>"
+    "<p>“We are sorry, and ask you to please try again later,” the harbour master said.</p>",
+    "about an outage, in German": "<h1>Fähre fällt aus</h1><p>Wegen Wartungsarbeiten ist die Insel am Montag"
+    " nicht erreichbar. Sie wird aus der Luft versorgt.</p>",
+    "of advice": "<h1>Clearing cookies</h1><p>Open your browser’s privacy settings, and you will find them listed.</p>",
+    "to the readers": "<h1>A new look</h1><p>We have rebuilt our website, and we hope that you like it.</p>",
 }
 
 

@@ -1,4 +1,4 @@
-"""Pages that stand in a story's way: consent walls, bot challenges and region blocks.
+"""Pages that stand in a story's way: consent walls, challenges, blocks and outages.
 
 A wall speaks to its reader, and of nothing but itself. A story under a cookie banner
 has other prose too, and a story about captchas has a headline and credits of its own.
@@ -8,10 +8,12 @@ import re
 
 from rapidfuzz import fuzz
 
-from newsclip.extraction.dom import Block, Page
+from newsclip.extraction.dom import Block, Headline, Page
 from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.metadata.evidence import Findings
+from newsclip.extraction.metadata.layout import MIN_TEASERS
 from newsclip.extraction.metadata.notices import is_heading_of
+from newsclip.extraction.metadata.pleas import is_plea
 from newsclip.extraction.metadata.titles import letters_of
 from newsclip.languages import any_pattern, any_word
 from newsclip.urls import split_url
@@ -22,6 +24,7 @@ SAMPLE_LENGTH = 500  # of each paragraph
 MAX_OTHER_BYTES = 300  # on other subjects: a wall may greet the reader, or name a price
 MAX_PARAGRAPHS = 60
 MAX_STORY_LINKS = 15  # a wall links to its terms and its help pages
+MAX_PLEA_LENGTH = 1200  # in characters of the extracted text
 SAME_TITLE = 80  # in per cent
 
 _SUBJECT = re.compile(any_word("walls.subjects"))
@@ -31,13 +34,29 @@ _QUOTATION = re.compile(r'"[^"]{25,}"|[“„«‘「][^”“»」]{15,}[”“
 
 
 def is_wall(found: Findings) -> bool:
+    if _has_own_headline(found) or not (_reads_as_wall(found) or _pleads(found)):
+        return False
     # A front page's only unlinked prose may be its cookie banner.
-    return _reads_as_wall(found) and found.layout.linked_headlines <= MAX_STORY_LINKS
+    return found.layout.linked_headlines <= MAX_STORY_LINKS
+
+
+def _pleads(found: Findings) -> bool:
+    if found.body_length > MAX_PLEA_LENGTH or not found.body:
+        return False
+    page, headline = found.page, found.headline or Headline("", range(0))
+    # A story's own lines count even if a banner was taken for its body.
+    below = range(headline.blocks.stop, found.body[-1]) if headline.blocks else ()
+    blocks = (page.blocks[index] for index in sorted({*below, *found.body}))
+    texts = [_QUOTATION.sub("", x.text.lower()) for x in blocks if _is_prose(page, x)]
+    is_below = found.body[-1] >= headline.blocks.stop
+    if not (texts and is_below and is_plea(headline.text.lower(), texts)):
+        return False
+    return found.layout.linked_headlines < MIN_TEASERS
 
 
 def _reads_as_wall(found: Findings) -> bool:
     paragraphs = _prose_if_all_on_subject(found)
-    if paragraphs is None or _has_own_headline(found):
+    if paragraphs is None:
         return False
     title = found.declared.site.strip_from(found.declared.title or "")
     headings = (found.headline.text if found.headline else "", title)
