@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from newsclip.extraction.metadata import evidence, meta_tags, notices
+from newsclip.extraction.metadata.cards import kind_by_cards
 from newsclip.extraction.metadata.evidence import Findings
 from newsclip.extraction.metadata.layout import STORY_LENGTH, is_larger_than
 from newsclip.extraction.metadata.walls import is_wall
@@ -72,7 +73,7 @@ def settled_kind(found: Findings) -> str | None:
     says_story = (declared.stories and found.dated) or found.paywalled
     if not says_story and _has_password_field(found):
         return "login"
-    if kind := _blank_kind(found):
+    if kind := _blank_kind(found) or kind_by_cards(found):
         return kind
     if _is_plain(found) or _is_brief(found):
         return _plain_kind(found)

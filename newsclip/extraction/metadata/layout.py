@@ -135,17 +135,21 @@ def _furniture(page: Page, kept: list[Block], is_small: bool) -> Flags:
 
 def _within_site(page: Page, blocks: Flags, is_small: bool) -> Flags:
     """Return those of the blocks that link to another page of the same site."""
-    result, domain = np.zeros_like(blocks), _own_domain(page)
+    result, domain = np.zeros_like(blocks), own_domain(page)
     for link in page.links:
         if link.end > link.start and blocks[at := page.position_of(link)]:
-            href = link.attributes["href"]
-            is_inward = href[:1] != "#" and (":" not in href[:11] or domain in href)
-            if is_inward and not (is_small and _is_navigation(page, link)):
+            leads_on = not (is_small and _is_navigation(page, link))
+            if leads_on and is_inward(link, domain):
                 result[at] = True
     return result
 
 
-def _own_domain(page: Page) -> str:
+def is_inward(link: Node, domain: str) -> bool:
+    href = link.attributes["href"]
+    return href[:1] != "#" and (":" not in href[:11] or domain in href)
+
+
+def own_domain(page: Page) -> str:
     """A saved page with no address belongs to the host that it links to most."""
     host = host_of(page.base_url)
     if not host:
