@@ -51,6 +51,9 @@ def _is_repeated(visit: Visit, result: PageResult, text_key: str) -> bool:
         name = f"{text_key} {poll.started}"
         places = poll.state.note("texts", name) or {}
     if len(places) < _PLACES:
+        # One story counts once, however many headlines and slugs it has had.
+        here = place_of(f"//{visit.known.key}")
+        places = {k: key for k, key in places.items() if place_of(f"//{key}") != here}
         places[digest(_place(visit, metadata, known))[:8]] = visit.known.key
         if len(places) == _PLACES:
             _take_back(poll, list(places.values())[:-1], text_key)

@@ -111,8 +111,9 @@ def test_a_last_recheck_that_is_still_owed_outlasts_the_state(serve, harvest):
 def test_one_story_under_a_third_headline_is_no_wall(serve, harvest):
     site, published = serve(), datetime.now(timezone.utc).isoformat()
     for title in "Harbour vote looms", "Harbour vote begins", "Harbour vote is lost":
-        site.pages["/news/a"] = story("a", title=title, published=published)
-        assert [one["title"] for one in harvest(site.url("/news/a"))] == [title]
+        path = "/story/77120/" + title.lower().replace(" ", "-")
+        site.pages[path] = story("a", title=title, published=published)
+        assert [one["title"] for one in harvest(site.url(path))] == [title]
 
 
 @pytest.mark.parametrize("alias", ["a.example/a", "a.example/z"])
