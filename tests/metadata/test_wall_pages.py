@@ -32,8 +32,8 @@ WALLS = {
     " countries. We are looking at options that support our readers there.</p>",
     "a challenge in Russian": "<h1>Ой!</h1><p>Нам очень жаль, но запросы с вашего устройства похожи на автоматические.</p>",
     "consent in Polish": "<h1>Zanim przejdziesz dalej</h1><p>Klikając przycisk, udzielasz nam zgody na"
-    " przetwarzanie Twoich danych osobowych przez nas i partnerów.</p>",
-    "consent in Czech": "<h1>Než budete pokračovat</h1><p>My a naši partneři potřebujeme váš souhlas s ukládáním cookies.</p>",
+    " przetwarzanie Twoich danych osobowych przez nas i partnerów.</p><button>Dalej</button>",
+    "consent in Czech": "<h1>Než budete pokračovat</h1><p>My a naši partneři potřebujeme váš souhlas s ukládáním cookies.</p><button>Ano</button>",
     "maintenance": "<h1>We’ll be back soon</h1><p>Sorry for the trouble, we are doing some maintenance right now.</p>",
     "maintenance in German": "<h1>Kurze Pause</h1><p>Wegen Wartungsarbeiten ist unsere Seite nicht erreichbar."
     " Bitte haben Sie etwas Geduld.</p>",
@@ -54,6 +54,8 @@ STORIES = {
     "<p>“We are sorry, and ask you to please try again later,” the harbour master said.</p>",
     "about an outage, in German": "<h1>Fähre fällt aus</h1><p>Wegen Wartungsarbeiten ist die Insel am Montag"
     " nicht erreichbar. Sie wird aus der Luft versorgt.</p>",
+    "in the first person": "<h1>Robots at the port</h1><p>We saw the automated quay, where a robot unloads your parcel.</p>",
+    "of a closure": "<h1>Bridge shut</h1><p>The bridge is unavailable during maintenance. Please use the ferry if you can.</p>",
     "of advice": "<h1>Clearing cookies</h1><p>Open your browser’s privacy settings, and you will find them listed.</p>",
     "to the readers": "<h1>A new look</h1><p>We have rebuilt our website, and we hope that you like it.</p>",
 }

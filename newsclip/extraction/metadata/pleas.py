@@ -12,6 +12,7 @@ from newsclip.languages import words_by_language
 
 MIN_VOICES = 2  # of "we", "you" and "please"
 MIN_MATTERS = 2
+MIN_SIGNS = 5  # those and a button; a column that says "we" and "you" has four
 MAX_OTHER_SHARE = 1 / 3
 
 _VOICES = ("walls.we", "walls.you", "walls.please")
@@ -31,16 +32,17 @@ class _Wording:
         return sum(stem in text for stem in self.matters)
 
 
-def is_plea(heading: str, paragraphs: list[str]) -> bool:
+def is_plea(heading: str, paragraphs: list[str], has_button: bool) -> bool:
     """The paragraphs are in lower case, and without their quotations."""
     heading, *texts = (f" {_MARKS.sub(' ', x)} " for x in (heading, *paragraphs))
     whole = heading + "".join(texts)
     for wording in _wordings():
-        if wording.matters_in(whole) < MIN_MATTERS:
+        if (matters := wording.matters_in(whole)) < MIN_MATTERS:
             continue
         other = [x for x in texts if not wording.matters_in(x) + wording.voices_in(x)]
         if (
-            wording.voices_in(whole) >= MIN_VOICES
+            (voices := wording.voices_in(whole)) >= MIN_VOICES
+            and voices + matters + has_button >= MIN_SIGNS
             and wording.matters_in(heading + texts[0])
             and texts[0] not in other
             and sum(map(len, other)) <= MAX_OTHER_SHARE * len(whole)

@@ -49,7 +49,8 @@ def _pleads(found: Findings) -> bool:
     blocks = (page.blocks[index] for index in sorted({*below, *found.body}))
     texts = [_QUOTATION.sub("", x.text.lower()) for x in blocks if _is_prose(page, x)]
     is_below = found.body[-1] >= headline.blocks.stop
-    if not (texts and is_below and is_plea(headline.text.lower(), texts)):
+    has_button = page.root.find(".//button") is not None
+    if not (texts and is_below and is_plea(headline.text.lower(), texts, has_button)):
         return False
     return found.layout.linked_headlines < MIN_TEASERS
 
