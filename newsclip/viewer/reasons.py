@@ -81,7 +81,7 @@ _WORDS = {
     "search": "it is a search page",
     "login": "it is a login form",
     "error": "it is an error notice",
-    "wall": "it is a consent wall, a bot challenge or a region block",
+    "wall": "it is a consent wall, a bot challenge or another such notice",
     "script_shell": "it is empty until its scripts run",
     "empty": "it is empty",
     "unknown": "no reason was recorded",
