@@ -12,5 +12,11 @@ class Clock:
 
 
 time.time = Clock()
-for name in ("cli.harvest", "crawling.process", "spiders", "pipelines.revisions"):
-    import_module(f"newsclip.{name}")
+MODULES = """newsclip.cli.harvest newsclip.crawling.process newsclip.spiders
+    newsclip.safety.handler newsclip.scheduler newsclip.pipelines.notify
+    newsclip.pipelines.reprints newsclip.pipelines.revisions scrapy.core.engine
+    scrapy.downloadermiddlewares.cookies scrapy.extensions.feedexport
+    scrapy.extensions.telnet"""
+for name in MODULES.split():
+    import_module(name)
+import_module("newsclip").extract("<h1>Sea wall</h1><p>This loads the model.</p>")

@@ -79,7 +79,7 @@ def test_a_story_that_a_filter_leaves_out_is_a_failure(serve):
 
 def test_a_site_that_recovers_is_fetched(serve):
     site = serve({"/robots.txt": Reply(status=500), "/a": story("a")})
-    with pytest.raises(newsclip.FetchError, match="answered 500"):
+    with pytest.raises(newsclip.FetchError, match="status 500"):
         newsclip.fetch(site.url("/a"), settings=QUICK)
     del site.pages["/robots.txt"]
     assert newsclip.fetch(site.url("/a"), settings=QUICK).is_article
