@@ -14,8 +14,7 @@ SAMPLE_LENGTH = 600  # about a hundred words
 MIN_SAMPLE_BYTES = 50  # about a sentence
 MIN_PROBABILITY = 0.5
 SURE_PROBABILITY = 0.9  # to overrule a declaration
-# In different common words. Templates leave English in place by mistake most often.
-CONFIRMED, PLAINLY_ENGLISH = 3, 5
+CONFIRMED, PLAINLY_ENGLISH = 3, 5  # in different common words
 
 _COMMON_WORDS = words_by_language("text.common_words")
 _TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
@@ -36,7 +35,9 @@ def find_language(page: Page, declared: Declared, text: str) -> str | None:
     words = set(sample.lower().split())
     first = tags[0].partition("-")[0] if tags else "en"
     common = _COMMON_WORDS.get(first)
-    if first != "en" and common and len(common & words) >= CONFIRMED:
+    # Templates leave English in place by mistake, and Dutch has "is", "of" and "was".
+    is_credible = tags and (first != "en" or "the" in words)
+    if is_credible and common and len(common & words) >= CONFIRMED:
         return tags[0]
     detected: str | None = None
     if len(_COMMON_WORDS["en"] & words) >= PLAINLY_ENGLISH:
