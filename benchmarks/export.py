@@ -15,7 +15,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import newsclip
-from newsclip.output import to_line
+from newsclip.records.output import to_line
 from newsclip.urls.identity import digest
 from training.corpus import read_set
 

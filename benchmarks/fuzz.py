@@ -17,12 +17,12 @@ import atheris
 
 with atheris.instrument_imports(include=["newsclip"]):
     import newsclip
-    from newsclip.dates import as_datetime
     from newsclip.discovery.durations import parse_since
     from newsclip.discovery.exceptions import FeedRefused
     from newsclip.discovery.feeds import parse_feed
     from newsclip.discovery.sites import SitesError, read_sites, split_urls, start_url
     from newsclip.options import METHODS
+    from newsclip.text.dates import as_datetime
 
 URL = "https://gazette.example/2026/03/ferry"
 WORK = Path(tempfile.mkdtemp(prefix="newsclip-fuzz-"))

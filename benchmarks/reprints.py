@@ -20,7 +20,7 @@ from uuid import uuid4
 from newsclip.monitoring.reprints import ReprintIndex, Shingles
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.state import State
-from newsclip.tokens import WORD, folded_words
+from newsclip.text.tokens import WORD, folded_words
 from training.corpus import read_set
 
 SETS = ("publishers", "us-news", "world", "daniel", "chinese")

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from newsclip.languages import any_word, numbered_words, tomllib, words
+from newsclip.text.languages import any_word, numbered_words, tomllib, words
 
 FILES = {
     file.name: tomllib.loads(file.read_text("utf-8-sig"))

@@ -27,7 +27,7 @@ def add_method(parser: ArgumentParser) -> None:
 
 
 def add_filters(parser: ArgumentParser) -> None:
-    """Add the options that `newsclip.filters.read_filters` reads as settings."""
+    """Add the options that `read_filters` reads as settings."""
     add = parser.add_argument_group("filters", "Keep only the stories:").add_argument
     add("--since", metavar="WHEN", help="published since: 2d, 2025-06 or 2025-06-01")
     add(

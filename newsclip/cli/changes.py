@@ -9,11 +9,11 @@ from pathlib import Path
 from newsclip.cli.arguments import add_filters, settings_of
 from newsclip.cli.command import SUCCESS, CommandError, complain
 from newsclip.config import read_config
-from newsclip.filters import read_filters
 from newsclip.monitoring.changes import Span
 from newsclip.monitoring.history import Change, changes_in, revised_stories
-from newsclip.output import printable, to_line
-from newsclip.records import Record, RecordReader, describe_counts, story_key
+from newsclip.records.filters import read_filters
+from newsclip.records.output import printable, to_line
+from newsclip.records.reader import Record, RecordReader, describe_counts, story_key
 
 _CONTEXT = 60  # unchanged characters on each side of a change
 # The brackets are those of `git diff --word-diff`. Red is also struck through.

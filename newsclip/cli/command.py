@@ -4,7 +4,7 @@ import io
 import sys
 from typing import Any, TextIO
 
-from newsclip.output import printable
+from newsclip.records.output import printable
 
 SUCCESS = 0
 FAILURE = 1

@@ -13,10 +13,10 @@ from tempfile import NamedTemporaryFile
 from newsclip.cli.arguments import add_filters, settings_of
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import read_config
-from newsclip.export.selection import Selection
-from newsclip.export.writers import Writer, replacing, write_jsonl, writer_for
-from newsclip.filters import read_filters
-from newsclip.records import describe_counts
+from newsclip.records.export.selection import Selection
+from newsclip.records.export.writers import Writer, replacing, write_jsonl, writer_for
+from newsclip.records.filters import read_filters
+from newsclip.records.reader import describe_counts
 from newsclip.warc.files import why_unread
 
 

@@ -19,8 +19,8 @@ from newsclip.config import read_config
 from newsclip.extraction.render.clipping import clip, parse_blocks
 from newsclip.extraction.render.markdown import to_markdown
 from newsclip.fetching import FetchError
-from newsclip.filters import REASONS, Filters, read_filters
-from newsclip.output import printable, to_line, to_record
+from newsclip.records.filters import REASONS, Filters, read_filters
+from newsclip.records.output import printable, to_line, to_record
 from newsclip.urls import absolute_url
 from newsclip.warc.files import is_archive_url, past_limit
 from newsclip.warc.reader import SavedPageReader

@@ -24,13 +24,13 @@ from newsclip.cli.command import (
     unfailing,
 )
 from newsclip.config import read_config
-from newsclip.dates import utc_time
 from newsclip.discovery.durations import parse_duration
 from newsclip.discovery.sites import SitesError
-from newsclip.export.writers import SUFFIXES
-from newsclip.filters import read_filters
 from newsclip.harvest.report import format_report
+from newsclip.records.export.writers import SUFFIXES
+from newsclip.records.filters import read_filters
 from newsclip.storage import BrokenPipe, Busy, StorageError
+from newsclip.text.dates import utc_time
 
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted
 _PROGRESS = "newsclip.extensions.progress.Progress"

@@ -10,7 +10,7 @@ from newsclip.cli.command import SUCCESS, USAGE, CommandError
 from newsclip.config import read_config
 from newsclip.harvest.health import FLAGS
 from newsclip.harvest.report import format_report
-from newsclip.output import escape_json, printable
+from newsclip.records.output import escape_json, printable
 from newsclip.storage import StorageError
 from newsclip.storage.stores import last_report, outlet_reports, state_path
 

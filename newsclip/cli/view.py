@@ -21,7 +21,7 @@ from newsclip.cli.arguments import (
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
 from newsclip.config import Config, read_config
 from newsclip.extraction.analysis import extract
-from newsclip.records import Record, RecordReader, describe_counts
+from newsclip.records.reader import Record, RecordReader, describe_counts
 from newsclip.storage import StorageError
 from newsclip.storage.stores import outlet_reports, state_path
 from newsclip.urls import absolute_url

@@ -7,7 +7,7 @@ from typing import Any
 from scrapy.exporters import JsonLinesItemExporter
 from scrapy.logformatter import LogFormatter
 
-from newsclip.output import escape_json
+from newsclip.records.output import escape_json
 from newsclip.storage import StorageError
 
 

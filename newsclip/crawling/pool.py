@@ -19,8 +19,8 @@ from newsclip.config import Config, read_config
 from newsclip.crawling.failures import Failed, Fault, describe_failure
 from newsclip.crawling.responses import VISIT, content_type_of, url_of
 from newsclip.options import Options
-from newsclip.scanning import LinkScope, Scan, scan_page
 from newsclip.workers import Pool, WorkerError, usable_cores
+from newsclip.workers.scanning import LinkScope, Scan, scan_page
 
 R = TypeVar("R")
 

@@ -16,7 +16,7 @@ from scrapy.utils.defer import deferred_from_coro
 
 from newsclip.config import SettingError
 from newsclip.crawling.settings import require_reactor
-from newsclip.output import printable
+from newsclip.records.output import printable
 from newsclip.safety.guard import Guard
 
 S = TypeVar("S", bound=Spider)

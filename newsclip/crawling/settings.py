@@ -43,7 +43,7 @@ DEFAULTS: dict[str, Any] = {
     "DEPTH_LIMIT": 3,
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER)
-    | {"csv": "newsclip.export.feeds.SpreadsheetExporter"},
+    | {"csv": "newsclip.records.export.feeds.SpreadsheetExporter"},
     "LOG_FORMATTER": "newsclip.crawling.exporters.BriefLogFormatter",
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
     "DOWNLOADER_MIDDLEWARES": {

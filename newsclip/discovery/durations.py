@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
-from newsclip.dates import as_datetime, iso_date, possible_days
 from newsclip.discovery.exceptions import SitesError
+from newsclip.text.dates import as_datetime, iso_date, possible_days
 
 _UNITS = {
     1: "s sec secs second seconds",

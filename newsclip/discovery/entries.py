@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from newsclip.dates import as_datetime
+from newsclip.text.dates import as_datetime
 
 _LATEST_END_OF_DAY = timedelta(hours=36)  # from its start in UTC, in any zone
 _FURTHEST_ZONE = timedelta(hours=12)

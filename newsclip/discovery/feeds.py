@@ -10,10 +10,10 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from newsclip.dates import iso_date
 from newsclip.discovery import feedxml
 from newsclip.discovery.entries import Entry, Feed, RawEntry, text_as_html
 from newsclip.discovery.exceptions import FeedRefused
+from newsclip.text.dates import iso_date
 from newsclip.urls import absolute_url
 
 MAX_BYTES = 52_428_800  # the sitemap protocol's limit, after decompression

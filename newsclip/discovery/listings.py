@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from newsclip.languages import any_word
+from newsclip.text.languages import any_word
 from newsclip.urls import site_key
 from newsclip.urls.identity import address_key
 

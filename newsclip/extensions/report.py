@@ -7,12 +7,12 @@ from typing import Any
 from scrapy.crawler import Crawler
 
 from newsclip import signals
-from newsclip.dates import utc_time
 from newsclip.discovery.sites import Site, default_name
 from newsclip.harvest.health import Summary
 from newsclip.harvest.poll import Poll
 from newsclip.harvest.report import format_report
 from newsclip.harvest.run import Harvest
+from newsclip.text.dates import utc_time
 from newsclip.urls.hints import looks_like_story
 from newsclip.urls.identity import digest
 

@@ -11,8 +11,7 @@ if TYPE_CHECKING:
     from importlib.abc import Traversable
 
 # The package's own modules and folders. A test checks that extraction imports no other.
-SOURCES = """extraction data urls article.py calendars.py dates.py languages.py
-    options.py""".split()
+SOURCES = "extraction data text urls article.py options.py".split()
 SUFFIXES = (".py", ".json", ".toml")
 DIGITS = 12
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from newsclip.article import Article
-from newsclip.output import printable
+from newsclip.records.output import printable
 
 
 class FetchError(Exception):

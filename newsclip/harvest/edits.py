@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel, Prefix
 
-from newsclip.scanning import letters_of, opening_of
+from newsclip.workers.scanning import letters_of, opening_of
 
 Author = Literal["newsroom", "extractor", "unclear"]
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from time import time
 
-from newsclip.dates import timestamp
 from newsclip.discovery.entries import Entry, Feed
 from newsclip.harvest.admission import wants_visit
 from newsclip.harvest.links import MAX_URL_LENGTH
@@ -14,6 +13,7 @@ from newsclip.harvest.poll import Visit
 from newsclip.harvest.priorities import RECHECK, priority_of
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import Task, UrlState
+from newsclip.text.dates import timestamp
 from newsclip.urls.hints import is_on_site, is_site_page
 from newsclip.urls.identity import address_key
 

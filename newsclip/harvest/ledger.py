@@ -18,7 +18,7 @@ from newsclip.harvest.revisions import (
 )
 from newsclip.harvest.schedule import DAY
 from newsclip.harvest.verdicts import Comparison, Fetch, Judgement
-from newsclip.output import to_line
+from newsclip.records.output import to_line
 from newsclip.storage import State, StorageError, StoryState, UrlState
 from newsclip.storage.journal import Journal
 from newsclip.storage.values import Recent

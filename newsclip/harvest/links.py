@@ -10,7 +10,6 @@ from newsclip.harvest.poll import Visit
 from newsclip.harvest.revisions import title_mark
 from newsclip.harvest.schedule import DAY
 from newsclip.harvest.walls import WALL
-from newsclip.scanning import Scan
 from newsclip.storage import Task, UrlState
 from newsclip.urls import site_key
 from newsclip.urls.hints import (
@@ -21,6 +20,7 @@ from newsclip.urls.hints import (
     looks_like_story,
 )
 from newsclip.urls.identity import address_key
+from newsclip.workers.scanning import Scan
 
 MAX_URL_LENGTH = 2_083  # as Scrapy's URLLENGTH_LIMIT
 _LONE_STORY = 600  # characters; a shorter text at `/` is a welcome, or a notice

@@ -8,13 +8,13 @@ from functools import cached_property
 from scrapy.settings import BaseSettings
 
 from newsclip.config import Config
-from newsclip.dates import iso_date
 from newsclip.discovery.entries import Entry
 from newsclip.discovery.sites import Site
-from newsclip.filters import Filters, read_filters
 from newsclip.harvest import priorities
 from newsclip.options import Options, Overrides
+from newsclip.records.filters import Filters, read_filters
 from newsclip.storage import Task, UrlState
+from newsclip.text.dates import iso_date
 from newsclip.urls.hints import day_in, exact_day_in, is_on_site
 from newsclip.urls.identity import digest
 

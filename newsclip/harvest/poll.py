@@ -16,16 +16,15 @@ from scrapy.http.request import NO_CALLBACK
 
 from newsclip.article import Article
 from newsclip.crawling.pool import ExtractionPool
-from newsclip.dates import in_utc
 from newsclip.extraction.result import PageResult
 from newsclip.harvest import priorities
 from newsclip.harvest.health import STORY_COUNTS
 from newsclip.harvest.ledger import Ledger
 from newsclip.harvest.outlet import NO_LIMIT, Outlet
 from newsclip.items import Story
-from newsclip.scanning import LinkScope
 from newsclip.storage import Storage, Task, UrlState
 from newsclip.storage.values import Validators
+from newsclip.text.dates import in_utc
 from newsclip.urls import without_trackers
 from newsclip.urls.hints import (
     is_front_page,
@@ -35,6 +34,7 @@ from newsclip.urls.hints import (
 )
 from newsclip.urls.identity import address_key
 from newsclip.workers import WorkerError
+from newsclip.workers.scanning import LinkScope
 
 HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time
 

@@ -4,8 +4,8 @@ A dated story or sitemap ranks by its timestamp. So the newest come first, and a
 archive's old sitemaps are not reached before the limit is.
 """
 
-from newsclip.dates import timestamp
 from newsclip.storage import Task, UrlState
+from newsclip.text.dates import timestamp
 from newsclip.urls.hints import day_in, looks_like_story
 from newsclip.urls.identity import is_amp
 

@@ -11,14 +11,14 @@ from typing import Any
 from uuid import uuid4
 
 from newsclip.config import Config
-from newsclip.dates import timestamp
 from newsclip.discovery.sites import default_name
 from newsclip.harvest.revisions import remember_story, story_of
 from newsclip.harvest.schedule import DAY, next_recheck
-from newsclip.records import RecordReader
+from newsclip.records.reader import RecordReader
 from newsclip.storage import BrokenPipe, State, StorageError, StoryState, UrlState
 from newsclip.storage.journal import Journal, dated_siblings
 from newsclip.storage.values import VERSION, Recent
+from newsclip.text.dates import timestamp
 from newsclip.urls.identity import address_key
 
 logger = logging.getLogger(__name__)

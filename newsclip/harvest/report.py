@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from newsclip.harvest.health import FLAGS, Summary
-from newsclip.output import printable
+from newsclip.records.output import printable
 
 _COUNTS = ("found", "new", "updated", "incomplete", "failed")
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from time import time
 from typing import Any
 
-from newsclip.dates import timestamp
 from newsclip.harvest.places import place_note_of
 from newsclip.storage import State, StoryState
 from newsclip.storage.values import HASH_LENGTH, Recent
+from newsclip.text.dates import timestamp
 from newsclip.urls import site_key
 from newsclip.urls.identity import address_key, digest, twin_key
 

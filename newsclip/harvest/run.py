@@ -18,7 +18,6 @@ from newsclip import signals
 from newsclip.components import Shared
 from newsclip.config import SettingError, read_config
 from newsclip.crawling.robots import Robots
-from newsclip.dates import utc_time
 from newsclip.discovery.sites import Site, default_name
 from newsclip.harvest import health
 from newsclip.harvest.ledger import Ledger
@@ -31,6 +30,7 @@ from newsclip.harvest.withdrawals import remember_witnesses
 from newsclip.storage import Storage, StorageError
 from newsclip.storage.errors import Damaged
 from newsclip.storage.journal import Journal
+from newsclip.text.dates import utc_time
 
 logger = logging.getLogger(__name__)
 

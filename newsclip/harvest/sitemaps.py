@@ -6,12 +6,12 @@ from datetime import datetime, timezone
 from time import time
 from urllib.parse import unquote, urljoin
 
-from newsclip.dates import timestamp
 from newsclip.discovery.entries import Entry
 from newsclip.harvest import priorities
 from newsclip.harvest.poll import Poll, Visit
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import Task, UrlState
+from newsclip.text.dates import timestamp
 from newsclip.urls import site_key
 from newsclip.urls.hints import lists_no_stories, period_in, section_of
 from newsclip.urls.identity import address_key

@@ -8,7 +8,6 @@ from typing import Any
 from itemadapter import ItemAdapter
 
 from newsclip import signals
-from newsclip.dates import timestamp
 from newsclip.harvest import aliases, outcomes, walls
 from newsclip.harvest.places import place_of
 from newsclip.harvest.poll import Visit
@@ -18,6 +17,7 @@ from newsclip.harvest.verdicts import Fetch, Judgement
 from newsclip.items import DropStory, Story
 from newsclip.storage import UrlState
 from newsclip.storage.values import Validators
+from newsclip.text.dates import timestamp
 from newsclip.urls.identity import address_key, digest
 
 _COUNTED_AS = {

@@ -11,7 +11,7 @@ from newsclip.harvest.poll import Poll, Visit
 from newsclip.harvest.revisions import title_mark
 from newsclip.harvest.schedule import DAY
 from newsclip.storage import StoryState
-from newsclip.tokens import folded_words
+from newsclip.text.tokens import folded_words
 from newsclip.urls import site_key
 from newsclip.urls.hints import looks_like_story
 from newsclip.urls.identity import digest

@@ -5,9 +5,9 @@ from time import time
 from scrapy import Request
 
 from newsclip.crawling.failures import Fault
-from newsclip.dates import utc_time
 from newsclip.harvest.poll import Poll, Visit
 from newsclip.items import Story
+from newsclip.text.dates import utc_time
 
 GONE = ("http_404", "http_410")
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from newsclip.queries import story_text
-from newsclip.tokens import WORD
+from newsclip.records.queries import story_text
+from newsclip.text.tokens import WORD
 
 # A number such as 1,200 and a word such as "didn't" change as a whole.
 _TOKEN = regex.compile(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from newsclip.article import Match
-from newsclip.output import printable
+from newsclip.records.output import printable
 
 MAX_MESSAGES = 10  # in one digest; the rest of the alerts wait for the next
 

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from newsclip.monitoring.changes import Event, Span, event_of, passages, word_diff
-from newsclip.queries import story_text
-from newsclip.records import Record, recency, story_key, wholeness
+from newsclip.records.queries import story_text
+from newsclip.records.reader import Record, recency, story_key, wholeness
 
 
 class Change(NamedTuple):

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from newsclip.monitoring.changes import passages, word_diff
 from newsclip.monitoring.digests import Alert
-from newsclip.queries import story_text
+from newsclip.records.queries import story_text
 from newsclip.storage import State
 
 _OUTBOX, _STORIES, _OUTLETS = "outbox", "alerted_stories", "alerted_outlets"

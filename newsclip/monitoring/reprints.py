@@ -21,7 +21,7 @@ import lxml.html
 from rensa import RMinHash
 
 from newsclip.storage.state import State
-from newsclip.tokens import folded_words
+from newsclip.text.tokens import folded_words
 
 _SHINGLE_WORDS = 4
 _SHINGLE_CHARACTERS = 7  # in a script without spaces

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from newsclip.queries import Query, QueryError, Watchlist
-from newsclip.textfiles import read_text
+from newsclip.records.queries import Query, QueryError, Watchlist
+from newsclip.text.textfiles import read_text
 
 _MAX_MISTAKES_SHOWN = 20
 _MAX_TITLE_LINES = 5  # above a spreadsheet's heading

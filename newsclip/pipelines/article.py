@@ -21,12 +21,12 @@ from newsclip.crawling.responses import (
     url_of,
     validators_of,
 )
-from newsclip.dates import utc_time
 from newsclip.extraction.pagination import Chain
 from newsclip.items import ArticleItem, Story, current_story
 from newsclip.middlewares import ContinuationMiddleware, ItemSourceMiddleware
 from newsclip.middlewares.continuation import Pages
-from newsclip.output import to_record
+from newsclip.records.output import to_record
+from newsclip.text.dates import utc_time
 from newsclip.urls import host_of
 from newsclip.urls.identity import address_key, digest
 

@@ -8,8 +8,8 @@ from scrapy.exceptions import NotConfigured
 
 from newsclip.config import read_config
 from newsclip.crawling.responses import VISIT
-from newsclip.filters import Filters, read_filters
 from newsclip.items import DropStory, current_story
+from newsclip.records.filters import Filters, read_filters
 
 
 class FilterPipeline:

@@ -14,7 +14,6 @@ from twisted.internet.task import LoopingCall
 
 from newsclip import signals
 from newsclip.config import read_config
-from newsclip.filters import read_filters
 from newsclip.harvest.health import FLAGS
 from newsclip.harvest.run import Harvest
 from newsclip.items import current_story, record_in
@@ -22,7 +21,8 @@ from newsclip.monitoring.digests import MAX_MESSAGES, Alert, Message, digest_mes
 from newsclip.monitoring.outbox import Outbox
 from newsclip.monitoring.receivers import Receiver
 from newsclip.pipelines.watchlist import searched_record
-from newsclip.queries import Watchlist
+from newsclip.records.filters import read_filters
+from newsclip.records.queries import Watchlist
 from newsclip.storage import Storage, StorageError
 
 logger = logging.getLogger(__name__)

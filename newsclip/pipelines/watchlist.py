@@ -11,7 +11,7 @@ from scrapy.statscollectors import StatsCollector
 from newsclip.config import Config, SettingError, read_config
 from newsclip.items import DropStory, record_in
 from newsclip.monitoring.watchlist_file import read_watchlist
-from newsclip.queries import QueryError, Watchlist
+from newsclip.records.queries import QueryError, Watchlist
 
 # The record in the pipelines as it was searched, whatever later ones take out of it.
 searched_record: ContextVar[Mapping[str, Any]] = ContextVar("searched_record")

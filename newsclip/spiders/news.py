@@ -34,12 +34,12 @@ from newsclip.harvest.run import Harvest
 from newsclip.harvest.withdrawals import withdrawal
 from newsclip.items import ArticleItem
 from newsclip.safety import Limits, declare_start_urls
-from newsclip.scanning import Scan
 from newsclip.spiders.arguments import gather_sites, refuse_settings
 from newsclip.spiders.settings import HARVEST_DEFAULTS
 from newsclip.storage import StorageError, Task
 from newsclip.urls.hints import is_diversion, is_on_site
 from newsclip.workers import WorkerError
+from newsclip.workers.scanning import Scan
 
 
 class NewsSpider(Spider):

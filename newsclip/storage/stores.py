@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from newsclip.components import Shared
 from newsclip.config import Config, read_config
-from newsclip.dates import timestamp
 from newsclip.storage.errors import StorageError
 from newsclip.storage.frontier import Frontier
 from newsclip.storage.journal import is_stream
 from newsclip.storage.sqlite import STATE_SUFFIX, SqliteBackend, SqliteFrontier
 from newsclip.storage.state import Backend, State
+from newsclip.text.dates import timestamp
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from newsclip.dates import timestamp, utc_time
+from newsclip.text.dates import timestamp, utc_time
 
 VERSION = 2
 HASH_LENGTH = 16  # of a `content_hash`, as the state keeps it

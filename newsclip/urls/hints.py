@@ -4,8 +4,8 @@ import re
 from datetime import datetime, timedelta
 from urllib.parse import unquote
 
-from newsclip.dates import MONTHS, valid_day
-from newsclip.languages import any_word, words
+from newsclip.text.dates import MONTHS, valid_day
+from newsclip.text.languages import any_word, words
 from newsclip.urls import site_key, split_url, without_trackers
 
 Period = tuple[datetime, datetime]  # its first moment, and the first one after it

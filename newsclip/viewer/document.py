@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from newsclip.extraction.render.clipping import direction_of
-from newsclip.output import printable
+from newsclip.records.output import printable
 from newsclip.viewer.reasons import in_words
 
 TEMPLATES = Environment(

@@ -9,12 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from time import time
 
-from newsclip.dates import timestamp, utc_time
 from newsclip.harvest.schedule import DAY
 from newsclip.options import Options
-from newsclip.queries import story_text
-from newsclip.records import RecordReader
-from newsclip.tokens import WORD_OR_GAP, fold
+from newsclip.records.queries import story_text
+from newsclip.records.reader import RecordReader
+from newsclip.text.dates import timestamp, utc_time
+from newsclip.text.tokens import WORD_OR_GAP, fold
 from newsclip.viewer.document import TEMPLATES, write_document
 from newsclip.viewer.outlets import OutletReport, chart_days, list_outlets
 from newsclip.viewer.sanitising import Sanitiser

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from newsclip.extraction.render.clipping import direction_of
 from newsclip.monitoring.history import Change, changes_in
-from newsclip.output import printable
-from newsclip.records import Record, recency, story_key, wholeness
+from newsclip.records.output import printable
+from newsclip.records.reader import Record, recency, story_key, wholeness
 from newsclip.urls import absolute_url, host_of
 
 LOW_CONFIDENCE = 0.7  # chosen by eye: where a story starts to be worth a look

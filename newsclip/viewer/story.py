@@ -21,7 +21,7 @@ from newsclip.extraction.render.markdown import (
     source_markdown,
 )
 from newsclip.extraction.result import PageResult
-from newsclip.output import to_record
+from newsclip.records.output import to_record
 from newsclip.viewer.document import write_document
 from newsclip.viewer.explanation import Explanation, Fixes
 from newsclip.viewer.sanitising import Sanitiser

@@ -8,10 +8,10 @@ from functools import partial
 from newsclip.article import Article
 from newsclip.config import Config
 from newsclip.extraction.result import PageResult
-from newsclip.filters import Filters
 from newsclip.monitoring.reprints import ReprintIndex
-from newsclip.output import to_record
-from newsclip.records import describe_counts
+from newsclip.records.filters import Filters
+from newsclip.records.output import to_record
+from newsclip.records.reader import describe_counts
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.state import State
 from newsclip.warc.captures import Capture, Entry, Skipped, extract_capture

@@ -14,9 +14,9 @@ from newsclip.article import Article
 from newsclip.config import read_config
 from newsclip.extraction.pagination import Chain
 from newsclip.extraction.result import PageResult
-from newsclip.filters import read_filters
-from newsclip.output import to_record
-from newsclip.progress import with_progress
+from newsclip.records.filters import read_filters
+from newsclip.records.output import to_record
+from newsclip.records.progress import with_progress
 from newsclip.urls import without_userinfo
 from newsclip.warc import files
 from newsclip.warc.captures import Capture, Entry, Skipped, extract_capture

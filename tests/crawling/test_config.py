@@ -10,7 +10,7 @@ from newsclip.config import (
     SettingError,
     read_config,
 )
-from newsclip.output import to_line
+from newsclip.records.output import to_line
 from newsclip.spiders.news import NewsSpider
 
 

@@ -16,9 +16,9 @@ from newsroom import story
 from pyarrow import parquet
 
 from newsclip import extract
-from newsclip.export.selection import Selection
-from newsclip.export.spreadsheet import to_cell
-from newsclip.filters import Filters
+from newsclip.records.export.selection import Selection
+from newsclip.records.export.spreadsheet import to_cell
+from newsclip.records.filters import Filters
 
 RECORD = extract(story("a"), "https://tide.example/a").to_dict()
 

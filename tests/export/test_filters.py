@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsclip.config import SettingError, read_config
-from newsclip.filters import read_filters
+from newsclip.records.filters import read_filters
 
 
 def filters(**options):

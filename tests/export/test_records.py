@@ -5,7 +5,7 @@ from dataclasses import fields
 import pytest
 
 from newsclip import Article
-from newsclip.records import RecordReader
+from newsclip.records.reader import RecordReader
 
 LINES = [
     json.dumps({"id": str(n), "text": "Grüße\u2028"}, ensure_ascii=False)

@@ -16,7 +16,7 @@ from newsclip import extract
 from newsclip.harvest.admission import next_visit
 from newsclip.harvest.ledger import Fetch
 from newsclip.harvest.run import Harvest
-from newsclip.output import to_record
+from newsclip.records.output import to_record
 from newsclip.spiders import NewsSpider
 from newsclip.storage import StorageError, journal
 from newsclip.storage.journal import Journal

@@ -20,10 +20,10 @@ from newsclip.cli import COMMANDS
 from newsclip.config import SAFETY_SETTING_NAMES, SETTING_NAMES, read_config
 from newsclip.harvest import health, verdicts
 from newsclip.harvest.run import REPORT_SCHEMA
-from newsclip.languages import tomllib
 from newsclip.safety import Limits
 from newsclip.spiders import NewsSpider
 from newsclip.storage.values import VERSION
+from newsclip.text.languages import tomllib
 from newsclip.viewer.reasons import in_words
 
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
@@ -180,7 +180,7 @@ def test_every_reason_is_listed():
     )
     found = {one for use in uses for one in re.findall(use, source_of("**/*.py"))}
     returned = r'\b(?:return|else|^[A-Z_]+ =) "([a-z_]+)"'
-    deciders = "filters.py", "harvest/admission.py", "harvest/outcomes.py"
+    deciders = "records/filters.py", "harvest/admission.py", "harvest/outcomes.py"
     deciders += "crawling/failures.py", "extraction/metadata/kind.py"
     found |= set(re.findall(returned, source_of(*deciders), re.MULTILINE))
     reasons = listed(read_page("reference/reasons.md"))

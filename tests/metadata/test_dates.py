@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.dates import find_dates, iso_date, parse_date
+from newsclip.text.dates import find_dates, iso_date, parse_date
 from newsclip.urls.hints import exact_day_in
 
 SPELLINGS = {

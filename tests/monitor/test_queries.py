@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.queries import Query, QueryError, Watchlist
+from newsclip.records.queries import Query, QueryError, Watchlist
 
 
 def finds(query, text):

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from newsclip.monitoring.watchlist_file import read_watchlist
-from newsclip.queries import QueryError
+from newsclip.records.queries import QueryError
 
 ROWS = [
     ("Mayor", 'muller OR "O\'Neill"'),

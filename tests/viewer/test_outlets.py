@@ -16,7 +16,7 @@ from view_pages import overflow, record
 from newsclip import Options
 from newsclip.cli import main
 from newsclip.config import read_config
-from newsclip.records import RecordReader
+from newsclip.records.reader import RecordReader
 from newsclip.storage import State
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.stores import default_state_path, outlet_reports

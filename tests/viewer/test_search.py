@@ -6,7 +6,7 @@ import random
 from playwright.sync_api import expect
 from view_pages import record
 
-from newsclip.queries import Query, QueryError
+from newsclip.records.queries import Query, QueryError
 
 TEXTS = [
     "A smart start",

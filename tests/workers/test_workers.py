@@ -64,7 +64,7 @@ def test_map_keeps_the_order_and_reads_little_ahead(size):
 
 def test_a_worker_does_not_import_scrapy():
     with Pool(1) as pool:
-        check = "[*map(__import__, ['newsclip.scanning']), 'scrapy' in __import__('sys').modules][-1]"
+        check = "[*map(__import__, ['newsclip.workers.scanning']), 'scrapy' in __import__('sys').modules][-1]"
         assert pool.submit(eval, check).result() is False
 
 

@@ -8,7 +8,7 @@ from newsclip.discovery.sites.list_file import parse_list
 from newsclip.discovery.sites.model import Site, default_name, sites_from_urls
 from newsclip.discovery.sites.start_urls import split_urls, start_url
 from newsclip.discovery.sites.toml_file import TomlParser
-from newsclip.textfiles import read_text
+from newsclip.text.textfiles import read_text
 
 __all__ = [
     "Site",

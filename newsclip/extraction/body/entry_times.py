@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from newsclip.dates import iso_date, utc_time
 from newsclip.extraction.body.structure import CELL_TAGS
 from newsclip.extraction.body.vocabulary import TIME_ATTRIBUTES, TIME_NAME
 from newsclip.extraction.dom import Node, Page, clean_text
+from newsclip.text.dates import iso_date, utc_time
 
 MIN_ENTRIES = 2
 MAX_STAMP_LENGTH = 60  # characters; an author's name may share the line

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from newsclip.dates import parse_date
 from newsclip.extraction.dom import Block, Node, Page
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
@@ -14,7 +13,8 @@ from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.jsonld import plain
 from newsclip.extraction.metadata.names import OPENING, is_person, names_in
 from newsclip.extraction.metadata.titles import letters_of
-from newsclip.languages import any_word
+from newsclip.text.dates import parse_date
+from newsclip.text.languages import any_word
 
 MAX_AUTHORS = 30
 MAX_NODES_IN_BYLINE = 40

@@ -12,7 +12,7 @@ from math import log1p
 from newsclip.extraction.dom import Headline, Page
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.layout import Layout, measure_layout
-from newsclip.languages import any_word
+from newsclip.text.languages import any_word
 from newsclip.urls import split_url
 from newsclip.urls.hints import is_front_page, looks_like_story
 

@@ -6,7 +6,6 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from newsclip.dates import is_date
 from newsclip.extraction.dom import Block, Headline, Node, Page, clean_text
 from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.metadata import meta_tags
@@ -17,6 +16,7 @@ from newsclip.extraction.metadata.titles import (
     pieces_of,
     strip_page_counter,
 )
+from newsclip.text.dates import is_date
 from newsclip.urls import split_url
 
 MAX_CANDIDATES = 30

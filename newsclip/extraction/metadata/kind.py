@@ -10,7 +10,7 @@ from newsclip.extraction.metadata.cards import kind_by_cards
 from newsclip.extraction.metadata.evidence import Findings
 from newsclip.extraction.metadata.layout import STORY_LENGTH, is_larger_than
 from newsclip.extraction.metadata.walls import is_wall
-from newsclip.languages import any_word
+from newsclip.text.languages import any_word
 from newsclip.urls.hints import looks_like_story
 
 MODEL_FILE = files("newsclip") / "data" / "page_kind_model.json"

@@ -8,7 +8,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from newsclip.extraction.dom import Page
 from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.declared import Declared
-from newsclip.languages import words_by_language
+from newsclip.text.languages import words_by_language
 
 SAMPLE_LENGTH = 600  # about a hundred words
 MIN_SAMPLE_BYTES = 50  # about a sentence

@@ -11,7 +11,7 @@ import numpy as np
 from newsclip.extraction.dom import Block, Headline, Node, Page
 from newsclip.extraction.dom.columns import Flags, Floats
 from newsclip.extraction.dom.tags import HEADINGS
-from newsclip.languages import any_word
+from newsclip.text.languages import any_word
 from newsclip.urls import host_of
 
 # Lengths are in letters, without spaces, and were set on the development pages.

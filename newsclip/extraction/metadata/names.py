@@ -2,9 +2,9 @@
 
 import re
 
-from newsclip.dates import MONTHS
 from newsclip.extraction.dom import clean_text
-from newsclip.languages import any_word, words
+from newsclip.text.dates import MONTHS
+from newsclip.text.languages import any_word, words
 
 MAX_BYLINE_LENGTH = 300
 MAX_NAME_WORDS = 6  # "María del Carmen de la Fuente"

@@ -8,7 +8,7 @@ from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.jsonld import as_list
 from newsclip.extraction.metadata.titles import pieces_of
-from newsclip.languages import any_pattern
+from newsclip.text.languages import any_pattern
 
 MAX_NOTICE_LENGTH = 300
 MAX_HEADING_LENGTH = 120

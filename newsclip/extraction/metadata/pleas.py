@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from newsclip.languages import words_by_language
+from newsclip.text.languages import words_by_language
 
 MIN_VOICES = 2  # of "we", "you" and "please"
 MIN_MATTERS = 2

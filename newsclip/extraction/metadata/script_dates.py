@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from newsclip.dates import Moment, parse_date
 from newsclip.extraction.dom import Page
+from newsclip.text.dates import Moment, parse_date
 
 MAX_DATES = 20
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from datetime import timedelta, timezone
 from itertools import chain, islice
 
-from newsclip.dates import MAX_TEXT_LENGTH, Moment, find_dates, is_date, parse_date
 from newsclip.extraction.dom import Block, Node
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
@@ -13,7 +12,8 @@ from newsclip.extraction.metadata import meta_tags, script_dates
 from newsclip.extraction.metadata.byline import Byline
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.titles import pieces_of
-from newsclip.languages import any_word
+from newsclip.text.dates import MAX_TEXT_LENGTH, Moment, find_dates, is_date, parse_date
+from newsclip.text.languages import any_word
 from newsclip.urls.hints import exact_day_in
 
 MAX_VALUES = 6  # any more dates than this are those of other stories

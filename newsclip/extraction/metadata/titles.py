@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from newsclip.languages import any_word
+from newsclip.text.languages import any_word
 
 MAX_TITLE_LENGTH = 400  # four times the longest headlines in common use
 

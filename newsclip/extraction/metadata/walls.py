@@ -15,7 +15,7 @@ from newsclip.extraction.metadata.layout import MIN_TEASERS
 from newsclip.extraction.metadata.notices import is_heading_of
 from newsclip.extraction.metadata.pleas import is_plea
 from newsclip.extraction.metadata.titles import letters_of
-from newsclip.languages import any_pattern, any_word
+from newsclip.text.languages import any_pattern, any_word
 from newsclip.urls import split_url
 from newsclip.urls.hints import exact_day_in
 

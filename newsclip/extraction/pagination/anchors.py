@@ -8,7 +8,7 @@ from typing import Literal
 
 from newsclip.extraction.dom import Node, Page
 from newsclip.extraction.pagination import patterns
-from newsclip.languages import any_word, numbered_words, words
+from newsclip.text.languages import any_word, numbered_words, words
 
 Says = Literal[
     "next page", "next", "previous", "number", "single page", "other", "nothing"

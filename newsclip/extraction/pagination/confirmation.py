@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from newsclip.extraction.metadata.titles import strip_page_counter
 from newsclip.extraction.pagination.url_parts import is_same_page
 from newsclip.extraction.result import PageResult
-from newsclip.languages import any_word
+from newsclip.text.languages import any_word
 from newsclip.urls.hints import is_front_page
 
 _MIN_TITLE_SIMILARITY = 0.95  # a corrected letter or two, but not another word

@@ -5,13 +5,13 @@ from dataclasses import replace
 from html import escape
 
 from newsclip.article import Article, Image
-from newsclip.dates import in_utc
 from newsclip.extraction.body import Body, Part
 from newsclip.extraction.pagination.confirmation import title_words
 from newsclip.extraction.pagination.url_parts import without_page_number
 from newsclip.extraction.render.links import links_in
 from newsclip.extraction.result import PageResult
 from newsclip.extraction.version import EXTRACTOR
+from newsclip.text.dates import in_utc
 from newsclip.urls import host_of, without_userinfo
 from newsclip.urls.identity import digest, story_id
 

@@ -1,4 +1,4 @@
-// The queries of `--match`. This follows newsclip/tokens.py and queries.py, and tests hold it to them.
+// The queries of `--match`. This follows text/tokens.py and records/queries.py, and tests hold it to them.
 const UNSPACED = String.raw`\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uf900-\ufaff\uff66-\uff9f\u{20000}-\u{3ffff}\u1100-\u11ff\uac00-\ud7ff`;
 const LETTER = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`; // \w, as Unicode defines it
 const WORD_OR_GAP = new RegExp(

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from newsclip.extraction.dom.columns import Flags
-from newsclip.languages import any_word, words
+from newsclip.text.languages import any_word, words
 
 CUES = ("onward", "appeal", "privacy", "credit", "discussion")
 

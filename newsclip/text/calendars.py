@@ -6,7 +6,7 @@ from datetime import date
 from hijridate import Hijri
 from persiantools.jdatetime import JalaliDate
 
-from newsclip.languages import numbered_words
+from newsclip.text.languages import numbered_words
 
 # These calendars only number the years differently. Each has the year before its first.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}

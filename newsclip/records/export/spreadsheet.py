@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable
 from typing import IO, Any
 
-from newsclip.columns import COLUMNS
-from newsclip.output import printable
-from newsclip.records import Record
+from newsclip.records.columns import COLUMNS
+from newsclip.records.output import printable
+from newsclip.records.reader import Record
 
 # In UTF-16 units. Excel would spill the rest of a longer cell into the cells after it.
 MAX_CELL_LENGTH = 32_767

@@ -8,8 +8,8 @@ from typing import IO, Any, get_args, get_origin, get_type_hints, is_typeddict
 import pyarrow as pa
 from pyarrow import parquet
 
-from newsclip.columns import COLUMNS, without_none
-from newsclip.records import Record
+from newsclip.records.columns import COLUMNS, without_none
+from newsclip.records.reader import Record
 
 # `published` and `modified` stay text, since they may be a bare day or a local time.
 _INSTANTS = ("published_utc", "fetched_at", "withdrawn_at")

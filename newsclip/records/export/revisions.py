@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import starmap
 
-from newsclip.records import Record, recency, story_key, wholeness
+from newsclip.records.reader import Record, recency, story_key, wholeness
 
 Position = tuple[int, int]  # the number of the file, and of the record in it
 

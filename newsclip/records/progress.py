@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from newsclip.output import printable
+from newsclip.records.output import printable
 
 T = TypeVar("T")
 

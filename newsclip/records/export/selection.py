@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from newsclip.export.revisions import Position, latest_positions
-from newsclip.filters import Filters
-from newsclip.progress import with_progress
-from newsclip.records import Record, RecordReader
+from newsclip.records.export.revisions import Position, latest_positions
+from newsclip.records.filters import Filters
+from newsclip.records.progress import with_progress
+from newsclip.records.reader import Record, RecordReader
 
 _BUFFER_BYTES = 1 << 18  # the default is shorter than most lines
 

@@ -14,9 +14,9 @@ from typing import Any, get_origin
 import orjson
 
 from newsclip.article import SCHEMA, Article
-from newsclip.columns import misfit
-from newsclip.dates import in_utc
-from newsclip.output import escape_json
+from newsclip.records.columns import misfit
+from newsclip.records.output import escape_json
+from newsclip.text.dates import in_utc
 
 Record = dict[str, Any]
 

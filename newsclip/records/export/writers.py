@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from newsclip.columns import COLUMNS
-from newsclip.export.spreadsheet import MAX_CELL_LENGTH, write_csv
-from newsclip.output import to_line
-from newsclip.records import Record
+from newsclip.records.columns import COLUMNS
+from newsclip.records.export.spreadsheet import MAX_CELL_LENGTH, write_csv
+from newsclip.records.output import to_line
+from newsclip.records.reader import Record
 
 Warn = Callable[[str], None]
 Writer = Callable[[Iterable[Record], IO[bytes], Warn], None]
@@ -60,7 +60,7 @@ def _write_csv(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
 
 
 def _write_parquet(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
-    from newsclip.export.parquet import write_parquet  # pyarrow is an extra
+    from newsclip.records.export.parquet import write_parquet  # pyarrow is an extra
 
     write_parquet(_naming_other_fields(records, warn), file)
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import Literal
 
-from newsclip.calendars import in_gregorian
-from newsclip.languages import numbered_words
+from newsclip.text.calendars import in_gregorian
+from newsclip.text.languages import numbered_words
 
 MAX_TEXT_LENGTH = 300  # a line with a byline and two dates
 MONTHS = {

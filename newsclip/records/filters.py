@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from newsclip.config import PREFIX, Config, SettingError
 from newsclip.discovery.durations import parse_since
 from newsclip.discovery.sites.start_urls import start_url
-from newsclip.queries import Query
+from newsclip.records.queries import Query
 from newsclip.urls import domains_of, site_key
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter
 
-from newsclip.export.spreadsheet import to_cell
+from newsclip.records.export.spreadsheet import to_cell
 
 
 class SpreadsheetExporter(CsvItemExporter):

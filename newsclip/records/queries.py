@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from newsclip.article import Match
-from newsclip.tokens import GAP, WORD_OR_GAP, fold
+from newsclip.text.tokens import GAP, WORD_OR_GAP, fold
 
 MAX_QUERY_LENGTH = 10_000
 _INDEXED_PREFIX = 4  # letters; each length of prefix costs a pass over a story's words

@@ -1,0 +1,1 @@
+"""Stored records: JSONL in and out, filters, queries and export."""

@@ -1,0 +1,1 @@
+"""Words, dates and text files, in any language."""
