@@ -13,6 +13,8 @@ from newsclip.urls import absolute_url
 
 STORY = "newsclip_story"  # True, False, or the URL of the story that items belong to
 VISIT = "newsclip_visit"  # the harvest's `Visit`
+SITE = "newsclip_site"  # the `Site` of the outlet for which a harvest asks
+EXPECTS_FEED = "newsclip_expects_feed"  # True for what is known as a feed or sitemap
 
 _CLOCK_SKEW = 60  # seconds
 

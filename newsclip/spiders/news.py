@@ -14,6 +14,8 @@ from twisted.python.failure import Failure
 from newsclip.crawling.failures import Failed, Fault, describe_failure, describe_status
 from newsclip.crawling.pool import ExtractionPool
 from newsclip.crawling.responses import (
+    EXPECTS_FEED,
+    SITE,
     STORY,
     VISIT,
     header_of,
@@ -87,6 +89,8 @@ class NewsSpider(Spider):
     def make_request(self, visit: Visit) -> Request:
         """Override it to add headers or `meta` to each of the harvest's requests."""
         meta = {VISIT: visit, "handle_httpstatus_list": [304, 404, 410]}
+        is_feed = visit.task.role in ("feed", "probe") or visit.known.kind == "feed"
+        meta |= {SITE: visit.outlet.site, EXPECTS_FEED: is_feed}
         meta |= {STORY: True} if visit.expects_story else {}
         return Request(visit.task.url, self.parse, errback=self.on_error, meta=meta)
 
