@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 
+import idna
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
@@ -53,11 +54,12 @@ class Overrides:
     """One site's selectors. Each is CSS or XPath, or a list of CSS selectors."""
 
     body: str | None = None
+    keep: str | None = None  # adds to the body, and takes nothing from it
     drop: str | None = None
     next_link: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("body", "drop", "next_link"):
+        for name in (one.name for one in fields(self)):
             selector = getattr(self, name)
             if isinstance(selector, list | tuple):
                 with suppress(TypeError):
@@ -97,7 +99,7 @@ class Options:
 
     def overrides_for(self, url: str | None) -> Overrides:
         """The overrides of the most specific domain that covers the address."""
-        for domain in (*domains_of(host_of(url)), "*"):
+        for domain in (*domains_of(_ascii(host_of(url))), "*"):
             if domain in self.overrides:
                 return self.overrides[domain]
         return _NO_OVERRIDES
@@ -129,8 +131,14 @@ def _domain(name: str, typed: object) -> str:
     if isinstance(typed, str) and (
         host := host_of(typed.strip() if "//" in typed else f"//{typed.strip()}")
     ):
-        return host.encode("idna").decode().removeprefix("www.")
+        return _ascii(host).removeprefix("www.")
     raise ValueError(f"{name}: {typed!r} is not a host name")
+
+
+def _ascii(host: str) -> str:
+    with suppress(UnicodeError):
+        return host if host.isascii() else idna.encode(host, uts46=True).decode()
+    return host
 
 
 def _hosts(name: str, hosts: object) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from newsclip import Options, extract
         ({"radius": 1.5}, "radius must be a whole number"),
         ({"max_elements": 0}, "max_elements must be a whole number of 1 or more"),
         ({"blocked_hosts": "ads.example"}, "blocked_hosts must be a list"),
-        ({"overrides": {"a.example": {"bdy": "p"}}}, "may set body, drop, next_link"),
+        ({"overrides": {"a.example": {"bdy": "p"}}}, "may set body, keep, drop"),
         ({"overrides": {"a.example": {"body": "p >"}}}, "not a valid selector"),
         (
             {"overrides": {"a.example": {"drop": "//p[nonsense()]/../@x | ("}}},

@@ -24,7 +24,7 @@ def find_standfirst(
     page: Page,
     headline: Headline | None,
     body: Sequence[int],
-    captions: Collection[int],
+    taken: Collection[int],
     description: str | None,
 ) -> Block | None:
     if not body or headline is None or not headline.blocks:
@@ -37,7 +37,7 @@ def find_standfirst(
             len(block.text) not in LENGTHS
             or block.node.hidden
             or block.text in headline.text
-            or block.index in captions
+            or block.index in taken
             or is_caption(page, block.index)
             or _is_link(page, block)
         ):

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from newsclip.extraction.body.body import Body, Picture
 from newsclip.extraction.body.figures import find_figures
+from newsclip.extraction.body.selecting import matching_blocks
 from newsclip.extraction.body.standfirst import find_standfirst
 from newsclip.extraction.body.vocabulary import HOUSE_FILE
 from newsclip.extraction.dom import Headline, Page, Selection
@@ -31,9 +32,10 @@ def write_body(
     start = headline.blocks.start if headline and headline.blocks else len(page.blocks)
     figures = find_figures(page, selection.blocks, start, options)
     captions = {index for figure in figures for index in figure.caption_blocks}
-    standfirst = find_standfirst(
-        page, headline, selection.blocks, captions, description
-    )
+    # What `keep` adds neither becomes the standfirst nor hides it.
+    kept = matching_blocks(page, options.overrides_for(page.url).keep)
+    found = [index for index in selection.blocks if index not in kept]
+    standfirst = find_standfirst(page, headline, found, captions | kept, description)
     blocks = [one for one in selection.blocks if page.blocks[one] is not standfirst]
     pictures = (Picture(f.url, f.caption, f.alt) for f in figures if not f.is_video)
     parts = render(page, blocks, figures, options)
