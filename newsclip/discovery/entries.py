@@ -22,6 +22,7 @@ class RawEntry(NamedTuple):
     is_sitemap: bool = False
     title: str | None = None
     content: str | None = None
+    guid: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,7 @@ class Entry:
     lastmod: str | None = None  # says when to fetch again, never when a story came out
     title: str | None = None  # plain text
     content: str | None = None  # the whole story as the publisher's HTML, unsanitised
+    guid: str | None = None  # the feed's own id for the entry, as written
 
     def is_before(self, since: datetime) -> bool:
         """True only if it is certain, whatever the missing time or zone may be."""
@@ -54,6 +56,7 @@ class Feed:
     sitemaps: tuple[Entry, ...] = ()
     unusable: int = 0  # entries that had no http(s) address
     truncated: bool = False  # the file breaks off, and entries may be missing
+    next_url: str | None = None  # the page of older entries that the feed declares
 
 
 def text_as_html(text: str) -> str:

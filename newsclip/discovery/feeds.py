@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
+from urllib.parse import parse_qsl
 
 from w3lib.encoding import html_to_unicode
 
@@ -14,7 +15,8 @@ from newsclip.discovery import feedxml
 from newsclip.discovery.entries import Entry, Feed, RawEntry, text_as_html
 from newsclip.discovery.exceptions import FeedRefused
 from newsclip.text.dates import iso_date
-from newsclip.urls import absolute_url
+from newsclip.text.sniffing import sniff
+from newsclip.urls import absolute_url, split_url
 
 MAX_BYTES = 52_428_800  # the sitemap protocol's limit, after decompression
 MAX_ENTRIES = 100_000  # twice the protocol's limit, which some sites overstep
@@ -25,6 +27,7 @@ _MAX_GZIP_MEMBERS = 100_000  # one an entry, if a site appends to its file
 _HEAD_BYTES = 4_096
 
 _URL_LINE = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
+_WORDPRESS_FEED = re.compile(r"/feed(?:/(?:rss2?|atom|rdf))?/?$")
 _LINE = re.compile(rb"(?<![^\r\n])[ \t]*[^\s#][^\r\n]*")
 
 
@@ -44,28 +47,47 @@ def parse_feed(
     truncated = False
     if body.startswith(b"\x1f\x8b"):
         body, truncated = _gunzip(body, max_bytes)
-    encoding, head = html_to_unicode(content_type, body[:_HEAD_BYTES])
-    if re.match(r"\s*<(?:!doctype html|html)", head, re.IGNORECASE):
+    if sniff(body) == "html":
         return None
+    encoding, head = html_to_unicode(content_type, body[:_HEAD_BYTES])
     _check_size(len(body), max_bytes, "bytes")
     if encoding != "utf-8":
         body = html_to_unicode(content_type, body)[1].encode()
     body = body.removeprefix(b"\xef\xbb\xbf")
 
     if head.lstrip().startswith("{"):
-        if (items := _json_items(body, int(max_bytes * _JSON_SHARE))) is None:
+        if (document := _json_feed(body, int(max_bytes * _JSON_SHARE))) is None:
             return None
-        found = (_json_entry(item, url, with_content) for item in items)
-        return _collect(found, max_entries, truncated=False)
+        found = (_json_entry(item, url, with_content) for item in document["items"])
+        next_url = _resolve(_text_fields(document).get("next_url"), url)
+        return _collect(found, max_entries, truncated, next_url)
     if root := feedxml.find_root(body):
         max_tags = max(max_bytes, MAX_BYTES) // _BYTES_PER_TAG
         _check_size(max(map(body.count, b"<&=")), max_tags, "tags or attributes")
         truncated = truncated or not feedxml.is_closed(body, root)
         scanned = feedxml.scan_entries(body, root, url, with_content)
-        return _collect(scanned, max_entries, truncated)
+        next_url = feedxml.next_url(body, root, url)
+        return _collect(scanned, max_entries, truncated, next_url)
     if _is_text_sitemap(body):
         return _collect(map(RawEntry, _lines(body)), max_entries, truncated)
     return None
+
+
+def guess_next_url(url: str) -> str | None:
+    """Return the likely next page of a feed that declares none: WordPress's `?paged=`.
+
+    Past its last page WordPress answers 404. Other software with such an address
+    ignores the parameter, and gives the same entries again.
+    """
+    parts = split_url(url)
+    query = dict(parse_qsl(parts.query))
+    page = query.get("paged", "1")
+    is_wordpress = "feed" in query or _WORDPRESS_FEED.search(parts.path)
+    if not is_wordpress or not re.fullmatch(r"[0-9]{1,9}", page):
+        return None
+    kept = [p for p in parts.query.split("&") if p and not p.startswith("paged=")]
+    paged = f"paged={max(int(page), 1) + 1}"
+    return parts._replace(query="&".join([*kept, paged])).geturl()
 
 
 def feed_or_refusal(
@@ -100,26 +122,30 @@ def _gunzip(body: bytes, max_bytes: int) -> tuple[bytes, bool]:
     return content.getvalue(), False
 
 
-def _json_items(body: bytes, max_bytes: int) -> list[object] | None:
+def _json_feed(body: bytes, max_bytes: int) -> dict[str, Any] | None:
     if b'"items"' not in body:
         return None
     _check_size(len(body), max_bytes, "bytes of JSON")
     try:
-        items = json.loads(body.decode(errors="replace"), strict=False).get("items")
+        document = json.loads(body.decode(errors="replace"), strict=False)
     except (ValueError, RecursionError) as error:
         if b"jsonfeed.org" not in body:
             return None
         raise FeedRefused("listing_damaged", f"bad JSON: {error}") from None
-    return items if isinstance(items, list) else None
+    return document if isinstance(document.get("items"), list) else None
+
+
+def _text_fields(item: object) -> dict[str, str]:
+    pairs = item.items() if isinstance(item, dict) else ()
+    return {key: str(value) for key, value in pairs if type(value) in (str, int)}
 
 
 def _json_entry(item: object, url: str, with_content: bool) -> RawEntry:
-    pairs = item.items() if isinstance(item, dict) else ()
-    fields = {key: value for key, value in pairs if isinstance(value, str)}
+    fields = _text_fields(item)
     permalink = fields["id"] if _URL_LINE.match(fields.get("id", "")) else None
     link = fields.get("url") or permalink
     dates = fields.get("date_published"), fields.get("date_modified")
-    entry = RawEntry(link, *dates, base=url)
+    entry = RawEntry(link, *dates, base=url, guid=fields.get("id"))
     if not with_content:
         return entry
     content = fields.get("content_html") or text_as_html(fields.get("content_text", ""))
@@ -136,7 +162,12 @@ def _is_text_sitemap(body: bytes) -> bool:
     return any(are_urls) and 2 * sum(are_urls) >= len(are_urls)
 
 
-def _collect(found: Iterable[RawEntry], max_entries: int, truncated: bool) -> Feed:
+def _collect(
+    found: Iterable[RawEntry],
+    max_entries: int,
+    truncated: bool,
+    next_url: str | None = None,
+) -> Feed:
     pages: dict[str, Entry] = {}
     sitemaps: dict[str, Entry] = {}
     unusable = 0
@@ -149,11 +180,13 @@ def _collect(found: Iterable[RawEntry], max_entries: int, truncated: bool) -> Fe
             lastmod = iso_date(raw.lastmod) if raw.lastmod else None
             title = " ".join((raw.title or "").split()) or None
             content = (raw.content or "").strip() or None
-            entry = Entry(url, published, lastmod, title, content)
+            entry = Entry(url, published, lastmod, title, content, raw.guid or None)
             (sitemaps if raw.is_sitemap else pages).setdefault(url, entry)
         else:
             unusable += 1
-    return Feed(tuple(pages.values()), tuple(sitemaps.values()), unusable, truncated)
+    return Feed(
+        tuple(pages.values()), tuple(sitemaps.values()), unusable, truncated, next_url
+    )
 
 
 def _resolve(link: str | None, base: str | None) -> str | None:

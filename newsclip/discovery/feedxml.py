@@ -19,12 +19,14 @@ from newsclip.discovery.xmltags import (
     scanner,
     unescape,
 )
+from newsclip.urls import absolute_url
 
 _PROLOGUE_BYTES = 65_536  # room for a licence, a DOCTYPE or a server's warnings
 
+_FEED_ROOTS = ("rss", "rdf", "feed")
 # The tags of an entry, by the tag of the root.
 _ENTRY_TAGS = {
-    **dict.fromkeys(("rss", "rdf", "feed"), ("item", "entry")),
+    **dict.fromkeys(_FEED_ROOTS, ("item", "entry")),
     **dict.fromkeys(("urlset", "sitemapindex"), ("url", "sitemap")),
 }
 _HTML_TAGS = ("!doctype html", *"html head body meta title script div p".split())
@@ -38,6 +40,7 @@ _FOREIGN_TAGS = ("source", "content", "encoded", "description", "image", "video"
 
 
 _ROOT = scanner(*_ENTRY_TAGS, *_HTML_TAGS)
+_FEED_LINK = scanner("channel", "item", "entry", "link")
 _TAG = scanner(
     *"channel item entry url sitemap title".split(), *_FIELD_TAGS, *_FOREIGN_TAGS
 )
@@ -87,6 +90,24 @@ def scan_entries(
         yield entry.close(len(markup), with_content)
 
 
+def next_url(markup: bytes, root: Root, url: str) -> str | None:
+    """Return the target of the feed's own `<link rel="next">` (RFC 5005, 3)."""
+    if root.name not in _FEED_ROOTS:
+        return None
+    base, in_entry = base_of(url, root.tag), False
+    for tag in _FEED_LINK.finditer(markup, root.tag.end()):
+        name = name_of(tag)
+        if name in ("item", "entry"):
+            in_entry = not (tag["closes"] or is_empty(tag))
+        elif name == "channel":
+            base = base_of(base, tag)
+        elif name == "link" and not in_entry:
+            attributes = attributes_of(tag)
+            if attributes.get("rel", "").lower() == "next":
+                return absolute_url(attributes.get("href"), base_of(base, tag))
+    return None
+
+
 class _OpenEntry:
     """An entry whose tags are still being read. The first of each name counts."""
 
@@ -96,6 +117,7 @@ class _OpenEntry:
         self._base = base
         self._is_sitemap = is_sitemap
         self._foreign_tag: str | None = None
+        self._guid: str | None = None
 
     def add(self, name: str, tag: Tag, is_own: bool) -> None:
         if self._foreign_tag:
@@ -104,6 +126,8 @@ class _OpenEntry:
         elif tag["closes"]:
             return
         elif name in _FIELD_TAGS:
+            if is_own and name in ("guid", "id"):
+                self._guid = self._guid or unescape(leading_text(tag))
             is_wanted = name not in self.values and (is_own or name != "loc")
             if is_wanted and (value := _value(name, tag)):
                 self.values[name], self._tags[name] = value, tag
@@ -124,6 +148,7 @@ class _OpenEntry:
             lastmod=self.values.get(lastmod),
             base=base_of(self._base, self._tags[link]) if link else None,
             is_sitemap=self._is_sitemap,
+            guid=self._guid,
         )
         if not with_content:
             return entry

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from newsclip.text.languages import any_word
 from newsclip.urls import site_key
+from newsclip.urls.hints import is_media
 from newsclip.urls.identity import address_key
 
 _MAX_URL_LENGTH = 2_083  # Scrapy's own limit
@@ -21,6 +22,11 @@ _OFFSET_NAMES = ("start", "limitstart", "offset", "skip")
 _COUNTER = re.compile(r"\d(?:\.\w+)?/?(?:$|[?&/])")  # a number that ends a URL's part
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _OLDER = re.compile(rf"\W*{any_word('listing.older')}\W*")
+_MORE = re.compile(rf"\W*{any_word('listing.more')}\W*")
+# An attribute's whole value, or a string in its script, that is written as an address.
+_ADDRESS = re.compile(
+    r"""(?:^|['"])((?:https?://|\.{0,2}/|\?)[^\s'"{}<>]+)(?:$|['"])"""
+)
 _NEXT = re.compile(
     rf"\b{any_word('pager.next')}(?![a-z])|^{any_word('listing.more')}\W*$|^[>›→]$"
 )
@@ -66,14 +72,35 @@ def next_listing_page(
             continue  # its number has ruled it out
         if _NEXT.search(link.text) and _is_same_listing(url, link.url):
             return link.url
-    return None
+    targets = map(resolve, _load_more_addresses(root))
+    return next((one for one in targets if one and _is_other_page(url, one)), None)
+
+
+def _load_more_addresses(root: Any) -> Iterator[str]:
+    """Yield the addresses that "load more" buttons carry for their scripts."""
+    for element in root.iter("button", "a", "div", "span", "input"):
+        addresses = [
+            found[1]
+            for name, value in element.items()
+            if name.startswith(("data-", "hx-get", "formaction", "onclick"))
+            and len(value) <= _MAX_URL_LENGTH
+            and (found := _ADDRESS.search(value))
+            and not is_media(found[1])
+        ]
+        if addresses:
+            text = _text(element) or element.get("value", "").lower()
+            if _MORE.fullmatch(text) or _OLDER.fullmatch(text):
+                yield from addresses
+
+
+def _is_other_page(url: str, other: str) -> bool:
+    return site_key(other) == site_key(url) and address_key(other) != address_key(url)
 
 
 def _links(
     root: Any, url: str, resolve: Callable[[str], str | None]
 ) -> Iterator[_Link]:
     """Yield the links to the site's other pages that could be a pager's."""
-    own_key, own_site = address_key(url), site_key(url)
     for element in root.iter("link", "a"):
         href = element.get("href", "").partition("#")[0]
         is_rel_next = "next" in element.get("rel", "").lower().split()
@@ -82,7 +109,7 @@ def _links(
         if not (is_rel_next or is_pager) or len(href) > _MAX_URL_LENGTH:
             continue
         target = resolve(href)
-        if target and site_key(target) == own_site and address_key(target) != own_key:
+        if target and _is_other_page(url, target):
             yield _Link(target, text, is_rel_next)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from newsclip.safety.refusal import Refused
-from newsclip.urls import is_hosted_on
+from newsclip.urls import ascii_host, is_hosted_on
 
 Address = IPv4Address | IPv6Address
 
@@ -102,7 +102,7 @@ class AddressPolicy:
             return
         try:
             parts = urlsplit(entry if "://" in entry else f"//{entry}")
-            host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+            host, port = ascii_host(parts.hostname or ""), parts.port
             if not host or parts.path.strip("/") or set(host) & set("* "):
                 raise ValueError
         except ValueError:

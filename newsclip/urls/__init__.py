@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from urllib.parse import SplitResult, quote, urljoin, urlsplit
 
+import idna
 from w3lib.url import safe_url_string
 
 WEB_SCHEMES = ("http", "https")
@@ -44,8 +46,12 @@ def absolute_url(reference: str | None, base: str | None) -> str | None:
     if origin and _PLAIN_PATH.fullmatch(path) and "/." not in path and "//" not in path:
         return origin[0] + path
     try:
-        joined = urljoin(base or "", reference.strip())
-        parts = urlsplit(safe_url_string(joined, quote_path=False))
+        parts = urlsplit(urljoin(base or "", reference.strip()))
+        if not parts.netloc.isascii():  # w3lib 2.5 would use Python's codec
+            host, colon, port = parts.netloc.rpartition("@")[2].partition(":")
+            with suppress(ValueError):  # an emoji, which only that codec takes
+                parts = parts._replace(netloc=ascii_host(host) + colon + port)
+        parts = urlsplit(safe_url_string(parts.geturl(), quote_path=False))
     except ValueError:
         return None
     if parts.scheme not in WEB_SCHEMES or not parts.hostname:
@@ -71,6 +77,14 @@ def is_tracker(name: str, value: str) -> bool:
     # On some sites `ref=48213` is the story's number.
     is_number = name.lower() == "ref" and re.search(r"\d{3}|^\d+$", value)
     return bool(_TRACKER.fullmatch(name)) and not is_number
+
+
+def ascii_host(host: str) -> str:
+    """Return a host name as browsers encode it, or raise `ValueError`.
+
+    Python's own codec is IDNA 2003, which takes straße.de to another's strasse.de.
+    """
+    return host.lower() if host.isascii() else idna.encode(host, uts46=True).decode()
 
 
 def host_of(url: str | None) -> str:

@@ -1,5 +1,6 @@
 import gzip
 import json
+from dataclasses import replace
 from datetime import datetime, timezone
 from xml.sax.saxutils import escape
 
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from newsclip.discovery.entries import Entry
 from newsclip.discovery.exceptions import FeedRefused
-from newsclip.discovery.feeds import parse_feed
+from newsclip.discovery.feeds import guess_next_url, parse_feed
 
 SITE = "https://gazette.example"
 SITEMAP = f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -85,6 +86,10 @@ def read(body, **options):
     )
 
 
+def without_guids(feed):
+    return tuple(replace(entry, guid=None) for entry in feed.entries)
+
+
 def urls(body, **options):
     return [entry.url for entry in read(body, **options).entries]
 
@@ -95,7 +100,53 @@ def urls(body, **options):
 )
 def test_every_format_gives_the_same_entries(text, mess):
     listing = read(MESSES[mess](text))
-    assert (listing.entries, listing.unusable, listing.truncated) == (ENTRIES, 0, False)
+    assert (without_guids(listing), listing.unusable) == (ENTRIES, 0)
+    assert (listing.truncated, listing.next_url) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "guids"),
+    [
+        (RSS, [None, f"{SITE}/bridge"]),
+        (ATOM, [None, "tag:gazette,2"]),
+        (JSON_FEED, ["1", f"{SITE}/bridge"]),
+        ('<rss><item><post:id>9</post:id><guid isPermaLink="false"> 7 </guid><link>/a</link>', ["7"]),
+        ("<feed><entry><source><id>wire</id></source><link>/a</link>", [None]),
+    ],
+    ids=range(5),
+)  # fmt: skip
+def test_an_entry_keeps_its_guid(text, guids):
+    assert [entry.guid for entry in read(text).entries] == guids
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ('<feed><link rel="self" href="/s"/><link rel="next" href="?a=1&amp;p=2"/>', "/list?a=1&p=2"),
+        ('<rss><channel xml:base="/x/"><item></item><atom:link href="2" rel="next"/>', "/x/2"),
+        ('{"items": [], "next_url": "/2.json"}', "/2.json"),
+        ('{"items": [], "next_url": ["/2.json"]}', None),
+        ('<feed><entry><link rel="next" href="/part-2"/></entry>', None),
+        ('<feed><!-- <link rel="next" href="/2"/> --><link rel="next" href="file:///2"/>', None),
+    ],
+)  # fmt: skip
+def test_a_feed_declares_its_next_page(text, path):
+    assert read(text).next_url == (path and SITE + path)
+
+
+@pytest.mark.parametrize(
+    ("path", "later"),
+    [
+        ("/feed/", "/feed/?paged=2"),
+        ("/category/sport/feed/atom?paged=9", "/category/sport/feed/atom?paged=10"),
+        ("/?feed=rss2&paged=2&s=caf%E9", "/?feed=rss2&s=caf%E9&paged=3"),
+        ("/feed/?paged=last", None),
+        ("/index.xml", None),
+        ("/feed/sitemap.xml", None),
+    ],
+)
+def test_the_next_page_of_a_wordpress_feed_is_guessed(path, later):
+    assert guess_next_url(SITE + path) == (later and SITE + later)
 
 
 def test_an_index_lists_sitemaps():
@@ -212,7 +263,7 @@ def test_a_title_is_plain_text(title):
 
 
 def test_a_servers_warning_before_the_root_is_passed_over():
-    assert read(f"<br />\n<b>Warning</b>: on line 3<br />\n{RSS}").entries == ENTRIES
+    assert urls(f"<br />\n<b>Warning</b>: on line 3<br />\n{RSS}") == urls(RSS)
 
 
 def test_a_declared_encoding_is_used():

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from lxml import html
 
 from newsclip.discovery.listings import next_listing_page
+from newsclip.options import Options
 from newsclip.urls import absolute_url
+from newsclip.workers.scanning import scan_page
 
 SITE = "https://gazette.example"
 DECOYS = """
@@ -39,6 +41,27 @@ def found(path, markup):
 )
 def test_a_declared_link_is_believed(markup):
     assert found("/world/", markup) == "/x?c=ab"
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ('<button data-href="?page=2">Load more</button>', "/world/?page=2"),
+        ('<button data-icon="/spin.gif" hx-get="/more?at=9"><b>Mehr laden</b></button>', "/more?at=9"),
+        (f'<a href="#" data-count="9" data-url="{SITE}/more/9">Older posts</a>', "/more/9"),
+        ("""<input value="Show more" onclick="location.href='/more/9'">""", "/more/9"),
+        ('<div data-next="/more/9"><button>More stories…</button></div>', "/more/9"),
+        ('<button data-url="/share">Share</button>', None),
+        ('<button data-url="https://other.example/more">Load more</button>', None),
+        ('<button data-url="/more/{page}" data-page="2">Load more</button>', None),
+    ],
+)  # fmt: skip
+def test_a_load_more_button_that_carries_its_address(markup, expected):
+    page = f"<html><body>{DECOYS}{markup}".encode()
+    scan = scan_page(
+        page, "text/html; charset=utf-8", f"{SITE}/world/", "auto", Options(), "always"
+    )
+    assert scan.next_page == (expected and SITE + expected)
 
 
 @pytest.mark.parametrize(

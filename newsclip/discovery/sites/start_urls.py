@@ -5,11 +5,10 @@ import re
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-import idna
 from w3lib.url import safe_url_string
 
 from newsclip.discovery.exceptions import SitesError
-from newsclip.urls import WEB_SCHEMES
+from newsclip.urls import WEB_SCHEMES, ascii_host
 
 # Spaces, invisible marks, quotes and brackets that come along with a pasted URL.
 _WRAPPING = ' \t\r\n\xa0\u3000\u200b\u200e\u200f\ufeff"<>“”‘’'
@@ -52,7 +51,7 @@ def _normalise(text: str) -> str:
         raise ValueError("only http and https are fetched")
     rest = text[prefix.end() :].lstrip("/") if prefix else text.removeprefix("//")
     parts = urlsplit(f"//{rest}")
-    host = _ascii_host(parts.hostname or "")
+    host = _checked_host(parts.hostname or "")
     try:
         port = parts.port
     except ValueError:
@@ -71,13 +70,12 @@ def _normalise(text: str) -> str:
     return safe_url_string(url._replace(fragment="").geturl())
 
 
-def _ascii_host(host: str) -> str:
+def _checked_host(host: str) -> str:
     if not host:
         raise ValueError("it has no host name")
     if _is_ip_address(host):
         return host
-    # Python's own codec is IDNA 2003, which takes straße.de to another's strasse.de.
-    name = host if host.isascii() else idna.encode(host, uts46=True).decode()
+    name = ascii_host(host)
     if not _HOST_NAME.fullmatch(name):
         raise ValueError("its host name has an empty part or a stray character")
     if name.rstrip(".").rpartition(".")[2].isdigit():

@@ -21,7 +21,7 @@ else:
 
 FORMAT_VERSION = 1
 
-_SELECTORS = ("body", "drop", "next_link")
+_SELECTORS = ("body", "drop", "keep", "next_link")
 _SYNONYMS = {"url": "urls", "start_urls": "urls", "sites": "site"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HEADER = re.compile(r"\s*\[\[?\s*(\w+)\s*(?:\.\s*([^\]]*))?\]")
