@@ -12,9 +12,10 @@ from tempfile import NamedTemporaryFile
 
 from newsclip.cli.arguments import add_filters, settings_of
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
+from newsclip.cli.outputs import guard_output, replacing
 from newsclip.config import read_config
 from newsclip.records.export.selection import Selection
-from newsclip.records.export.writers import Writer, replacing, write_jsonl, writer_for
+from newsclip.records.export.writers import Writer, write_jsonl, writer_for
 from newsclip.records.filters import read_filters
 from newsclip.records.reader import describe_counts
 from newsclip.warc.files import why_unread
@@ -49,10 +50,11 @@ def run(args: Namespace) -> int:
         )
     )
     filters, writer = read_filters(config), _writer(args.output)
+    guard_output(args.output, args.files)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that we clean up
     with ExitStack() as copies:
         selection = Selection(
-            files=[_rereadable(name, args.output, copies) for name in args.files],
+            files=[_rereadable(name, copies) for name in args.files],
             filters=filters,
             warn=complain,
             item_field=config.field,
@@ -74,7 +76,7 @@ def _writer(output: str) -> Writer:
         raise CommandError(f"-o {output}: {error}", USAGE) from None
 
 
-def _rereadable(name: str, output: str, copies: ExitStack) -> tuple[str, Path]:
+def _rereadable(name: str, copies: ExitStack) -> tuple[str, Path]:
     """Return an input's name and path. Each is read twice, so a pipe is copied."""
     path = Path(name)
     try:
@@ -84,19 +86,14 @@ def _rereadable(name: str, output: str, copies: ExitStack) -> tuple[str, Path]:
                 shutil.copyfileobj(file, copy)
                 copy.flush()
                 return "standard input" if name == "-" else name, Path(copy.name)
-        if Path(output).exists() and path.samefile(output):
-            raise CommandError(f"{output} is an input; name another output", USAGE)
     except OSError as error:
         raise CommandError(why_unread(name, error)) from None
     return name, path
 
 
 def _write(selection: Selection, writer: Writer, output: str) -> None:
-    target = (
-        nullcontext(sys.stdout.buffer) if output == "-" else replacing(Path(output))
-    )
     try:
-        with target as file:
+        with replacing(output) as file:
             writer(selection, file, complain)
             if selection.bad_lines and not (selection.given or selection.left_out):
                 raise CommandError("no line is a newsclip record; nothing was written")

@@ -31,6 +31,12 @@ def to_line(
     return escape_json(document).encode() + b"\n"
 
 
+def to_compact_line(record: Mapping[str, Any]) -> bytes:
+    """Return a line of JSONL without spaces, by which `guard_output` knows a copy."""
+    document = json.dumps(dict(record), ensure_ascii=False, separators=(",", ":"))
+    return escape_json(document).encode() + b"\n"
+
+
 def escape_json(document: str) -> str:
     """A lone surrogate is replaced, because DuckDB and jq refuse even its escape."""
     document = _SURROGATE.sub("\ufffd", document)

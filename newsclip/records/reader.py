@@ -20,7 +20,7 @@ from newsclip.text.dates import in_utc
 
 Record = dict[str, Any]
 
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 _MAX_NAMED_LINES = 20  # a screenful; later ones are only counted
 _FIELDS = {one.name: get_origin(one.type) for one in fields(Article)}
 
@@ -107,7 +107,7 @@ def describe_counts(counts: Counter[str]) -> str:
 
 
 def _lines(file: io.BufferedReader) -> Iterator[bytes]:
-    is_gzipped = file.peek(2).startswith(_GZIP_MAGIC)
+    is_gzipped = file.peek(2).startswith(GZIP_MAGIC)
     source = gzip.GzipFile(fileobj=file) if is_gzipped else file
     encoding = json.detect_encoding(source.peek(4)[:4])
     if encoding.startswith("utf-8"):

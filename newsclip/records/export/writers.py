@@ -1,15 +1,12 @@
-"""Choose a format by the output's suffix, and write the file whole or not at all."""
+"""Choose a format by the output's suffix."""
 
 import gzip
-import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import IO
 
 from newsclip.records.columns import COLUMNS
 from newsclip.records.export.spreadsheet import MAX_CELL_LENGTH, write_csv
-from newsclip.records.output import to_line
+from newsclip.records.output import to_compact_line
 from newsclip.records.reader import Record
 
 Warn = Callable[[str], None]
@@ -26,29 +23,13 @@ def writer_for(name: str) -> Writer:
     raise ValueError(f"the name must end in one of {', '.join(SUFFIXES)}")
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Give a file that takes the path's place only if the block succeeds."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".newsclip-{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def write_jsonl(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
-    file.writelines(map(to_line, records))
+    file.writelines(map(to_compact_line, records))
 
 
 def _write_gzip(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
     with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as packed:
-        packed.writelines(map(to_line, records))
+        packed.writelines(map(to_compact_line, records))
 
 
 def _write_csv(records: Iterable[Record], file: IO[bytes], warn: Warn) -> None:
