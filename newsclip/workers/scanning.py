@@ -28,7 +28,7 @@ class Scan:
     feeds: tuple[str, ...] = ()
     next_page: str | None = None  # of a listing
     openings: tuple[str, ...] = ()  # of its blocks, whether selected or not
-    misses_selector: bool = False  # the site's `body` selector matches nothing
+    misses_selector: bool = False  # the site's `body` selector was not obeyed
 
 
 def scan_page(
@@ -43,7 +43,7 @@ def scan_page(
     scan = Scan(
         result,
         openings=_openings(page, overrides.drop),
-        misses_selector=bool(overrides.body and not page.select(overrides.body)),
+        misses_selector=bool(overrides.body) and result.confidence < 1,
     )
     is_article = result.metadata.is_article
     if links == "never" or (is_article and links != "always"):
