@@ -1,9 +1,8 @@
 """The language as a BCP 47 tag: the declared one, unless the text contradicts it."""
 
 import re
-from functools import cache
 
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
+from gcld3 import NNetLanguageIdentifier
 
 from newsclip.extraction.dom import Page
 from newsclip.extraction.metadata import meta_tags
@@ -12,19 +11,19 @@ from newsclip.text.languages import words_by_language
 
 SAMPLE_LENGTH = 600  # about a hundred words
 MIN_SAMPLE_BYTES = 50  # about a sentence
-MIN_PROBABILITY = 0.5
-SURE_PROBABILITY = 0.9  # to overrule a declaration
+MIN_PROBABILITY = 0.7  # what CLD3 calls reliable
+SURE_PROBABILITY = 0.95  # to overrule a declaration
 CONFIRMED, PLAINLY_ENGLISH = 3, 5  # in different common words
 
 _COMMON_WORDS = words_by_language("text.common_words")
 _TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
-# What pages write for a language, and the model's names for written Chinese.
+# What pages write for a language.
 _ALIASES = dict(
     pair.split("=")
     for pair in """jp=ja cn=zh gr=el ua=uk cz=cs dk=da iw=he in=id eng=en ger=de deu=de
-    fra=fr fre=fr spa=es rus=ru english=en german=de deutsch=de french=fr spanish=es
-    wuu=zh""".split()
+    fra=fr fre=fr spa=es rus=ru english=en german=de deutsch=de french=fr spanish=es""".split()
 )
+_DETECTOR = NNetLanguageIdentifier(MIN_SAMPLE_BYTES, 4 * SAMPLE_LENGTH)
 
 
 def find_language(page: Page, declared: Declared, text: str) -> str | None:
@@ -61,16 +60,9 @@ def _as_tag(value: str) -> str | None:
 
 
 def _detect(sample: str, least: float) -> str | None:
-    if len(sample.encode()) < MIN_SAMPLE_BYTES:
+    # Unlike `FindLanguage`, this is not misled by a few words in another script.
+    found = _DETECTOR.FindTopNMostFreqLangs(sample.encode(errors="ignore"), 1)[0]
+    is_romanised = found.language.endswith("-Latn")  # as lists of names seem to be
+    if is_romanised or found.probability < least:
         return None
-    try:
-        language, probability = _model().classify(sample)
-    except OSError:  # the model unpacks to a temporary file, and the disk may be full
-        return None
-    return _as_tag(language.replace("yue", "zh")) if probability > least else None
-
-
-@cache
-def _model() -> LanguageIdentifier:
-    """Loading takes 0.7 s and 100 MB, so it waits until a page needs it."""
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    return _as_tag(found.language.replace("fil", "tl"))
