@@ -11,6 +11,10 @@ from newsclip.text.languages import numbered_words
 # These calendars only number the years differently. Each has the year before its first.
 _ERAS = {"令和": 2018, "平成": 1988, "民國": 1911, "民国": 1911}
 _BUDDHIST_ERA = -543
+# This year is 2041 in the solar Hijri calendar and 1999 in the lunar one. So a story of
+# an earlier year is dated in the solar one, and a later story in the lunar one.
+_FIRST_LUNAR_YEAR = 1420
+_HIJRI_LANGUAGES = ("fa", "ps", "ar", "ur")
 
 _SOLAR_MONTHS = numbered_words("dates.solar_hijri_months")
 _LUNAR_MONTHS = numbered_words("dates.hijri_months")
@@ -35,7 +39,7 @@ _GREGORIAN_YEAR = re.compile(r"[2۲٢][0۰٠]\d\d")
 def in_gregorian(text: str, language: str | None) -> str:
     """Return a text with its dates converted. The language tells what numbers mean."""
     language = (language or "").partition("-")[0]
-    if text.isascii() and language not in ("zh", "th", "fa", "ps", "ar"):
+    if text.isascii() and language not in ("zh", "th", *_HIJRI_LANGUAGES):
         return text
     text = _ERA_YEAR.sub(
         lambda m: str(_ERAS[m[1]] + int(m[2].replace("元", "1"))), text
@@ -55,15 +59,14 @@ def _from_hijri(match: re.Match[str], language: str) -> str:
     name = match["month"]
     month = _SOLAR_MONTHS.get(name) or _LUNAR_MONTHS.get(name) or int(name)
     numbers = int(match["year"]), month, int(match["day"])
+    if name.isdigit() and language not in _HIJRI_LANGUAGES:
+        return match[0]
     day: date
     try:
-        if name in _LUNAR_MONTHS or (name.isdigit() and language == "ar"):
+        if numbers[0] >= _FIRST_LUNAR_YEAR if name.isdigit() else name in _LUNAR_MONTHS:
             day = Hijri(*numbers).to_gregorian()
-        elif name in _SOLAR_MONTHS or language in ("fa", "ps"):
-            solar = JalaliDate(*numbers)  # type: ignore[no-untyped-call]
-            day = solar.to_gregorian()
         else:
-            return match[0]
+            day = JalaliDate(*numbers).to_gregorian()  # type: ignore[no-untyped-call]
     except (ValueError, OverflowError):
         return match[0]
     return day.isoformat()

@@ -20,16 +20,27 @@ _YEARS = range(1800, 2100)  # newspaper archives go back this far
 _PLACEHOLDERS = {(1970, 1, 1), (1969, 12, 31), (1900, 1, 1), (1899, 12, 30)}
 _CENTURY_PIVOT = 69  # as in POSIX
 # With hours east of Greenwich. CST, IST and others with rival meanings are left out.
-_ZONE_NAMES = """pst-8 pdt-7 mst-7 mdt-6 est-5 cdt-5 edt-4 z+0 ut+0 utc+0 gmt+0 west+1
-    bst+1 cet+1 mez+1 cest+2 mesz+2 eet+2 sast+2 eest+3 msk+3 мск+3 wib+7 hkt+8 sgt+8
-    awst+8 jst+9 kst+9 aest+10 aedt+11 nzst+12 nzdt+13"""
+_ZONE_NAMES = """hst-10 akst-9 akdt-8 pst-8 pdt-7 mst-7 mdt-6 est-5 cdt-5 edt-4 adt-3
+    nst-3.5 ndt-2.5 brt-3 z+0 ut+0 utc+0 gmt+0 wet+0 wez+0 west+1 wesz+1 bst+1 cet+1
+    met+1 mez+1 wat+1 cest+2 mest+2 mesz+2 eet+2 oez+2 sast+2 cat+2 eest+3 oesz+3 eat+3
+    idt+3 trt+3 tsi+3 msk+3 мск+3 irst+3.5 pkt+5 npt+5.75 ict+7 wib+7 wita+8 hkt+8 sgt+8
+    myt+8 pht+8 awst+8 wit+9 jst+9 kst+9 acst+9.5 acdt+10.5 aest+10 aedt+11 nzst+12
+    nzdt+13"""
 _ZONES = {
-    name: timezone(timedelta(hours=int(hours)))
-    for name, hours in re.findall(r"(\w+)([+-]\d+)", _ZONE_NAMES)
+    name: timezone(timedelta(hours=float(hours)))
+    for name, hours in re.findall(r"(\w+)([+-][\d.]+)", _ZONE_NAMES)
 }
-_AFTERNOON = ("p", "μ", "下午", "午後", "오후")
+# These are zones only in capitals. "10:15 met Jan" is Dutch.
+_WORD_LIKE_ZONE = re.compile(r"(?<=:\d\d) (?:[MmWw]et|[CcEeWw]at|[Ww]it|[Ww]est)\b")
+_MORNING = ("上午", "凌晨", "早上", "午前", "오전", "새벽")
+_AFTERNOON = ("下午", "晚上", "午後", "오후", "저녁")
 
-_NAME = r"(?P<name>[^\W\d_][^\s\d.,/|:()-]{1,12})"
+_NAME_IN_PARTS = "|".join(name for name in MONTHS if re.search(r"[ \d]", name))
+# Arabic may give a month both its Levantine and its Western name: "آذار/مارس".
+_NAME = (
+    rf"(?P<name>{_NAME_IN_PARTS}|[^\W\d_][^\s\d.,/|:()-]{{1,12}})"
+    rf"(?:[ /(-]{{1,3}}(?:{_NAME_IN_PARTS}|[\u0621-\u064a]{{2,7}})\)?)??"
+)
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°)?"
 _MONTH = r"(?P<month>\d\d?)"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
@@ -57,11 +68,12 @@ _DATE_FORMS = (
 )
 _DATES = [re.compile(form) for form in _DATE_FORMS]
 _CLOCK = (
-    r"(?P<half>下午|上午|午後|午前|오후|오전)? ?(?P<hour>\d{1,2})"
-    r"(?:[:h时時]|(?<=(?:kl\.|klo|ore) \d\d)\."
-    r"|\.(?=\d\d ?(?:uhr|[ap]\.?m\b|[a-z]{3,4}$)))(?P<minute>\d\d)"
+    rf"(?P<half>{'|'.join(_MORNING + _AFTERNOON)})? ?(?P<hour>\d{{1,2}})"
+    r"(?:[:h]| h | ?[时時시点點] ?|(?<=(?:kl\.|klo|ore) \d\d)\."
+    r"|\.(?=\d\d ?(?:uhr|[ap]\.?m\b|[a-z]{3,4}$)))"
+    r"(?P<minute>\d\d|\d(?= ?[分분]))"
     r"(?::(?P<second>\d\d?)(?:[.,](?P<fraction>\d{1,9}))?)?(?!\d)"
-    r"(?: ?(?P<meridiem>[apπμ])\.? ?[mμ](?![^\W\d_])\.?)?"
+    r"(?: ?(?P<meridiem>[apπμ]\.? ?[mμ]|[صم]|صباح\w*|مساء)(?![^\W\d_])\.?)?"
     r"(?: ?uhr)?(?:,? ?\(?(?P<zone>[a-zа-я]{1,4})(?![^\W\d_]))?"
     r"(?: ?(?P<sign>[-+−])(?P<hours>\d{1,2}?):?(?P<minutes>[0-5]\d)?(?![\d:]))?"
 )
@@ -199,8 +211,9 @@ def _first_date(text: str, language: str | None) -> tuple[Moment | None, str]:
 
 
 def _normalised(text: str, language: str | None) -> str:
-    text = in_gregorian(" ".join(text[:MAX_TEXT_LENGTH].lower().split()), language)
-    return text if text.isascii() else _THAI_DOT.sub("", text)
+    text = _WORD_LIKE_ZONE.sub(r" _\g<0>", " ".join(text[:MAX_TEXT_LENGTH].split()))
+    text = in_gregorian(text.lower(), language)
+    return text if text.isascii() else _THAI_DOT.sub("", text).replace("،", ",")
 
 
 def _day_of(match: re.Match[str], language: str | None) -> datetime | None:
@@ -235,7 +248,7 @@ def _with_clock(day: datetime, clock: re.Match[str] | None) -> Moment:
         return Moment(day, "day")
     hour, half = int(clock["hour"]), clock["meridiem"] or clock["half"]
     if half and hour <= 12:
-        hour = hour % 12 + 12 * (half in _AFTERNOON)
+        hour = hour % 12 + 12 * half.startswith(("p", "μ", "م", *_AFTERNOON))
     try:
         time = day.replace(
             hour=hour,

@@ -89,3 +89,14 @@ def test_a_headline_given_as_the_name_of_the_site_is_still_the_headline():
 )
 def test_lines_of_a_headline_are_parted(shown, title):
     assert extract(f"<h1>{shown}</h1>{TEXT}", URL).title == title
+
+
+@pytest.mark.parametrize(
+    ("start", "published"), [("2024-03-05T08:00", "08:00"), (None, "09:00")]
+)
+def test_a_live_blog_is_dated_by_its_start(start, published):
+    entries = [{"datePublished": f"2024-03-05T{hour}:00"} for hour in ("11", "09")]
+    blog = {"coverageStartTime": start, "liveBlogUpdate": entries}
+    head = script({"@type": "LiveBlogPosting", **blog})
+    found = story(head, "<time datetime=2024-03-05T11:00>11:00</time>")
+    assert found.published == f"2024-03-05T{published}"

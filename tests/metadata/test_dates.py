@@ -101,6 +101,32 @@ def test_the_language_settles_the_order_of_day_and_month(language, day):
     assert str(parse_date("03/04/2024", language)) == day
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "moment"),
+    [
+        ("14 كانون الثاني 2026", "ar", "2026-01-14"),
+        ("الأربعاء 14 كانون2/يناير 2026 10:15", "ar", "2026-01-14T10:15"),
+        ("3 تشرين الأول (أكتوبر) 2025", "ar", "2025-10-03"),
+        ("3 أكتوبر/ تشرين الأول 2025 - 3:10 م", "ar", "2025-10-03T15:10"),
+        ("آذار 5، 2024 9:10 صباحاً", "ar", "2024-03-05T09:10"),
+        ("8 فيفري 2019", "ar", "2019-02-08"),
+        ("2026년 03월 12일 15시 24분", "ko", "2026-03-12T15:24"),
+        ("2026. 3. 12. 오후 3시 5분", "ko", "2026-03-12T15:05"),
+        ("2026年3月12日 晚上8点30分", "zh", "2026-03-12T20:30"),
+        ("12 mars 2026 à 15 h 24", "fr", "2026-03-12T15:24"),
+        ("1446/04/03", "fa", "2024-10-06"),
+        ("1403/07/15", "fa", "2024-10-06"),
+        ("1403/07/15", "ar", "2024-10-06"),
+        ("Tue, 14 Jul 2026 10:15:00 MEST", None, "2026-07-14T10:15:00+02:00"),
+        ("14 July 2026, 10:15 ACST", None, "2026-07-14T10:15+09:30"),
+        ("14 July 2026, 10:15 EAT", None, "2026-07-14T10:15+03:00"),
+        ("14 juli 2026 10:15 met Jan Smit", "nl", "2026-07-14T10:15"),
+    ],
+)
+def test_regional_months_clocks_and_zones(text, language, moment):
+    assert str(parse_date(text, language)) == moment
+
+
 def test_each_date_of_a_line_comes_with_the_words_before_it():
     found = find_dates("Published 10:15, 5 March 2024 Updated 6 March 2024 09:00")
     assert [(words.split()[0], str(moment)) for words, moment in found] == [

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.model import Element
 from newsclip.extraction.metadata import meta_tags
-from newsclip.extraction.metadata.jsonld import MAX_VALUES, Graph, Thing, plain
+from newsclip.extraction.metadata.jsonld import MAX_VALUES, Graph, Thing, as_list, plain
 from newsclip.extraction.metadata.titles import MAX_TITLE_LENGTH, SiteName, letters_of
 from newsclip.urls import host_of
 
@@ -44,6 +44,14 @@ class Declared:
             if key in thing and (texts := self.graph.texts(thing, key, inner)):
                 return texts
         return []
+
+    def entry_times(self) -> list[str]:
+        """Return when each entry of a live blog was published."""
+        entries = (
+            x for one in self.stories for x in as_list(one.get("liveBlogUpdate"))
+        )
+        times = (one.get("datePublished") for one in entries if isinstance(one, dict))
+        return [time for time in times if time and isinstance(time, str)]
 
     @property
     def description(self) -> str | None:

@@ -52,6 +52,12 @@ def find_times(
 
     published = read("datePublished", meta_tags.PUBLISHED)
     modified = read("dateModified", meta_tags.MODIFIED)
+    if published is None:
+        # A live blog shows its newest entry first, whose time would keep changing.
+        entries = declared.entry_times()
+        published = read("coverageStartTime", "") or parse_date(
+            min(entries, default="")
+        )
     shown = _ShownDates(byline, language, declared.title or "")
     if published is None or published.detail < 2:
         first, changed = shown.find()
