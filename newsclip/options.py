@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 
-import idna
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
-from newsclip.urls import domains_of, host_of
+from newsclip.urls import ascii_host, domains_of, host_of
 
 METHODS = ("auto", "candidates", "tpr", "etpr", "setpr")
 
@@ -99,7 +98,10 @@ class Options:
 
     def overrides_for(self, url: str | None) -> Overrides:
         """The overrides of the most specific domain that covers the address."""
-        for domain in (*domains_of(_ascii(host_of(url))), "*"):
+        host = host_of(url)
+        with suppress(ValueError):
+            host = ascii_host(host)
+        for domain in (*domains_of(host), "*"):
             if domain in self.overrides:
                 return self.overrides[domain]
         return _NO_OVERRIDES
@@ -131,14 +133,8 @@ def _domain(name: str, typed: object) -> str:
     if isinstance(typed, str) and (
         host := host_of(typed.strip() if "//" in typed else f"//{typed.strip()}")
     ):
-        return _ascii(host).removeprefix("www.")
+        return ascii_host(host).removeprefix("www.")
     raise ValueError(f"{name}: {typed!r} is not a host name")
-
-
-def _ascii(host: str) -> str:
-    with suppress(UnicodeError):
-        return host if host.isascii() else idna.encode(host, uts46=True).decode()
-    return host
 
 
 def _hosts(name: str, hosts: object) -> tuple[str, ...]:
