@@ -332,3 +332,18 @@ def test_a_short_chinese_story_is_read_from_the_state(site):
     state = assigned({"title": title, "content": paragraphs(story)})
     article = read(f"<title>{title}{site}</title><div id='app'></div>{script(state)}")
     assert article.text == "\n\n".join(story)
+
+
+@pytest.mark.parametrize("panel", ["<div>", "<div hidden>"])
+@pytest.mark.parametrize("line", ["{}", "<h3>{}</h3>"])
+def test_an_accordion_s_questions_are_headings(line, panel):
+    questions = ["What changes?", "Who will pay?"]
+    sections = "".join(
+        line.format(f'<button class="q" aria-expanded="false">{question}</button>')
+        + f"{panel}<p>{answer}</p></div>"
+        for question, answer in zip(questions, STORY[2:4], strict=True)
+    )
+    article = read(page(paragraphs(STORY[:2]) + sections + paragraphs(STORY[4:])))
+    assert (
+        f"{questions[0]}\n\n{STORY[2]}\n\n{questions[1]}\n\n{STORY[3]}" in article.text
+    )

@@ -35,6 +35,7 @@ class Walk:
         self.media: list[Node] = []
         self.root, self.visibility = root, visibility
         self.buttons: list[Element] = []  # which have no nodes
+        self.toggles: list[Element] = []  # buttons that open a line and fold something
         self.concealed: list[tuple[Element, int]] = []  # with the blocks before each
         self._dropped = dropped
         self._menus = MENU_TAGS if skip_menus else ()
@@ -131,6 +132,8 @@ class Walk:
             self._break_line(parent)
             return False
         if tag == "button":
+            if element.get("aria-expanded") and not (self._in_block or parent.hidden):
+                self.toggles.append(element)
             if self._owners[-1].tag in HEADINGS:  # it folds a section
                 return len(opening_text(element)) > MAX_BUTTON_LABEL
             if self._in_block or element.tail or parent.tag not in BLOCK_LEVEL:

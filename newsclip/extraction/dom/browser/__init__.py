@@ -26,11 +26,13 @@ def display(
     root: Element, url: str | None, max_elements: int, skip_menus: bool
 ) -> Display:
     streaming.place_templates(root)
-    noscript.show_prose(root)
+    noscript.show_content(root)
     inline.keep_one_copy_of_formulas(root)
 
     look = partial(Walk, root, Visibility(root), skip_menus=skip_menus)
     walk = look()
+    if folds.open_accordions(walk):
+        walk = look()
     if folds.unfold(walk) or insert_body_from_state(walk, url, max_elements):
         walk = look()
     if inline.mend_sentences(walk) | posts.quote_cards(walk):

@@ -1,10 +1,12 @@
 """The rest of a story, folded away behind a control such as "Read more"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 from newsclip.extraction.dom.model import Element, attributes_of
+from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.dom.text import latin_length
 from newsclip.extraction.dom.tree import (
     MAX_SMALL_ELEMENT,
@@ -23,6 +25,7 @@ MAX_FOLDS = 200
 MAX_WRAPPERS = 2
 MAX_LINES_BETWEEN = 2  # the prose and the fold: the control, and an advert's label
 MAX_LABEL = 60  # characters
+MIN_QUESTION, MIN_ANSWER = 10, 40  # letters on an accordion's button, and under it
 MIN_PROSE = 80  # letters, before the fold and in it
 
 _TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "href")
@@ -44,6 +47,7 @@ def unfold(walk: Walk) -> bool:
     The control leads to no other page. Its words, in whatever language, are not read.
     """
     seen: set[Element] = set()
+    shown = len(walk.visibility.unfolded)
     for first, position in walk.concealed[:MAX_FOLDS]:
         if first in seen or not _follows_prose(first, position, walk):
             continue
@@ -59,7 +63,33 @@ def unfold(walk: Walk) -> bool:
             dots = first.getprevious()
             if dots is not None and opening_text(dots) in ("…", "..."):
                 empty(dots)
-    return bool(walk.visibility.unfolded)
+    return len(walk.visibility.unfolded) > shown
+
+
+def open_accordions(walk: Walk) -> bool:
+    """Show an accordion's buttons as headings, each with the prose that it folds."""
+    sections = [
+        (button, panel)
+        for button in walk.toggles[:MAX_FOLDS]
+        if latin_length(opening_text(button)) >= MIN_QUESTION
+        and (panel := _neighbour(button)) is not None
+        and _prose_length(panel) >= MIN_ANSWER
+        and next(panel.iter(*_NO_STORY_TAGS), None) is None
+    ]
+    # One button alone is a "Read more", and so are several with the same words.
+    if len({opening_text(button) for button, _ in sections}) < 2:
+        return False
+    styles = Counter(_style(button) for button, _ in sections)
+    sections = [one for one in sections if styles[_style(one[0])] > 1]
+    for button, panel in sections:
+        in_heading = any(one.tag in HEADINGS for one in ancestors(button))
+        button.tag = "span" if in_heading else "h3"
+        walk.visibility.unfolded.add(panel)
+    return bool(sections)
+
+
+def _style(button: Element) -> str:
+    return button.get("class", "").partition(" ")[0]
 
 
 def _follows_prose(element: Element, position: int, walk: Walk) -> bool:

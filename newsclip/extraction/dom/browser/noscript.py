@@ -27,9 +27,9 @@ def close_frames(markup: bytes) -> bytes:
     return _END_TAG.sub(rb"</iframe>\g<0>", markup)
 
 
-def show_prose(root: Element) -> None:
-    """Show a `noscript` that holds prose, less the paragraphs that are shown anyway."""
-    chosen = list(islice(filter(_has_prose, root.iter("noscript")), MAX_SHOWN))
+def show_content(root: Element) -> None:
+    """Show a `noscript` with prose or links, less the paragraphs shown anyway."""
+    chosen = list(islice(filter(_has_content, root.iter("noscript")), MAX_SHOWN))
     if not chosen:
         return
     inside = {one for noscript in chosen for one in noscript.iter("p")}
@@ -46,10 +46,11 @@ def _is_request(text: str) -> bool:
     return len(text) < 2 * MIN_PROSE and "javascript" in text.lower()
 
 
-def _has_prose(noscript: Element) -> bool:
+def _has_content(noscript: Element) -> bool:
     if next(noscript.iter("article", "main"), None) is not None:
         return True  # it was never closed
     text = opening_text(noscript).lower()
-    return len(text) >= MIN_PROSE and (
+    has_link = bool(text) and noscript.find(".//a[@href]") is not None  # as a pager has
+    return (len(text) >= MIN_PROSE or has_link) and (
         len(text) >= MAX_NOTICE or not _NOTICE.search(text)
     )
