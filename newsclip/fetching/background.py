@@ -6,7 +6,6 @@ Calls with the same settings share a crawl, so that its delays hold across them 
 import os
 import pickle
 import subprocess
-import sys
 import threading
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -18,13 +17,9 @@ from typing import Any
 from newsclip.article import Article
 from newsclip.fetching.results import Fetched, FetchError
 from newsclip.urls import absolute_url, without_userinfo
+from newsclip.workers.launcher import launch
 
 _IDLE_SECONDS = 10.0  # long enough to span the calls of a loop
-# The working folder leaves the path, lest a user's `json.py` shadow the real one.
-_LAUNCH = (
-    "import sys; sys.path[:] = filter(None, sys.path); "
-    "from newsclip.fetching.server import serve; serve()"
-)
 
 _lock = threading.RLock()
 _crawls: list["_Crawl"] = []
@@ -53,11 +48,10 @@ class _Crawl:
         self._numbers = count()
         self._waiting: dict[int, tuple[str, Future[Article]]] = {}
         self._idle_timer: threading.Timer | None = None
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _LAUNCH],
+        self._process = launch(
+            "newsclip.fetching.server.serve",
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             start_new_session=True,  # Ctrl-C ends a call, and not the others' crawl
         )
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()

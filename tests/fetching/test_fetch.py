@@ -144,3 +144,14 @@ def test_a_script_needs_no_main_guard_and_imports_no_scrapy(serve):
         [sys.executable, "-c", script, url], capture_output=True, text=True, timeout=120
     )
     assert (run.stdout, run.stderr) == ("Harbour report a divides the town False\n", "")
+
+
+def test_a_module_in_the_working_folder_shadows_nothing(serve, tmp_path):
+    for name in ("email", "scrapy"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('shadowed')")
+    url = serve({"/a": story("a")}).url("/a")
+    script = f"import sys; sys.path.remove(''); import newsclip; sys.path.insert(0, ''); print(newsclip.fetch({url!r}).url)"
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (run.stdout, run.stderr) == (f"{url}\n", "")
