@@ -5,18 +5,20 @@ Each name in `COMMANDS` is a module here with `add_arguments(parser)` and
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
 from importlib import import_module
 
 from newsclip.cli.command import FAILURE, INTERRUPTED, USAGE, CommandError, complain
-from newsclip.config import PREFIX, SAFETY_SETTING_NAMES, SETTING_NAMES, SettingError
+from newsclip.cli.unapplied import unapplied
+from newsclip.config import SettingError
 
 COMMANDS = {
     "harvest": "crawl news sites and append their new stories to a JSONL file",
     "extract": "extract the articles from files, folders, archives or addresses",
+    "search": "find or count the harvested stories that match a query",
     "export": "write harvested stories as one Parquet, CSV or JSONL file",
     "changes": "show what newsrooms corrected or took down",
     "demo": "harvest two small bundled sites, with no network",
@@ -26,6 +28,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _write_utf8()
     argv = list(sys.argv[1:] if argv is None else argv)
     name = _overview().parse_args(argv[:1]).command
     command = import_module(f"{__name__}.{name}")
@@ -39,6 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     )  # fmt: skip
     args = parser.parse_intermixed_args(argv[1:])
     args.settings, args.argv = dict(args.settings), argv
+    # Only warnings, since a user's own components may read settings of any name.
+    for message in unapplied(name, args.settings):
+        complain(message)
     try:
         status: int = command.run(args)
         sys.stdout.flush()
@@ -52,6 +58,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILURE
     return status
+
+
+def _write_utf8() -> None:
+    """Stories come in every script, and cron's locale is often ASCII."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _overview() -> argparse.ArgumentParser:
@@ -83,9 +96,4 @@ def _setting(pair: str) -> tuple[str, str]:
     name, equals, value = pair.partition("=")
     if not equals or not name.strip():
         raise argparse.ArgumentTypeError(f"{pair!r} is not of the form SETTING=VALUE")
-    name, known = name.strip().upper(), SETTING_NAMES | SAFETY_SETTING_NAMES
-    # Only a warning, since a user's own components may read settings of any name.
-    if name.startswith(PREFIX) and name not in known:
-        [closest] = get_close_matches(name, known, 1, 0)
-        complain(f"{name} is not one of our settings; the closest is {closest}")
-    return name, value
+    return name.strip().upper(), value

@@ -19,7 +19,7 @@ _OPENING_BYTES = 1 << 20  # a host's own fields may come before the record
 _KEPT_CONTENTS = {
     rb"\ASQLite format 3\0": "is a database, such as a harvest's state",
     rb"\AWARC/\d": "is a web archive",
-    # A harvest and Scrapy put a space after a colon. `write_jsonl`, which writes only
+    # A harvest and Scrapy put a space after a colon. `to_compact_line`, which writes
     # copies of records, does not. So this holds wherever the harvest keeps its state.
     rb'\A[^<]{0,8}\{"[^"\n]*": (?s:.*)"(?:content_hash|text)": "': (
         "holds harvested stories"

@@ -10,9 +10,16 @@ from newsclip.text.textfiles import read_text
 _MAX_MISTAKES_SHOWN = 20
 _MAX_TITLE_LINES = 5  # above a spreadsheet's heading
 _SEPARATORS = "\t;,"
+_TOO_WIDE = (
+    "this row has more than two cells; head the columns to read with Name and Query"
+)
 
 _NO_ENTRY = re.compile(r'[\s,;"]*(?:#.*|sep=.?"?)?')
 _NAMED = re.compile(r'((?:[^"=]|"[^"]*")*)=(.*)')
+# What stands before the = of `=WHO` in a query that has no name.
+_BEFORE_OPERAND = re.compile(
+    r"(?:.*(?:\(|\b(?i:title):|\b(?:AND|OR|NOT|NEAR/\d+) ))?\s*"
+)
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
 _ROW = re.compile(
     rf'(?m)^(?:#.*|(?:(?<![^\n{_SEPARATORS}])"(?:[^"]|"")*"(?![^\n{_SEPARATORS}])|.)*)'
@@ -23,7 +30,9 @@ _QUERY_HEADING = re.compile(
 )
 
 _Line = tuple[int, str]
-_Entry = tuple[int, str, str | None]  # its line, name and query, unless that is unclear
+_Entry = tuple[
+    int, str, str | QueryError
+]  # its line, name and query, or what is unclear
 
 
 def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
@@ -36,11 +45,8 @@ def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
         try:
             if "\ufffd" in f"{name}{text}":
                 raise QueryError("this line is not UTF-8; save the file as UTF-8")
-            if text is None:
-                raise QueryError(
-                    "this row has more than two cells; "
-                    "head the columns to read with Name and Query"
-                )
+            if isinstance(text, QueryError):
+                raise text
             if not text:
                 raise QueryError(f"{name!r} has no query")
             query, name = Query(text), name or text
@@ -98,14 +104,34 @@ def _without_heading(lines: list[_Line]) -> Iterator[_Entry]:
         line = line.strip(_SEPARATORS + " ")
         cells = list(filter(None, _cells(line, separator))) or [""]
         if len(cells) > 1 and not _NAMED.fullmatch(cells[0]):
-            yield number, cells[0], cells[1] if len(cells) == 2 else None
+            yield (
+                number,
+                cells[0],
+                cells[1] if len(cells) == 2 else QueryError(_TOO_WIDE),
+            )
             continue
         line = re.sub(r"\s#\s.*", "", cells[0] if len(cells) == 1 else line)
-        named = _NAMED.fullmatch(line)
-        name, query = named.groups() if named else ("", line)
+        name, query = _name_and_query(line)
         is_heading = number == lines[0][0] and _QUERY_HEADING.fullmatch(query.strip())
         if not is_heading:
-            yield number, name.strip().strip('"'), query.strip()
+            yield number, name.strip().strip('"'), _unless_ambiguous(name, query)
+
+
+def _name_and_query(line: str) -> tuple[str, str]:
+    if not (named := _NAMED.fullmatch(line)):
+        return "", line
+    name, query = named.groups()
+    marks_case = query[:1].strip() and _BEFORE_OPERAND.fullmatch(name)
+    return ("", line) if marks_case else (name, query)
+
+
+def _unless_ambiguous(name: str, query: str) -> str | QueryError:
+    if name.endswith(" ") and query.lstrip('"')[:1].isupper():
+        return QueryError(
+            f"its = may end a name or ask for this letter case; write "
+            f"`{name}= {query}` or `{name}AND ={query}`"
+        )
+    return query.strip()
 
 
 def _separator(lines: list[str]) -> str:
@@ -123,7 +149,7 @@ def _cells(line: str, separator: str) -> list[str]:
     cells = [one.strip() for one in re.findall(cell, separator + line)]
     quoted = [_QUOTED_CELL.fullmatch(one) for one in cells]
     quotes_every_cell = len(cells) > 1 and all(quoted)
-    never_in_a_phrase = re.compile(rf'[{separator}"=()]| (?:AND|OR|NOT) ')
+    never_in_a_phrase = re.compile(rf'[{separator}"=()]| (?:AND|OR|NOT|NEAR/\d+) ')
     return [
         inside[1].replace('""', '"').strip()
         if inside and (quotes_every_cell or never_in_a_phrase.search(inside[1]))

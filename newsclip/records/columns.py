@@ -1,14 +1,26 @@
 """The columns of a table of records: the fields of `Article`, with their types."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
+from typing import (
+    Annotated,
+    Any,
+    TypedDict,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
+
+import msgspec
 
 from newsclip.article import Article
 
 COLUMNS: dict[str, Any] = get_type_hints(Article) | {"markdown": str | None}
 
-_Test = Callable[[Any], bool]
+# Past this, a number would lose digits in a column of floats.
+_EXACT_INT = Annotated[int, msgspec.Meta(gt=-(2**53), lt=2**53)]
+_typed_dict: Callable[..., Any] = TypedDict  # type: ignore[assignment]
 
 
 def without_none(hint: Any) -> Any:
@@ -18,32 +30,61 @@ def without_none(hint: Any) -> Any:
     return next(one for one in get_args(hint) if one is not NoneType)
 
 
-def misfit(record: Mapping[str, Any]) -> str | None:
-    """Return the name of a field whose value its column cannot hold."""
-    for name, fits in _TESTS.items():
-        if (value := record.get(name)) is not None and not fits(value):
-            return name
-    return None
+def stored_type(hints: Mapping[str, Any]) -> Any:
+    """Return the type of a stored object, in which any field may be absent or null."""
+    fields = {name: _stored_hint(hint) | None for name, hint in hints.items()}
+    return _typed_dict("Stored", fields, total=False)
 
 
-def _test_for(hint: Any) -> _Test:
+def _stored_hint(hint: Any) -> Any:
     hint = without_none(hint)
     if is_typeddict(hint):
-        keys = get_type_hints(hint)  # every nested field is text
-        return lambda value: type(value) is dict and _are_text(map(value.get, keys))
+        return stored_type(get_type_hints(hint))
     if get_origin(hint) is list:
-        fits = _test_for(get_args(hint)[0])
-        return lambda value: type(value) is list and all(map(fits, value))
+        return list[_stored_hint(get_args(hint)[0])]  # type: ignore[misc]
     if get_origin(hint) is dict:
-        return lambda value: type(value) is dict and _are_text(value.values())
-    if hint in (int, float):
-        # Past this, a number would lose digits in a column of floats.
-        return lambda value: type(value) in (int, hint) and abs(value) < 2**53
-    return lambda value: type(value) is hint
+        return dict[str, str | None]
+    return _EXACT_INT if hint is int else hint
 
 
-def _are_text(values: Any) -> bool:
-    return {str, NoneType}.issuperset(map(type, values))
+_RECORD = stored_type(COLUMNS)
 
 
-_TESTS = {name: _test_for(hint) for name, hint in COLUMNS.items()}
+def misfit(record: Mapping[str, Any]) -> str | None:
+    """Return the name of a field whose value its column cannot hold."""
+    if _fits(record, _RECORD):
+        return None
+    return next(name for name in record if not _fits({name: record[name]}, _RECORD))
+
+
+class OwnColumns:
+    """Finds the fields that a host's items or a user's pipeline added to records."""
+
+    _TYPES = (bool, _EXACT_INT, str, list[str])
+
+    def __init__(self) -> None:
+        self._seen: dict[str, set[Any]] = {}
+
+    def note(self, record: Mapping[str, Any]) -> None:
+        for name in record.keys() - COLUMNS.keys():
+            seen = self._seen.setdefault(name, set())
+            if (value := record[name]) is not None:
+                fitting = (one for one in self._TYPES if _fits(value, one))
+                seen.add(float if type(value) is float else next(fitting, Any))
+
+    def hints(self) -> dict[str, Any]:
+        """Return each field's type, or `Any` if only JSON can hold all its values."""
+        return {name: _common_type(self._seen[name]) for name in sorted(self._seen)}
+
+
+def _common_type(hints: Iterable[Any]) -> Any:
+    types = {int if hint is _EXACT_INT else hint for hint in hints} or {str}
+    return float if types == {int, float} else types.pop() if len(types) == 1 else Any
+
+
+def _fits(value: object, hint: Any) -> bool:
+    try:
+        msgspec.convert(value, hint)
+    except msgspec.ValidationError:
+        return False
+    return True

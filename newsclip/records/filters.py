@@ -1,19 +1,24 @@
-"""The filters that `harvest`, `extract`, `changes` and `export` share.
+"""The filters that all commands share.
 
 Each test returns the reason to leave a story out, or None to keep it, so that a caller
 can apply it as soon as it knows the URL, the date or the whole record.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta, timezone
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from newsclip.config import PREFIX, Config, SettingError
 from newsclip.discovery.durations import parse_since
 from newsclip.discovery.sites.start_urls import start_url
 from newsclip.records.queries import Query
+from newsclip.records.reader import written_at
+from newsclip.text.dates import timestamp
+from newsclip.text.textfiles import typed_text
 from newsclip.urls import domains_of, site_key
 
 T = TypeVar("T")
@@ -25,6 +30,9 @@ REASONS = (
     "other_language",
     "opted_out",
     "no_match",
+    "other_outlet",
+    "other_label",
+    "seen_earlier",
 )
 
 # `noarchive` and `noimageai` say nothing about mining the text.
@@ -43,6 +51,9 @@ class Filters:
     sites: tuple[str, ...] = ()
     query: Query | None = None
     obey_opt_outs: bool = False
+    outlets: tuple[str, ...] = ()
+    labels: tuple[tuple[str, str], ...] = ()  # the values of one key are alternatives
+    seen_since: datetime | None = None
 
     def check(self, record: Mapping[str, Any]) -> str | None:
         """Return the reason to leave out a whole record."""
@@ -51,6 +62,9 @@ class Filters:
             or self.check_date(record.get("published"))
             or self._check_language(record.get("language"))
             or self._check_opt_outs(record.get("opt_outs"))
+            or self._check_outlet(record)
+            or self._check_labels(record.get("labels") or {})
+            or self._check_written(record)
             or ("no_match" if self.query and not self.query.matches(record) else None)
         )
 
@@ -80,9 +94,36 @@ class Filters:
         return None
 
     def _check_language(self, language: object) -> str | None:
-        tag = f"{language or ''}-".lower()
-        is_wanted = any(tag.startswith(f"{wanted}-") for wanted in self.languages)
+        tag = str(language or "")
+        is_wanted = any(_covers(wanted, tag) for wanted in self.languages)
         return "other_language" if self.languages and not is_wanted else None
+
+    def _check_outlet(self, record: Mapping[str, Any]) -> str | None:
+        if not self.outlets:
+            return None
+        names = {_plain(record.get(name) or "") for name in ("outlet", "site")} - {""}
+        return "other_outlet" if names.isdisjoint(map(_plain, self.outlets)) else None
+
+    def _check_labels(self, labels: Mapping[str, str | None]) -> str | None:
+        if not self.labels:
+            return None
+        own = {_plain(key): _plain(value or "") for key, value in labels.items()}
+        wanted = self._label_values.items()
+        is_wanted = all(own.get(key, "") in values for key, values in wanted)
+        return None if is_wanted else "other_label"
+
+    @cached_property
+    def _label_values(self) -> dict[str, set[str]]:
+        values: dict[str, set[str]] = {}
+        for key, value in self.labels:
+            values.setdefault(_plain(key), set()).add(_plain(value))
+        return values
+
+    def _check_written(self, record: Mapping[str, Any]) -> str | None:
+        if not self.seen_since:
+            return None
+        written = timestamp(written_at(record)) or 0
+        return "seen_earlier" if written < self.seen_since.timestamp() else None
 
     def _check_opt_outs(self, opt_outs: object) -> str | None:
         if not self.obey_opt_outs or not isinstance(opt_outs, list):
@@ -93,7 +134,7 @@ class Filters:
 def read_filters(config: Config) -> Filters:
     """Return the filters that the settings ask for, or raise `SettingError`."""
     filters = Filters(
-        since=_read("since", _start_of, config.since) if config.since else None,
+        since=_read("since", start_of, config.since) if config.since else None,
         until=_read("until", _end_of, config.until) if config.until else None,
         languages=tuple(_read("language", _language, one) for one in config.language),
         sites=tuple(_read("site", _site, one) for one in config.site),
@@ -107,12 +148,13 @@ def read_filters(config: Config) -> Filters:
 
 def _read(name: str, parse: Callable[[str], T], typed: str) -> T:
     try:
-        return parse(str(typed))
+        return parse(typed_text(str(typed)))
     except ValueError as error:
         raise SettingError(f"--{name} ({PREFIX}{name.upper()}): {error}") from None
 
 
-def _start_of(typed: str) -> datetime:
+def start_of(typed: str) -> datetime:
+    """Return the first instant of a year, month or day, or the moment or age typed."""
     if _YEAR_OR_MONTH.fullmatch(typed):
         return _period(typed)[0].replace(tzinfo=timezone.utc)
     return parse_since(typed)
@@ -131,6 +173,38 @@ def _language(typed: str) -> str:
     if not _LANGUAGE_TAG.fullmatch(tag := typed.lower().replace("_", "-")):
         raise ValueError(f"{typed!r} is not a language tag such as de or pt-BR")
     return tag
+
+
+@lru_cache(maxsize=4096)
+def _covers(wanted: str, tag: str) -> bool:
+    """Tell whether a story's language tag is the wanted one, or a kind of it."""
+    import langcodes  # slow to import, and seldom needed
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    try:
+        asked, given = langcodes.get(wanted), langcodes.get(tag)
+    except ValueError:
+        return f"{tag.lower()}-".startswith(f"{wanted}-")
+    if not (asked.language and given.language):
+        return False
+    # ISO 639 counts Indonesian as a kind of Malay, which readers of neither would.
+    is_member = given.language != "id" and (
+        MACROLANGUAGES.get(given.language) == asked.language
+    )
+    # As `tl` and `fil` are, or `nb` and `no`, which mostly stands for it.
+    is_same = langcodes.tag_distance(asked.language, given.language) <= 1
+    return (
+        (is_member or is_same)
+        and asked.territory in (None, given.territory)
+        and asked.script in (None, given.maximize().script)
+    )
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
+    """Return a name without its letter case, spacing and style of apostrophe."""
+    name = unicodedata.normalize("NFKC", name).replace("’", "'")
+    return " ".join(name.casefold().split())
 
 
 def _site(typed: str) -> str:

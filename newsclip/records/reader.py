@@ -1,20 +1,22 @@
 """Read the JSONL files that newsclip wrote, naming and counting the lines that fail."""
 
+import codecs
 import gzip
 import io
 import json
 import zlib
-from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_origin
 
-import orjson
+import msgspec
+from w3lib.encoding import html_to_unicode, read_bom
 
 from newsclip.article import SCHEMA, Article
-from newsclip.records.columns import misfit
+from newsclip.records.columns import COLUMNS, misfit, stored_type
 from newsclip.records.output import escape_json
 from newsclip.text.dates import in_utc
 
@@ -23,6 +25,8 @@ Record = dict[str, Any]
 GZIP_MAGIC = b"\x1f\x8b"
 _MAX_NAMED_LINES = 20  # a screenful; later ones are only counted
 _FIELDS = {one.name: get_origin(one.type) for one in fields(Article)}
+_NO_RECORD = "not a record"
+_BULKY_FIELDS = ("html", "markdown", "images", "links")
 
 
 class RecordReader:
@@ -30,15 +34,24 @@ class RecordReader:
 
     `warn` is told the file, number and fault of each line that is skipped.
     `item_field` is where the add-on puts a record in someone else's item.
+    With `skim`, the markup, pictures, links and a user's own fields may be left
+    unread, which halves the time.
     """
 
     def __init__(
-        self, warn: Callable[[str], None] | None = None, item_field: str = "article"
+        self,
+        warn: Callable[[str], None] | None = None,
+        item_field: str = "article",
+        *,
+        skim: bool = False,
     ) -> None:
         self._warn, self._item_field = warn, item_field
+        self._skimmer = _skimmer(item_field) if skim else None
+        self._not_utf8: set[str] = set()  # files, each of which is named once
         self.skipped: Counter[str] = Counter()  # lines, by reason
         self.first_skipped: int | None = None  # a line number
-        self._name, self._line_number = "", 0
+        self.first_skipped_in = ""  # the name of its file
+        self._name, self.line_number = "", 0
 
     def read(self, path: str | Path) -> Iterator[Record]:
         """Yield the records of a file. Raise `OSError` if it cannot be read."""
@@ -49,37 +62,79 @@ class RecordReader:
         self, file: "io.BufferedReader[Any]", name: str
     ) -> Iterator[Record]:
         """Yield the records of an open file or pipe, plain or gzipped."""
-        self._name, self._line_number = name, 0
+        return filter(None, map(self.parse, self.lines(file, name)))
+
+    def lines(self, file: "io.BufferedReader[Any]", name: str) -> Iterator[bytes]:
+        """Yield the lines for `parse`, and keep `line_number` up to date."""
+        self._name, self.line_number = name, 0
         try:
             for line in _lines(file):
-                self._line_number += 1
-                # Scrapy's `.json` feeds are such lines, with commas, between brackets.
-                line = line.strip().removeprefix(BOM_UTF8).removesuffix(b",")
-                if line not in (b"", b"[", b"]") and (record := self._parse(line)):
-                    yield record
+                self.line_number += 1
+                yield line
         except (EOFError, gzip.BadGzipFile, zlib.error):
-            self._line_number += 1
+            self.line_number += 1
             self.skip("cut off by damaged gzip")
+
+    def parse(self, line: bytes) -> Record | None:
+        """Return the record of the line that was read last, if it holds one."""
+        # Scrapy's `.json` feeds are such lines, with commas, between brackets.
+        line = line.strip().removeprefix(codecs.BOM_UTF8).removesuffix(b",")
+        if line in (b"", b"[", b"]"):
+            return None
+        if self._skimmer:
+            with suppress(ValueError, RecursionError):  # reading it whole will tell why
+                record = self._skimmer.decode(line)
+                if not _fault_of(record := record.get(self._item_field) or record):
+                    return _with_every_field(record)
+        try:
+            record = self._unwrapped(self._loads(line))
+        except (ValueError, RecursionError):
+            self.skip("torn or not JSON")
+            return None
+        if fault := _fault_of(record):
+            self.skip(fault)
+        elif name := misfit(record):
+            self.skip(f"with a wrong type in {name}")
+        else:
+            return _with_every_field(record)
+        return None
 
     def skip(self, reason: str) -> None:
         """Name and count the line that was read last."""
         self.skipped[reason] += 1
-        self.first_skipped = self.first_skipped or self._line_number
+        if not self.first_skipped:
+            self.first_skipped, self.first_skipped_in = self.line_number, self._name
         if self._warn and self.skipped.total() <= _MAX_NAMED_LINES:
-            self._warn(f"{self._name}, line {self._line_number}: {reason}")
+            self._warn(f"{self._name}, line {self.line_number}: {reason}")
 
-    def _parse(self, line: bytes) -> Record | None:
-        try:
-            value = _loads(line)
-        except (ValueError, RecursionError):
-            self.skip("torn or not JSON")
-            return None
-        if isinstance(value, dict) and isinstance(value.get(self._item_field), dict):
-            value = value[self._item_field]
-        if fault := _fault_of(value):
-            self.skip(fault)
-            return None
-        return _with_every_field(value)
+    def _loads(self, line: bytes) -> Any:
+        with suppress(ValueError):  # it refuses other encodings and lone surrogates
+            return msgspec.json.decode(line)
+        encoding, text = html_to_unicode(None, line)
+        value = json.loads(
+            escape_json(json.dumps(json.loads(text), ensure_ascii=False))
+        )
+        is_guess = not (line.isascii() or encoding.startswith("utf"))
+        if is_guess and self._warn and self._name not in self._not_utf8:
+            self._not_utf8.add(self._name)
+            place = f"{self._name}, line {self.line_number}"
+            self._warn(f"{place}: not UTF-8, and read as {encoding}")
+        return value
+
+    def _unwrapped(self, item: Any) -> Any:
+        """Return the record in a host's item, followed by the item's own fields."""
+        if (
+            not isinstance(item, dict)
+            or _fault_of(item.get(self._item_field)) == _NO_RECORD
+        ):
+            return item
+        record = item.pop(self._item_field)
+        for name, value in item.items():
+            own_name = name
+            while own_name in COLUMNS or own_name in record:
+                own_name = f"item_{own_name}"
+            record[own_name] = value
+        return record
 
 
 def story_key(record: Record) -> str:
@@ -90,6 +145,15 @@ def story_key(record: Record) -> str:
 def recency(record: Record) -> tuple[str, int]:
     """The time leads, because a harvest whose state was lost counts from 1 again."""
     return record["fetched_at"] or "", record["revision"]
+
+
+def written_at(record: Mapping[str, Any]) -> str:
+    """Return when a harvest wrote the revision, or "" if that is unknown."""
+    return max(record.get("fetched_at") or "", record.get("withdrawn_at") or "")
+
+
+def outlet_of(record: Mapping[str, Any]) -> str | None:
+    return record.get("outlet") or record.get("site")
 
 
 def wholeness(record: Record) -> int:
@@ -106,14 +170,19 @@ def describe_counts(counts: Counter[str]) -> str:
     return ", ".join(f"{count} {reason}" for reason, count in counts.most_common())
 
 
+def _skimmer(item_field: str) -> msgspec.json.Decoder[Any]:
+    hints = {name: one for name, one in COLUMNS.items() if name not in _BULKY_FIELDS}
+    return msgspec.json.Decoder(stored_type(hints | {item_field: stored_type(hints)}))
+
+
 def _lines(file: io.BufferedReader) -> Iterator[bytes]:
     is_gzipped = file.peek(2).startswith(GZIP_MAGIC)
     source = gzip.GzipFile(fileobj=file) if is_gzipped else file
-    encoding = json.detect_encoding(source.peek(4)[:4])
-    if encoding.startswith("utf-8"):
+    encoding, _ = read_bom(source.peek(4)[:4])  # PowerShell writes UTF-16
+    if encoding in (None, "utf-8"):
         yield from iter(source.readline, b"")
         return
-    text = io.TextIOWrapper(source, encoding, "replace")  # PowerShell writes UTF-16
+    text = io.TextIOWrapper(source, encoding, "replace")
     try:
         yield from map(str.encode, iter(text.readline, ""))
     finally:
@@ -121,24 +190,13 @@ def _lines(file: io.BufferedReader) -> Iterator[bytes]:
             text.detach()  # or it would close the caller's file
 
 
-def _loads(line: bytes) -> Any:
-    try:
-        return orjson.loads(line)  # it halves the time of an export
-    except ValueError:
-        # It refuses stray bytes and lone surrogates, which we can replace.
-        text = json.dumps(json.loads(line.decode(errors="replace")), ensure_ascii=False)
-        return json.loads(escape_json(text))
-
-
 def _fault_of(value: object) -> str | None:
     if not isinstance(value, dict):
-        return "not a record"
+        return _NO_RECORD
     if isinstance(schema := value.get("schema"), int) and schema > SCHEMA:
         return "of a newer schema"
     is_named = value.get("id") or value.get("url")
-    if not is_named or not isinstance(value.get("text"), str):
-        return "not a record"
-    return f"with a wrong type in {name}" if (name := misfit(value)) else None
+    return None if is_named and isinstance(value.get("text"), str) else _NO_RECORD
 
 
 def _with_every_field(record: Record) -> Record:

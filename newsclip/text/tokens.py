@@ -6,15 +6,15 @@ from functools import lru_cache
 import regex
 
 # Scripts written without spaces. As ranges they match twice as fast as by name.
-_UNSPACED = (
+UNSPACED = (
     r"\u0e00-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Myanmar and Khmer
     r"\u3005-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"  # Han and kana
     r"\u1100-\u11ff\uac00-\ud7ff"  # Korean, whose particles join the word before them
 )
-_SPACED_WORD = rf"[^\W_ʹ-ʽ{_UNSPACED}]+"  # Unicode counts ʹ-ʽ, apostrophes, as letters
+_SPACED_WORD = rf"[^\W_ʹ-ʽ{UNSPACED}]+"  # Unicode counts ʹ-ʽ, apostrophes, as letters
 # A Hangul syllable may be stored as its parts, and a kana apart from its voicing mark.
-_CHARACTER = rf"[{_UNSPACED}](?<=\w)[\p{{M}}\u1160-\u11ffﾞﾟ]*"
-_GAP_BETWEEN_CHARACTERS = rf"(?<=[{_UNSPACED}])\W+(?=[{_UNSPACED}])"
+_CHARACTER = rf"[{UNSPACED}](?<=\w)[\p{{M}}\u1160-\u11ffﾞﾟ]*"
+_GAP_BETWEEN_CHARACTERS = rf"(?<=[{UNSPACED}])\W+(?=[{UNSPACED}])"
 
 # A word, or one character of a script that is written without spaces.
 WORD = regex.compile(rf"{_SPACED_WORD}|{_CHARACTER}")

@@ -16,9 +16,9 @@ from newsroom import story
 from pyarrow import parquet
 
 from newsclip import extract
-from newsclip.records.export.selection import Selection
 from newsclip.records.export.spreadsheet import to_cell
 from newsclip.records.filters import Filters
+from newsclip.records.selection import Choice, Selection
 
 RECORD = extract(story("a"), "https://tide.example/a").to_dict()
 
@@ -63,13 +63,16 @@ def test_revisions_are_chosen_from_files_in_any_order(
             "".join(line(name, revision=n) for name, n in lines)
         )
     paths = [(path.name, path) for path in folder.iterdir()]
-    selection = Selection(
-        files=paths, filters=Filters(), warn=pytest.fail, all_revisions=keep_all
-    )
+    choice = Choice(filters=Filters(), all_revisions=keep_all)
+    selection = Selection(paths, choice, pytest.fail)
     written = sorted({pair for lines in files for pair in lines})
     expected = written if keep_all else list(dict(written).items())
     assert sorted((one["id"], one["revision"]) for one in selection) == expected
     assert selection.left_out["superseded"] == sum(map(len, files)) - len(expected)
+    if not keep_all:
+        histories = list(selection.histories())
+        assert sorted((one["id"], one["revision"]) for one, _ in histories) == expected
+        assert sum(len(one.revisions) for one in histories) == sum(map(len, files))
 
 
 LATER = {"fetched_at": "2025-03-02T00:00:00+00:00", "content_hash": "b", "text": "B"}
@@ -105,9 +108,52 @@ def test_the_best_record_of_a_story_is_chosen_in_either_order(
         assert changes.stdout == "" and "wrong type in pages" in changes.stderr
 
 
-def test_of_two_stories_that_reprint_each_other_one_is_unique(export):
-    lines = [line(a, reprint_of=b) for a, b in ("ab", "ba", "ca")]
-    assert ids(export(lines, "-", "--unique")[1].stdout) == ["a"]
+@pytest.mark.parametrize(
+    ("stories", "kept"),
+    [
+        ({"a": {}, "b": {"reprint_of": "a"}}, "a"),
+        ({"b": {"reprint_of": "elsewhere"}, "c": {"reprint_of": "elsewhere"}}, "b"),
+        ({"a": {"language": "de"}, "b": {"reprint_of": "a"}}, "b"),
+        ({"a": {"paywalled": True, "text": "A stub"}, "b": {"reprint_of": "a"}}, "b"),
+        ({"a": {}, "b": {"reprint_of": "a", "language": "de"}, "c": {"reprint_of": "b"}}, "a"),
+        ({"a": {"reprint_of": "b"}, "b": {"reprint_of": "c"}, "c": {"reprint_of": "b"}, "d": {}}, "ad"),
+    ],
+)  # fmt: skip
+def test_unique_keeps_the_fullest_of_a_group_that_passes(tmp_path, stories, kept):
+    (path := tmp_path / "a").write_text(
+        "".join(line(k, **v) for k, v in stories.items())
+    )
+    choice = Choice(filters=Filters(languages=("en",)), unique=True)
+    assert [one["id"] for one in Selection([("a", path)], choice, pytest.fail)] == [
+        *kept
+    ]
+
+
+@pytest.mark.parametrize("options", [[], ["--all-revisions"]])
+def test_a_wall_that_was_taken_back_is_left_out(export, options):
+    taken_back = {"revision": 2, "revision_reason": "not_a_story", "is_article": False}
+    lines = [line("wall"), line("wall", **taken_back), line("back", **taken_back)]
+    lines += [line("back", revision=3, revision_reason="minor")]
+    _, run = export(lines, "-", *options)
+    assert (ids(run.stdout), "not_a_story" in run.stderr) == (["back"], True)
+
+
+def test_own_fields_are_kept_in_every_format(export):
+    own = {"sku": -1, "title": "Mine", "shop": {"url": "u", "staff": [1]}, "mixed": 1}
+    lines = [
+        json.dumps(own | {"article": RECORD}) + "\n",
+        line("b", sku=0.5, mixed="x"),
+    ]
+    expected = {"sku": -1, "item_title": "Mine", "title": RECORD["title"]}
+    first = json.loads(export(lines, "-")[1].stdout.splitlines()[0])
+    assert first.items() >= (expected | {"shop": own["shop"]}).items()
+    first, second = parquet.read_table(export(lines, "b.parquet")[0]).to_pylist()
+    assert first.items() >= expected.items() and second["sku"] == 0.5
+    assert (json.loads(first["shop"]), second["mixed"]) == (own["shop"], '"x"')
+    with export(lines, "b.csv")[0].open(encoding="utf-8-sig", newline="") as file:
+        first, second = csv.DictReader(file)
+    assert (first["sku"], first["item_title"], second["mixed"]) == ("-1", "Mine", "x")
+    assert json.loads(first["shop"]) == own["shop"]
 
 
 def test_filters_judge_the_latest_revision_and_all_is_counted(export):
@@ -130,7 +176,7 @@ def test_filters_judge_the_latest_revision_and_all_is_counted(export):
         "newsclip: a.jsonl, line 3: torn or not JSON",
         "newsclip: a.jsonl, line 6: with a wrong type in authors",
         "newsclip: b.jsonl.gz: 1 record; "
-        "left out: 2 superseded, 1 too_new, 1 reprint, 1 not_an_article; "
+        "left out: 2 superseded, 1 not_an_article, 1 reprint, 1 too_new; "
         "lines passed over: 1 torn or not JSON, 1 with a wrong type in authors",
     ]
 
@@ -146,10 +192,9 @@ def test_parquet_has_one_schema_whatever_it_holds(export):
         title="Half a pair: \ud83d",
         fetched_at="2025-03-01T10:00:00+01:00",
         images=[{"url": "https://tide.example/a.jpg", "caption": None, "alt": "Wall"}],
-        desk="north",
     )
     bare = '{"id": "bare", "text": ""}\n'
-    path, run = export([bare, full], "full.parquet")
+    path, _ = export([bare, full], "full.parquet")
     empty, _ = export([], "empty.parquet")
     assert parquet.read_schema(path) == parquet.read_schema(empty)
     first, second = parquet.read_table(path).to_pylist()
@@ -159,7 +204,6 @@ def test_parquet_has_one_schema_whatever_it_holds(export):
         "Half a pair: \ufffd",
         "Wall",
     )
-    assert "only JSONL keeps: desk" in run.stderr
 
 
 def test_csv_is_for_spreadsheets(export):
@@ -180,6 +224,7 @@ def test_csv_is_for_spreadsheets(export):
     )
     assert row["labels"] == "country=AT; owner=Müller"
     assert row["text"] == '\'- "a",\n\n' + "😀" * 16_379
+    assert (row["complete"], row["stop_reason"]) == ("False", "cell_limit")
     assert "cells cut to Excel's limit of 32,767 characters: 1" in run.stderr
 
 

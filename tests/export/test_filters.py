@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsclip.config import SettingError, read_config
-from newsclip.records.filters import read_filters
+from newsclip.records.filters import Filters, read_filters
 
 
 def filters(**options):
@@ -97,3 +97,45 @@ def test_only_opt_outs_of_mining_count():
 def test_a_mistake_is_named(options, cause):
     with pytest.raises(SettingError, match=cause):
         filters(**options)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "kept"),
+    [
+        ("no", "no nb nn-NO"),
+        ("nb", "no nb"),
+        ("tl", "fil"),
+        ("he", "iw"),
+        ("zh", "zh-TW zh-CN yue"),
+        ("zh-Hant", "zh-TW yue"),
+        ("ms", "ms"),
+    ],
+)
+def test_a_language_covers_its_members_and_other_names(wanted, kept):
+    tags = "no nb nn-NO da fil iw zh-TW zh-CN yue ms id x_".split()
+    check = filters(language=wanted).check
+    assert [tag for tag in tags if not check({"language": tag})] == kept.split()
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"outlets": ("Post", "the  TIDE, daily")}, None),
+        ({"outlets": ("tide.example",)}, None),
+        ({"outlets": ("Tide",)}, "other_outlet"),
+        ({"labels": (("Country", "ie"), ("country", "nz"))}, None),
+        ({"labels": (("country", "NZ"), ("owner", "Ann"))}, "other_label"),
+        ({"seen_since": datetime(2025, 3, 2, tzinfo=timezone.utc)}, None),
+        ({"seen_since": datetime(2025, 3, 4, tzinfo=timezone.utc)}, "seen_earlier"),
+    ],
+)
+def test_filters_of_stored_stories(options, reason):
+    record = {
+        "outlet": "The Tide, Daily",
+        "site": "tide.example",
+        "labels": {"country": "NZ"},
+        "published": "2025-03-09",
+        "fetched_at": "2025-03-01T00:00:00+00:00",
+        "withdrawn_at": "2025-03-03T00:00:00+00:00",
+    }
+    assert Filters(**options).check(record) == reason

@@ -36,7 +36,7 @@ def test_each_way_of_saving_gives_the_same_whole_records(tmp_path, content):
     assert [(one["id"], one["text"]) for one in records] == [
         (str(n), "Grüße\u2028") for n in range(3)
     ]
-    assert set(records[0]) == {one.name for one in fields(Article)}
+    assert set(records[0]) - {"sku"} == {one.name for one in fields(Article)}
     assert (records[0]["authors"], records[0]["revision"], said) == ([], 1, [])
 
 
@@ -53,9 +53,20 @@ def test_bad_lines_are_named_and_cost_only_themselves(tmp_path):
     ]
 
 
-def test_a_stray_byte_or_half_a_pair_costs_one_character(tmp_path):
-    [record], said = read(tmp_path, b'{"id": "a", "text": "\xff and \\ud83d"}')
-    assert (record["text"], said) == ("\ufffd and \ufffd", [])
+def test_half_a_pair_costs_one_character(tmp_path):
+    [record], said = read(tmp_path, '{"id": "a", "text": "ü \\ud83d"}'.encode())
+    assert (record["text"], said) == ("ü \ufffd", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Grüße", "cp1252"), ("Мюллер", "cp1251")]
+)
+def test_a_code_page_is_read_and_named_once(tmp_path, text, encoding):
+    records, said = read(
+        tmp_path, f'{{"id": "a", "text": "{text}"}}\n'.encode(encoding) * 2
+    )
+    assert [one["text"] for one in records] == [text] * 2
+    assert said == [f"line 1: not UTF-8, and read as {encoding}"]
 
 
 def test_an_older_record_gains_its_time_in_utc(tmp_path):

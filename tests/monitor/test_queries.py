@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsclip.records.queries import Query, QueryError, Watchlist
+from newsclip.records.queries import Query, QueryError, SearchText, Watchlist
 
 
 def finds(query, text):
@@ -46,6 +46,28 @@ def finds(query, text):
         ("NOT bridge", "the ferry"),
         ("NOT bridge", ""),
         ("words:ferry", "in other words: ferry"),
+        ("hochwasser", "Hoch\xadwasser"),
+        ("C++ C# Disney+", "C++, C# and Disney+."),
+        ('"C++ developer"', "a C++ developer"),
+        ("Disney metoo", "Disney+ and #MeToo"),
+        ("Kühne+Nagel", "Kühne + Nagel"),
+        ("5% $100 AT&T", "5 % of $100 at AT&T"),
+        ("1,200", "it cost 1,200 euros"),
+        ("flood and storm", "Flood, Sturm, storm"),
+        ('"or"', "gold, or silver"),
+        ("مصر", "زيارة لمصر"),
+        ("مصر", "وبمصر"),
+        ("الحكومة", "قال للحكومة"),
+        ("حكومة", "والحكومة"),
+        ("ישראל", "ובישראל"),
+        ("=WHO", "the WHO’s view"),
+        ('="New York" =Mull*', "Müller in New York"),
+        ("ferry NEAR/2 bridge", "The bridge, and the ferry"),
+        ("ferry NEAR/0 bridge", "ferry one two ferry bridge"),
+        ('(boat OR ferr*) NEAR/1 "old bridge"', "ferries, the old bridge"),
+        ("a NEAR/1 b NEAR/1 c", "a x b x c"),
+        ("زيارة NEAR/0 مصر", "زيارة لمصر"),
+        ("水 NEAR/1 門", "水の門"),
     ],
 )
 def test_finds(query, text):
@@ -67,6 +89,19 @@ def test_finds(query, text):
         ("ferry NOT bridge harbour", "the ferry"),
         ("NOT bridge", "the bridge"),
         ('"to be OR not"', "to be"),
+        ("C++", "Vitamin C"),
+        ("Disney+", "Disney + Hulu"),
+        ("#metoo", "metoo"),
+        ("$100", "€100"),
+        ("مصر", "تمصر المصريين"),
+        ("=مصر", "لمصر"),
+        ("서", "선"),
+        ("カ", "ガス"),
+        ("=WHO", "Who knows who"),
+        ("title:ferry", "the ferry"),
+        ("ferry NEAR/1 bridge", "The bridge, and the ferry"),
+        ("ferry NEAR/3 ferry", "one ferry"),
+        ("NOT ferry NEAR/1 bridge", "ferry bridge"),
     ],
 )
 def test_does_not_find(query, text):
@@ -93,8 +128,17 @@ def test_headline_standfirst_and_text_are_searched_and_nothing_else():
         ("*", "end of a word"),
         ("wom*n", "end of a word"),
         ("ferry -bridge", "NOT bridge"),
-        ("ferry NEAR/5 bridge", "not an operator"),
-        ("(" * 500 + "a" + ")" * 500, "SQLite says"),
+        ("ferry NEAR bridge", "NEAR/5"),
+        ("ferry near/5 bridge", "NEAR/5"),
+        ("ferry NEAR/5 (a b)", "each side"),
+        ("flood or storm", "write OR in capitals"),
+        ("flood not storm", "write NOT in capitals"),
+        ("flood, storm", "write OR"),
+        ("洪水、台風", "write OR"),
+        ("flood|storm", "write OR"),
+        ("title:", "missing at its end"),
+        ("= WHO", "right before"),
+        ("(" * 500 + "a" + ")" * 500, "deep"),
         ("a " * 6000, "longer than"),
     ],
     ids=lambda value: value[:20],
@@ -147,3 +191,36 @@ def test_any_query_is_refused_or_runs_on_any_text(query, text):
         assert finds(query, text) in (True, False)
     except QueryError as error:
         assert "is not a query" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("query", "is_found"),
+    [
+        ("title:ferry", True),
+        ('Title:"ferry sinks" bridge', True),
+        ("title:(boat OR =WHO)", True),
+        ("title:=who", False),
+        ("title:bridge", False),
+        ("title:(ferry bridge)", False),
+        ("bridge NOT title:ferry", False),
+    ],
+)
+def test_title_searches_the_headline_alone(query, is_found):
+    record = {"title": "WHO ferry\nsinks", "summary": "bridge", "text": "who"}
+    assert Query(query).matches(record) == is_found
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS)), st.integers(0, 3))
+def test_near_counts_the_words_between(words, distance):
+    ants, bees = ([n for n, w in enumerate(words) if w == one] for one in WORDS[:2])
+    expected = any(abs(a - b) <= distance + 1 for a in ants for b in bees)
+    assert finds(f"ant NEAR/{distance} bee", ", ".join(words)) == expected
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("aß é\u0301\xad한ガ…\n😀", max_size=200), st.text("ß .\n"))
+def test_the_mark_lies_on_the_match_whatever_is_folded_before_it(before, after):
+    story = SearchText({"text": f"{before} Cafe\u0301 {after}"})
+    snippet, [(start, end)] = Query("café").snippet(story)
+    assert snippet[start:end] == "Cafe\u0301"

@@ -56,7 +56,9 @@ def test_every_form_means_the_same(tmp_path, form, encoding):
         assert names_found(tmp_path, FILES[form], text, encoding) == names
 
 
-@pytest.mark.parametrize("query", ['"flood gate"', "Smith, John", "1,000", "gate*"])
+@pytest.mark.parametrize(
+    "query", ['"flood gate"', '"John, Smith"', "1,000", "=John", "x OR =John", "gate*"]
+)
 def test_a_bare_query_is_its_own_name(tmp_path, query):
     assert names_found(tmp_path, query, "John Smith's 1,000 flood gate") == [query]
 
@@ -70,11 +72,12 @@ def test_lines_with_one_name_are_alternatives(tmp_path):
 
 def test_every_mistake_is_named_with_its_line(tmp_path):
     with pytest.raises(QueryError) as raised:
-        names_found(tmp_path, 'ferry\n\na = "gate\nb =\nМюллер', "", "cp1251")
+        names_found(tmp_path, 'ferry\n\na = "gate\nb =\nUN =WHO', "")
     assert [line.partition(", ")[2] for line in str(raised.value).split("\n")] == [
         "line 3: '\"gate' is not a query: a quotation mark is not closed",
         "line 4: 'b' has no query",
-        "line 5: this line is not UTF-8; save the file as UTF-8",
+        "line 5: its = may end a name or ask for this letter case; "
+        "write `UN = WHO` or `UN AND =WHO`",
     ]
 
 
@@ -85,11 +88,17 @@ def test_excels_plain_csv_is_read_with_a_warning(tmp_path, caplog):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("水門", "shift_jis"), ("水门", "gbk"), ("Wałęsa", "cp1250")]
+    ("name", "encoding"),
+    [("水門", "shift_jis"), ("Мюллер", "cp1251"), ("Wałęsa", "cp1250")],
 )
-def test_other_code_pages_are_refused(tmp_path, name, encoding):
-    with pytest.raises(QueryError, match="line 3: this line is not UTF-8"):
-        names_found(tmp_path, f'"a OR\nb"\n{name}', "", encoding)
+def test_other_code_pages_are_read(tmp_path, name, encoding):
+    assert names_found(tmp_path, name, name, encoding) == [name]
+
+
+@pytest.mark.parametrize("line", ["UN = =WHO", "UN==WHO", "UN,=WHO", "UN\t=WHO OR x"])
+def test_a_named_query_may_ask_for_letter_case(tmp_path, line):
+    assert names_found(tmp_path, line, "the WHO") == ["UN"]
+    assert names_found(tmp_path, line, "who") == []
 
 
 def test_an_empty_watchlist_is_refused(tmp_path):

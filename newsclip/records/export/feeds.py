@@ -5,11 +5,11 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter
 
-from newsclip.records.export.spreadsheet import to_cell
+from newsclip.records.export.spreadsheet import field_to_cell
 
 
 class SpreadsheetExporter(CsvItemExporter):
     """Joins lists and disarms formulas, as `newsclip export` does."""
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> str:
-        return to_cell(value)
+        return field_to_cell(name, value)

@@ -1,6 +1,7 @@
-"""Write records as Parquet, with one schema whatever they hold."""
+"""Write records as Parquet, with the same types whatever they hold."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime, timezone
 from typing import IO, Any, get_args, get_origin, get_type_hints, is_typeddict
@@ -20,7 +21,7 @@ _GROUP_CHARACTERS = 16_000_000
 
 
 def _arrow_type(hint: Any) -> Any:
-    hint = without_none(hint)
+    hint = str if hint is Any else without_none(hint)
     if is_typeddict(hint):
         fields = get_type_hints(hint).items()
         return pa.struct({name: _arrow_type(one) for name, one in fields})
@@ -31,24 +32,30 @@ def _arrow_type(hint: Any) -> Any:
     return _SCALARS[hint]
 
 
-SCHEMA = pa.schema(
-    (name, pa.timestamp("us", "UTC") if name in _INSTANTS else _arrow_type(hint))
-    for name, hint in COLUMNS.items()
-)
-
-
-def write_parquet(records: Iterable[Record], file: IO[bytes]) -> None:
-    with parquet.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
-        for group in _row_groups(map(_row, records)):
-            writer.write_table(pa.Table.from_pylist(group, SCHEMA))
+def write_parquet(
+    records: Iterable[Record], own_columns: Mapping[str, Any], file: IO[bytes]
+) -> None:
+    schema = pa.schema(
+        (name, pa.timestamp("us", "UTC") if name in _INSTANTS else _arrow_type(hint))
+        for name, hint in {**COLUMNS, **own_columns}.items()
+    )
+    as_json = [name for name, hint in own_columns.items() if hint is Any]
+    with parquet.ParquetWriter(file, schema, compression="zstd") as writer:
+        for group in _row_groups(_row(one, as_json) for one in records):
+            writer.write_table(pa.Table.from_pylist(group, schema))
             group.clear()
 
 
-def _row(record: Record) -> Record:
+def _row(record: Record, as_json: Iterable[str]) -> Record:
     labels = record.get("labels") or {}
     pairs = [{"key": key, "value": value} for key, value in labels.items()]
     instants = {name: _instant(record.get(name)) for name in _INSTANTS}
-    return record | instants | {"labels": pairs}
+    documents = {
+        name: json.dumps(record[name], ensure_ascii=False)
+        for name in as_json
+        if record.get(name) is not None
+    }
+    return record | instants | documents | {"labels": pairs}
 
 
 def _instant(text: str | None) -> datetime | None:
