@@ -1,6 +1,6 @@
-"""Time and peak memory of `newsclip export`, on records of the `publishers` set.
+"""Time and peak memory of `export` and `search`, on records of the `publishers` set.
 
-python -m benchmarks.export CORPUS [--records 100000,1000000] [--formats parquet,csv]
+python -m benchmarks.export CORPUS [--records 10000,100000] [--formats parquet,csv]
 
 The input is written under TMPDIR, and takes about 16 GB for a million records.
 """
@@ -21,6 +21,12 @@ from training.corpus import read_set
 
 _PLACEHOLDER = "the story's id"
 _REVISED_ONE_IN = 10
+_SEARCHES = (
+    ["flood*"],
+    ["the"],
+    ["=WHO OR title:health OR (police NEAR/5 said)", "--json"],
+    ["government", "--count", "day"],
+)
 
 
 def real_lines(corpus: Path) -> list[bytes]:
@@ -38,17 +44,14 @@ def write_records(lines: list[bytes], count: int, path: Path) -> None:
             file.write(line.replace(_PLACEHOLDER.encode(), story_id.encode(), 1))
 
 
-def measure(source: Path, output: Path) -> str:
-    command = [sys.executable, "-m", "newsclip", "export", source, "-o", output]
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
+def measure(*arguments: object) -> str:
+    command = [sys.executable, "-m", "newsclip", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit("the export failed")
-    size = output.stat().st_size
-    output.unlink()
-    return (
-        f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU, "
-        f"peak {usage.ru_maxrss / 1024:.0f} MB, output {size / 1e6:.0f} MB"
-    )
+        raise SystemExit(f"{command} failed")
+    seconds = usage.ru_utime + usage.ru_stime
+    return f"{seconds:.1f} s of CPU, peak {usage.ru_maxrss / 1024:.0f} MB"
 
 
 def main() -> None:
@@ -56,7 +59,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--records", default="100000,1000000")
+    parser.add_argument("--records", default="10000,100000")
     parser.add_argument("--formats", default="parquet")
     args = parser.parse_args()
     # A child's peak starts at its parent's size, so the pages are read elsewhere.
@@ -66,8 +69,12 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             write_records(lines, count, source := Path(folder, "stories.jsonl"))
             print(f"{count} records, {source.stat().st_size / 1e6:.0f} MB")
-            for suffix in args.formats.split(","):
-                print(f"  {suffix}: {measure(source, Path(folder, f'out.{suffix}'))}")
+            for query, *options in _SEARCHES:
+                cost = measure("search", query, source, *options)
+                print(f"  search {query} {' '.join(options)}: {cost}", flush=True)
+            for suffix in filter(None, args.formats.split(",")):
+                cost = measure("export", source, "-o", Path(folder, f"out.{suffix}"))
+                print(f"  export to {suffix}: {cost}", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exporters import (
-    BaseItemExporter,
     CsvItemExporter,
     JsonLinesItemExporter,
     XmlItemExporter,
@@ -29,7 +28,8 @@ class SafeJsonLinesExporter(JsonLinesItemExporter):
     """Writes the same lines as `newsclip harvest`, and buffers none of them."""
 
     def export_item(self, item: Any) -> None:
-        line = escape_json(self.encoder.encode(_serialized(self, item))) + "\n"
+        fields = dict(self.get_serialized_fields(item))
+        line = escape_json(self.encoder.encode(fields)) + "\n"
         self.file.write(line.encode(self.encoding or "utf-8"))
         self.file.flush()
 
@@ -52,7 +52,9 @@ class ArticleColumnExporter(CsvItemExporter):
         if not self.fields_to_export and self.include_headers_line:
             names = ItemAdapter(item).field_names()
             if self._field not in names and "content_hash" not in names:
-                item = _serialized(self, item, "", True) | {self._field: ""}
+                item = dict(self.get_serialized_fields(item, "", True)) | {
+                    self._field: ""
+                }
         super().export_item(item)
 
 
@@ -72,14 +74,6 @@ class SafeXmlExporter(XmlItemExporter):
 def _escape_in_name(character: re.Match[str]) -> str:
     """Give `_` for a space, and else the escape of SQL/XML, such as `_x002F_`."""
     return "_" if character[0] == " " else f"_x{ord(character[0]):04X}_"
-
-
-def _serialized(exporter: BaseItemExporter, *arguments: Any) -> dict[str, Any]:
-    # Scrapy made this method public after 2.14.
-    name = "get_serialized_fields"
-    return dict(
-        getattr(exporter, name if hasattr(exporter, name) else f"_{name}")(*arguments)
-    )
 
 
 class BriefLogFormatter(LogFormatter):
