@@ -27,10 +27,10 @@ _PRELOADED = [
 
 
 class Launcher:
-    def __init__(self) -> None:
+    def __init__(self, python: str) -> None:
         self._running: int | None = None
         self._parent = subprocess.Popen(
-            [sys.executable, __file__],
+            [python, __file__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -57,7 +57,8 @@ def _fork_for_each_order() -> list[str]:
     """Return in each child, with its arguments. The parent exits here."""
     clock = time_machine.travel(0.0, tick=True).start()
     for module in _PRELOADED:
-        import_module(module)
+        with suppress(ImportError):  # only the speed depends on these names
+            import_module(module)
     prose = "<p>The language of this sentence has to be found out by the model.</p>"
     import_module("newsclip").extract(f"<h1>A story</h1>{prose * 9}")
     gc.freeze()

@@ -67,6 +67,19 @@ FOREIGN_WALLS = [
     ),
 ]
 
+CLOSING_LINE = "The Post's reporters follow the editors' code, and check each figure with two sources."
+# Heading and text.
+REMOVAL_NOTICES = [
+    (
+        "This article has been removed",
+        "This article was removed because it did not meet our editorial standards.",
+    ),
+    (
+        "Article no longer available",
+        "The story that was at this address has been taken down for legal reasons.",
+    ),
+]
+
 _COUNTERS = [
     "{:,} views",
     "This article has been read {:,} times.",

@@ -1,12 +1,11 @@
 """An outlet's pages, feeds and sitemaps as they stand at one moment."""
 
-from dataclasses import dataclass
-from datetime import datetime, timezone
+from dataclasses import dataclass, replace
 from email.utils import formatdate
 from random import Random
 
 from benchmarks.soak import noise
-from benchmarks.soak.plan import DAY, FIRST_NUMBER, Outlet, Story
+from benchmarks.soak.model import DAY, FIRST_NUMBER, HOUR, Outlet, Story, Version, iso
 
 BODY_CLASS = "story-body"
 _PAGE_SIZE = 5  # stories on a page of a section
@@ -14,15 +13,14 @@ _SITEMAP_SIZE = 2  # stories in each sitemap of an index
 _XMLNS = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 
 
-def iso(timestamp: int) -> str:
-    return datetime.fromtimestamp(timestamp, timezone.utc).isoformat()
-
-
 @dataclass
 class Pages:
     outlet: Outlet
-    origin: str
     now: int
+
+    @property
+    def origin(self) -> str:
+        return self.outlet.origin(self.now)
 
     def link(self, story: Story) -> str:
         kind = self.outlet.kind.name
@@ -31,18 +29,40 @@ class Pages:
             trimmed = min((self.now - story.published) // DAY, 2)
             slug = "-".join(words[: len(words) - trimmed])
             return f"{self.origin}/story/{story.number}/{slug}"
-        slug = story.versions[0].title.lower().replace(" ", "-")
         query = f"?cb={self.now + story.number}" if kind == "cache_buster" else ""
-        return f"{self.origin}/news/{slug}-{story.number}{query}"
+        return f"{self.origin}{story.path(self.now)}{query}"
+
+    def shown(self, story: Story) -> Version:
+        """The present version, as the outlet's template words it."""
+        version = story.version(self.now)
+        paragraphs = version.paragraphs
+        if self.outlet.has_turned("curly_apostrophes", self.now):
+            paragraphs = tuple(text.replace("'", "’") for text in paragraphs)
+        if self.outlet.has_turned("closing_line", self.now):
+            paragraphs += (noise.CLOSING_LINE,)
+        return replace(version, title=self._title(story), paragraphs=paragraphs)
+
+    def is_stale(self, story: Story) -> bool:
+        """Whether a cache gives the first version, after a run has seen the second."""
+        age = self.now - story.version(self.now).at
+        is_corrected = story.version(self.now) is not story.versions[0]
+        is_cached = self.outlet.kind.name == "stale_cache" and is_corrected
+        return is_cached and 12 * HOUR < age < 60 * HOUR
+
+    def is_cut(self, story: Story) -> bool:
+        is_young = self.now - story.published < 4 * DAY
+        is_unlucky = self._random(story.number).random() < 0.3
+        return self.outlet.kind.name == "cut_page" and is_young and is_unlucky
 
     def story(self, story: Story, target: str) -> str:
-        outlet, version = self.outlet, story.version(self.now)
+        outlet = self.outlet
+        version = story.versions[0] if self.is_stale(story) else self.shown(story)
         kind, paragraphs = outlet.kind.name, list(version.paragraphs)
         age, random = self.now - version.modified, self._random(story.number)
         if line := noise.line(kind, outlet.variant, age, random):
             places = [2] if kind == "promotion" else [0, len(paragraphs)]
             paragraphs.insert(places[outlet.variant % len(places)], line)
-        title = self._title(story)
+        title = version.title
         head = (
             '<meta property="og:type" content="article">'
             f'<meta property="article:published_time" content="{iso(story.published)}">'
@@ -53,7 +73,15 @@ class Pages:
         name = "c-text" if outlet.trouble(self.now) == "redesign" else BODY_CLASS
         body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
         main = f'<article><h1>{title}</h1><div class="{name}">{body}</div></article>'
-        return self._page(title, main, head)
+        page = self._page(title, main, head)
+        if self.is_cut(story):  # in the last paragraph's word "According"
+            return page[: page.rindex("According") + 5]
+        return page
+
+    def removal_notice(self) -> str:
+        notices = noise.REMOVAL_NOTICES
+        title, text = notices[self.outlet.variant % len(notices)]
+        return self._page(title, f"<article><h1>{title}</h1><p>{text}</p></article>")
 
     def home(self) -> str:
         source, stories = self.outlet.kind.source, self.outlet.listed(self.now)
@@ -74,7 +102,7 @@ class Pages:
             f"<item><title>{self._title(story)}</title><link>{self.link(story)}</link>"
             f"<pubDate>{formatdate(story.published, usegmt=True)}</pubDate>"
             f"<atom:updated>{iso(story.version(self.now).modified)}</atom:updated>"
-            "</item>"
+            f"{self._guid(story)}</item>"
             for story in self.outlet.listed(self.now)
         )
         return (
@@ -88,7 +116,7 @@ class Pages:
         entries = "".join(
             f"<url><loc>{self.link(story)}</loc><lastmod>"
             f"{iso(self.now if restamps else story.version(self.now).modified)}"
-            "</lastmod></url>"
+            f"</lastmod>{self._news_entry(story)}</url>"
             for story in self.outlet.listed(self.now)
             if part in (None, _part_of(story))
         )
@@ -104,7 +132,11 @@ class Pages:
         return f'<?xml version="1.0"?><sitemapindex {_XMLNS}>{entries}</sitemapindex>'
 
     def wall(self, target: str) -> str:
-        walls = {"known_wall": noise.KNOWN_WALLS, "foreign_wall": noise.FOREIGN_WALLS}
+        walls = {
+            "known_wall": noise.KNOWN_WALLS,
+            "foreign_wall": noise.FOREIGN_WALLS,
+            "lasting_wall": noise.FOREIGN_WALLS[::2],  # those whose text never varies
+        }
         choices = walls.get(self.outlet.kind.name)
         choices = choices or noise.KNOWN_WALLS + noise.FOREIGN_WALLS
         language, title, text, button = choices[self.outlet.variant % len(choices)]
@@ -114,6 +146,20 @@ class Pages:
         return (
             f'<!doctype html><html lang="{language}"><head><title>{title}</title>'
             f"</head><body><main><h1>{title}</h1>{body}{form}</main></body></html>"
+        )
+
+    def _guid(self, story: Story) -> str:
+        guid = f'<guid isPermaLink="false">post-{story.number}</guid>'
+        return guid if self.outlet.variant % 3 else ""
+
+    def _news_entry(self, story: Story) -> str:
+        if self.outlet.kind.name != "empty_on_monday":
+            return ""
+        return (
+            '<news xmlns="http://www.google.com/schemas/sitemap-news/0.9"><publication>'
+            "<name>The Post</name><language>en</language></publication>"
+            f"<publication_date>{iso(story.published)}</publication_date>"
+            f"<title>{self._title(story)}</title></news>"
         )
 
     def _title(self, story: Story) -> str:

@@ -1,83 +1,35 @@
 """What each outlet publishes, corrects and withdraws, and when it is broken."""
 
-import re
-from dataclasses import dataclass, replace
-from datetime import datetime, timezone
 from itertools import cycle, islice
 from random import Random
+from time import gmtime
 
 from benchmarks.soak import prose
 from benchmarks.soak.kinds import KINDS, Kind
+from benchmarks.soak.model import (
+    DAY,
+    FIRST_NUMBER,
+    HOUR,
+    LATE_STORIES,
+    NEVER,
+    PAUSE,
+    START,
+    Outlet,
+    Story,
+    Version,
+)
+from benchmarks.soak.plots import PLOTS, correct
 
-HOUR, DAY = 3600, 86400
-START = int(datetime(2025, 3, 3, tzinfo=timezone.utc).timestamp())  # a Monday
-FIRST_NUMBER = 70100
-
-# After the last day come two pauses, long enough for every recheck to end, and
-# between them a few more stories. At the end, every story in the state is old.
-PAUSE = 10 * DAY
-LATE_STORIES = 3
-
-_CORRECTED, _WITHDRAWN = 0.15, 0.03  # shares of the stories
 _LAST_CHANGE = 6.5 * DAY  # of age; the manual has rechecks last seven days
-_BURST = 22  # stories that a paged section publishes between two runs, once
+_BURSTS = {"paged_section": 22, "three_briefs": 3}  # stories between two runs, once
 
 
-@dataclass(frozen=True)
-class Version:
-    at: int
-    title: str
-    paragraphs: tuple[str, ...]
-    modified: int  # as the outlet declares it: a silent correction leaves it alone
-    change: str = ""
-
-
-@dataclass(eq=False)
-class Story:
-    number: int
-    versions: list[Version]
-    other_title: str  # for A/B tests
-    withdrawn: int | None = None
-
-    @property
-    def published(self) -> int:
-        return self.versions[0].at
-
-    def is_up(self, now: int) -> bool:
-        return self.published <= now and not (self.withdrawn and self.withdrawn <= now)
-
-    def version(self, now: int) -> Version:
-        return [version for version in self.versions if version.at <= now][-1]
-
-
-@dataclass(eq=False)
-class Outlet:
-    name: str
-    kind: Kind
-    variant: int  # picks among the wordings and habits of its kind
-    validator: str | None
-    stories: list[Story]  # oldest first, numbered from FIRST_NUMBER
-    broken: range  # of timestamps
-
-    def story(self, path: str) -> Story | None:
-        match = re.search(r"[/-](7\d{4})\b", path)
-        index = int(match[1]) - FIRST_NUMBER if match else -1
-        return self.stories[index] if 0 <= index < len(self.stories) else None
-
-    def listed(self, now: int) -> list[Story]:
-        return [one for one in self.stories[::-1] if one.is_up(now)][: self.kind.holds]
-
-    def trouble(self, now: int) -> str | None:
-        return self.kind.trouble if now in self.broken else None
-
-    def last_change(self, now: int) -> int:
-        times = [version.at for story in self.stories for version in story.versions]
-        times += [story.withdrawn for story in self.stories if story.withdrawn]
-        return max(time for time in times if time <= now)
-
-
-def plan_outlets(count: int, days: int, seed: int, only: list[str]) -> list[Outlet]:
+def plan_outlets(
+    count: int | None, days: int, seed: int, only: list[str]
+) -> list[Outlet]:
+    """With no `count`, one outlet of each kind."""
     kinds = [kind for kind in KINDS if not only or kind.name in only]
+    count = count or len(kinds)
     kinds += [kind for kind in kinds for _ in range(kind.share - 1)]
     outlets: list[Outlet] = []
     for kind in islice(cycle(kinds), count):
@@ -97,63 +49,68 @@ def _outlet(kind: Kind, number: int, days: int, seed: int) -> Outlet:
     for story in stories:
         _plan_changes(story, kind, end, random)
     validator = random.choice(["etag", "etag", "etag", "date", "date", None])
-    broken = range(0)
-    if kind.trouble:
-        first = START + int(random.uniform(0.1, 0.7) * days * DAY)
-        if kind.name == "walled_section" and number % 2 == 0:
-            first = START  # before anything is known of the outlet
-        broken = range(first, min(first + int(random.uniform(2, 5) * DAY), end))
-    return Outlet(name, kind, number + seed, validator, stories, broken)
+    if kind.name in ("cut_page", "stale_cache"):  # a 304 would hide the fault
+        validator = None
+    turn = START + int(random.uniform(1.5, min(0.7 * days, days - 3)) * DAY)
+    broken = _broken(kind, number, turn, end, random)
+    outlet = Outlet(name, kind, number + seed, validator, stories, broken, turn)
+    if plot := PLOTS.get(kind.name):
+        plot(outlet, end, random)
+    return outlet
+
+
+def _broken(kind: Kind, number: int, turn: int, end: int, random: Random) -> range:
+    if not kind.trouble:
+        return range(0)
+    if kind.name == "frozen_feed":
+        return range(START, NEVER)
+    if kind.name == "lasting_wall":
+        return range(turn, NEVER)
+    if kind.name == "walled_section" and number % 2 == 0:
+        turn = START  # before anything is known of the outlet
+    return range(turn, min(turn + int(random.uniform(2, 5) * DAY), end))
 
 
 def _publication_times(kind: Kind, days: int, random: Random) -> list[int]:
+    if kind.name == "frozen_feed":
+        return [START - (375 - day) * DAY + 9 * HOUR for day in range(10)]
+    # The day is cut into equal parts, each with one story. A busy outlet's day runs
+    # from one morning's run to the next, so that each run finds as many.
+    first_hour, hours = (8, 14) if kind.per_day == 1 else (7, 24)
+    part = hours * HOUR // kind.per_day
     times = [
-        START + day * DAY + random.randrange(6 * HOUR, 22 * HOUR)
+        START + day * DAY + first_hour * HOUR + n * part + random.randrange(part)
         for day in range(-kind.backlog, days)
-        if kind.name != "weekdays_only" or day % 7 < 5
+        for n in range(kind.per_day)
+        if kind.weekends or gmtime(START + day * DAY).tm_wday < 5
     ]
-    if kind.name == "paged_section":
-        burst = START + random.randrange(days) * DAY + 8 * HOUR
-        times += [burst + 600 * n for n in range(_BURST)]
+    if size := _BURSTS.get(kind.name):
+        burst = START + random.randrange(days // 2, days) * DAY + 8 * HOUR
+        if kind.name == "three_briefs":  # and nothing else
+            times = [time for time in times if not -HOUR <= time - burst < 11 * HOUR]
+        times += [burst + 600 * n for n in range(size)]
     late = START + days * DAY + PAUSE
     return sorted(times + [late + HOUR * (n + 1) for n in range(LATE_STORIES)])
 
 
 def _story(number: int, time: int, random: Random) -> Story:
-    paragraphs = tuple(prose.paragraph(random) for _ in range(random.randint(4, 7)))
-    first = Version(time, prose.headline(random), paragraphs, modified=time)
-    return Story(number, [first], f"Why the {first.title.split()[0]} decision matters")
+    first = Version(time, prose.headline(random), prose.body(random), modified=time)
+    path = f"/news/{prose.slug(first.title)}-{number}"
+    other_title = f"Why the {first.title.split()[0]} decision matters"
+    return Story(number, [first], {time: path}, other_title)
 
 
 def _plan_changes(story: Story, kind: Kind, end: int, random: Random) -> None:
     # Most changes come early.
-    ages = sorted(HOUR + random.random() ** 2 * (_LAST_CHANGE - HOUR) for _ in "12")
-    times = [story.published + int(age) for age in random.sample(ages, 2)]
+    ages = (HOUR + random.random() ** 2 * (_LAST_CHANGE - HOUR) for _ in "12")
+    times = [story.published + int(age) for age in ages]
+    times = [time for time in times if START < time < end]
     fate = random.random()
-    if not START < min(times) <= max(times) < end:
-        return
-    if fate < _WITHDRAWN:
+    if times and fate < kind.withdrawn:
         story.withdrawn = times[0]
-    elif fate < _WITHDRAWN + _CORRECTED:
+    elif fate < kind.withdrawn + kind.corrected:
+        # Nobody could tell a corrected headline from one more arm of an A/B test.
+        headlines = [] if kind.name == "ab_headline" else ["headline"]
         for time in sorted(times[: random.choice([1, 1, 1, 2])]):
-            story.versions.append(_corrected(story.versions[-1], time, kind, random))
-
-
-def _corrected(old: Version, time: int, kind: Kind, random: Random) -> Version:
-    # Nobody could tell a corrected headline from one more arm of an A/B test.
-    headlines = [] if kind.name == "ab_headline" else ["headline"]
-    change = random.choice(["digit", "digit", "paragraph", *headlines])
-    title, paragraphs = old.title, list(old.paragraphs)
-    if change == "headline":
-        title = prose.headline(random)
-    elif change == "paragraph":
-        paragraphs.append(prose.paragraph(random))
-    else:
-        index = random.randrange(len(paragraphs))
-        paragraphs[index] = re.sub(
-            r"\d\b", lambda digit: str((int(digit[0]) + 1) % 10), paragraphs[index]
-        )
-    new = Version(time, title, tuple(paragraphs), time, change)
-    if random.random() < 0.5:
-        return replace(new, modified=old.modified, change=f"silent {change}")
-    return new
+            change = random.choice(["digit", "digit", "paragraph", *headlines])
+            correct(story, time, change, random, is_silent=random.random() < 0.5)

@@ -33,12 +33,20 @@ def headline(random: Random) -> str:
     return f"{name(random)} {thing} {verb} {clause}"
 
 
+def slug(title: str) -> str:
+    return title.lower().replace(" ", "-")
+
+
+def body(random: Random) -> tuple[str, ...]:
+    return tuple(paragraph(random) for _ in range(random.randint(4, 7)))
+
+
 def paragraph(random: Random) -> str:
     """Two sentences, of which the second holds a number."""
     pick = random.choice
     return (
         f"{name(random)} {name(random)}, {pick(_ROLES)} in {name(random)}, "
-        f"{pick(_VERBS)} the {name(random)} {pick(_THINGS)} {pick(_CLAUSES)}. "
+        f"{pick(_VERBS)} {name(random)}'s {pick(_THINGS)} {pick(_CLAUSES)}. "
         f"According to {pick(_ROLES)}, {random.randrange(100, 990)} {pick(_COUNTED)} "
         f"from {name(random)} {pick(_EFFECTS)}."
     )

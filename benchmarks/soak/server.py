@@ -6,11 +6,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from email.utils import formatdate
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from benchmarks.soak.answers import Answer, answer
+from benchmarks.soak.model import START, Outlet, Version
 from benchmarks.soak.pages import Pages
-from benchmarks.soak.plan import START, Outlet
 
 
 class Hit(NamedTuple):
@@ -18,6 +19,7 @@ class Hit(NamedTuple):
     outlet: Outlet
     target: str
     status: int
+    shown: Version | None
 
 
 class Server:
@@ -27,17 +29,24 @@ class Server:
         self.now = START
         self.hits: list[Hit] = []
         self.on_hit: Callable[[], None] = lambda: None
-        self.origins: dict[Outlet, str] = {}
         loop = asyncio.new_event_loop()
-        for number, outlet in enumerate(outlets):
-            host = f"127.0.{number // 250}.{number % 250 + 1}"
-            opening = asyncio.start_server(partial(self._serve, outlet), host, 0)
-            port = loop.run_until_complete(opening).sockets[0].getsockname()[1]
-            self.origins[outlet] = f"http://{host}:{port}"
+        hosts = (f"127.0.{number // 250}.{number % 250 + 1}" for number in count())
+        for outlet in outlets:
+            for index in range(2 if outlet.kind.name == "moved_host" else 1):
+                host = next(hosts)
+                opening = asyncio.start_server(
+                    partial(self._serve, outlet, index), host, 0
+                )
+                port = loop.run_until_complete(opening).sockets[0].getsockname()[1]
+                outlet.origins.append(f"http://{host}:{port}")
         threading.Thread(target=loop.run_forever, daemon=True).start()
 
     async def _serve(
-        self, outlet: Outlet, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+        self,
+        outlet: Outlet,
+        index: int,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
     ) -> None:
         with closing(writer), suppress(asyncio.IncompleteReadError, ConnectionError):
             while request := await reader.readuntil(b"\r\n\r\n"):
@@ -45,9 +54,11 @@ class Server:
                 fields = (line.partition(":") for line in lines)
                 headers = {name.lower(): value.strip() for name, _, value in fields}
                 target = first.split()[1]
-                pages = Pages(outlet, self.origins[outlet], self.now)
-                reply = answer(pages, target, headers)
-                self.hits.append(Hit(self.now, outlet, target, reply.status))
+                pages = Pages(outlet, self.now)
+                reply = answer(pages, outlet.origins[index], target, headers)
+                self.hits.append(
+                    Hit(self.now, outlet, target, reply.status, reply.shown)
+                )
                 self.on_hit()
                 if reply.status:
                     writer.write(self._encode(reply))
