@@ -37,7 +37,8 @@ def gather_sites(
     sites = {site.name: site for site in (read_sites(path) if path else ())}
     texts = [text for one in typed for text in ([one] if isinstance(one, str) else one)]
     for site in sites_from_urls(url for text in texts for url in split_urls(text)):
-        if known := sites.get(site.name):
+        on_host = [one for one in sites.values() if one.is_host_of(site.urls[0])]
+        if known := on_host[0] if len(on_host) == 1 else sites.get(site.name):
             urls, logins = known.urls + site.urls, known.logins + site.logins
             site = replace(known, urls=urls, logins=logins)
         sites[site.name] = site

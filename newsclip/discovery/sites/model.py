@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from newsclip.discovery.sites.access import Access
 from newsclip.discovery.sites.start_urls import start_url
 from newsclip.options import Overrides
 from newsclip.urls import without_userinfo
@@ -15,7 +16,7 @@ from newsclip.urls import without_userinfo
 class Site:
     """An option that is None takes the run's value."""
 
-    name: str  # its key in reports and in the state
+    name: str  # unique: the user's name for it, or else its host
     urls: tuple[str, ...]
     title: str | None = None  # the name that the user gave it, for records
     labels: dict[str, str] = field(default_factory=dict, hash=False)
@@ -26,6 +27,7 @@ class Site:
     since: datetime | None = None
     delay: float | None = None  # seconds between requests
     overrides: Overrides = field(default_factory=Overrides)
+    access: Access = field(default_factory=Access, repr=False)
     # URLs typed with `user:password@` move here, so that `urls` is fit for logs.
     logins: tuple[str, ...] = field(default=(), repr=False)
 

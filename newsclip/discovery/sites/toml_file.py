@@ -1,18 +1,15 @@
 """The TOML form of the sites file."""
 
-import math
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import partial
 from typing import Any
 
-from newsclip.discovery.durations import parse_duration, parse_since
 from newsclip.discovery.exceptions import Mistake
+from newsclip.discovery.sites.keys import OPTIONS, make_site, texts
 from newsclip.discovery.sites.model import Site, default_name
 from newsclip.discovery.sites.start_urls import start_url
-from newsclip.options import Overrides
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -21,7 +18,6 @@ else:
 
 FORMAT_VERSION = 1
 
-_SELECTORS = ("body", "drop", "keep", "next_link")
 _SYNONYMS = {"url": "urls", "start_urls": "urls", "sites": "site"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _HEADER = re.compile(r"\s*\[\[?\s*(\w+)\s*(?:\.\s*([^\]]*))?\]")
@@ -29,40 +25,10 @@ _HEADER = re.compile(r"\s*\[\[?\s*(\w+)\s*(?:\.\s*([^\]]*))?\]")
 Table = dict[str, Any]
 
 
-def _texts(value: object) -> list[str]:
-    values: list[Any] = value if isinstance(value, list) else [value]
-    if not all(isinstance(one, str) and one.strip() for one in values):
-        raise ValueError("must be text in quotes, or a list of such, and not empty")
-    return values
-
-
 def _name(value: object) -> str:
     if not isinstance(value, str) or _CONTROL.search(value):
         raise ValueError(f"must be a line of text in quotes, not {value!r}")
     return " ".join(value.split())
-
-
-def _patterns(value: object) -> tuple[re.Pattern[str], ...]:
-    try:
-        return tuple(map(re.compile, _texts(value)))
-    except re.error as error:
-        message = f"{error.pattern!r} is not a regular expression: {error}"
-        raise ValueError(message) from None
-
-
-def _whole(value: object, least: int) -> int:
-    if not str(value).strip().isdecimal() or int(str(value)) < least:
-        raise ValueError(f"must be a whole number of {least} or more, not {value!r}")
-    return int(str(value))
-
-
-def _delay(value: Any) -> float:
-    if isinstance(value, str):
-        unit = "" if value[-1:].isalpha() else "s"
-        return parse_duration(value + unit).total_seconds()
-    if type(value) not in (int, float) or not 0 <= value < math.inf:
-        raise ValueError(f"must be a number of seconds, not {value!r}")
-    return float(value)
 
 
 def _labels(value: object) -> dict[str, str]:
@@ -81,23 +47,10 @@ def _label(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value).strip()
 
 
-def _selector(name: str, value: Any) -> object:
-    return getattr(Overrides(**{name: value}), name)
-
-
-_OPTIONS: dict[str, Callable[[Any], Any]] = {
-    "allow": _patterns,
-    "deny": _patterns,
-    "limit": partial(_whole, least=1),
-    "depth": partial(_whole, least=0),
-    "since": lambda value: parse_since(str(value)),
-    "delay": _delay,
-    "labels": _labels,
-    **{name: partial(_selector, name) for name in _SELECTORS},
-}
+_OPTIONS = {**OPTIONS, "labels": _labels}
 _SITE_KEYS = {
     "name": _name,
-    "urls": lambda value: tuple(map(start_url, _texts(value))),
+    "urls": lambda value: tuple(map(start_url, texts(value))),
     **_OPTIONS,
 }
 
@@ -144,14 +97,14 @@ class TomlParser:
             message = f'{where} has no address; add urls = ["example.com"]'
             self._mistakes.append((line, message))
             return
-        values["labels"] = defaults.get("labels", {}) | values.get("labels", {})
+        for key in ("labels", "headers"):
+            values[key] = defaults.get(key, {}) | values.get(key, {})
         title = values["title"] = values.get("name") or None
         name = values["name"] = title or default_name(values["urls"][0])
         if name in self._sites:
             message = f"two sites are called {name!r}; give each a name of its own"
             self._mistakes.append((line, message))
-        overrides = Overrides(**{key: values.pop(key, None) for key in _SELECTORS})
-        self._sites[name] = Site(**values, overrides=overrides)
+        self._sites[name] = make_site(values)
 
     def _convert(self, table: Table, known: Table, where: str, start: int) -> Table:
         values = {}
