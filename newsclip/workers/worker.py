@@ -12,6 +12,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from newsclip.workers.launcher import launch
+
 R = TypeVar("R")
 
 _START_TIMEOUT = 120.0  # seconds; starting is not charged to the first page
@@ -19,11 +21,6 @@ _PR_SET_PDEATHSIG = 1  # from linux/prctl.h
 _LOST = (EOFError, OSError, pickle.UnpicklingError)
 # The matrices are tiny, so threads would only compete with the other workers.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-# The working folder leaves the path, lest a user's `json.py` shadow the real one.
-_LAUNCH = (
-    "import sys; sys.path[:] = filter(None, sys.path); "
-    f"from {__name__} import serve; serve(*sys.argv[1:])"
-)
 
 
 class WorkerError(Exception):
@@ -73,14 +70,15 @@ class Worker:
         self.stop()
         self._socket, theirs = socket.socketpair()
         self._answers = self._socket.makefile("rb")
-        arguments = map(str, (theirs.fileno(), os.getpid(), self._timeout))
+        arguments = theirs.fileno(), os.getpid(), self._timeout
         with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _LAUNCH, *arguments],
+            self._process = launch(
+                f"{__name__}.serve",
+                *arguments,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env={**os.environ, **_ONE_THREAD, "PYTHONPATH": ":".join(sys.path)},
+                env=_ONE_THREAD,
                 start_new_session=True,  # so that Ctrl-C lets it finish its page
             )
         if self._retired:
