@@ -90,7 +90,7 @@ KINDS = [
     Kind("robots_ban", trouble="ban", cause="robots"),
     _plotted("frozen_feed", start="/feed.xml", trouble="frozen"),
     # Sound outlets that may look broken.
-    Kind("quiet_watchlist", harvest="watchlist", per_day=6),
+    _plotted("quiet_watchlist", harvest="watchlist", per_day=6),
     Kind("empty_on_monday", "sitemap", "/sitemap.xml", weekends=False, is_dynamic=True),
     _plotted("three_briefs", harvest="steady", per_day=2),
 ]

@@ -21,6 +21,8 @@ LATE_STORIES = 3
 THIRD_MORNING = START + 2 * DAY + 7 * HOUR
 BRIEF_OUTAGE = range(THIRD_MORNING, THIRD_MORNING + 121)
 
+WATCHED = "regatta"  # the one word of the watchlist
+
 _NEWS_SITEMAP_AGE = 2 * DAY  # as Google asks of a news sitemap
 
 

@@ -15,6 +15,7 @@ from benchmarks.soak.model import (
     DAY,
     HOUR,
     START,
+    WATCHED,
     Outlet,
     Story,
     Version,
@@ -183,6 +184,13 @@ def _new_403(outlet: Outlet, end: int, random: Random) -> None:
             story.down, story.error = outlet.broken, 403
 
 
+def _quiet_watchlist(outlet: Outlet, end: int, random: Random) -> None:
+    """The watched word is in the news until the turn."""
+    for story in outlet.stories:
+        if story.published < outlet.turn:
+            _rewrite(story, title=f"{story.versions[0].title} at the {WATCHED}")
+
+
 def _three_briefs(outlet: Outlet, end: int, random: Random) -> None:
     for story, following in pairwise(outlet.stories):
         if following.published - story.published == 600:
@@ -208,5 +216,6 @@ PLOTS: dict[str, Callable[[Outlet, int, Random], None]] = {
     "removed_451": _removals,
     "brief_404": _brief_404,
     "new_403": _new_403,
+    "quiet_watchlist": _quiet_watchlist,
     "three_briefs": _three_briefs,
 }

@@ -18,7 +18,9 @@ from benchmarks.soak.model import (
     PAUSE,
     START,
     THIRD_MORNING,
+    WATCHED,
     Outlet,
+    Story,
     iso,
 )
 from benchmarks.soak.pages import BODY_CLASS
@@ -45,9 +47,10 @@ class Run:
     def was_killed(self) -> bool:
         return self.status == -9
 
-    @property
-    def wants_stories(self) -> bool:
-        return not {_NO_STORY, "--matches-only"} & set(self.options)
+    def wants(self, story: Story) -> bool:
+        if "--matches-only" in self.options:
+            return WATCHED in story.versions[0].title
+        return _NO_STORY not in self.options
 
 
 class Line(NamedTuple):
@@ -150,7 +153,7 @@ class Harvester:
         arguments = ["--sites", sites, "--state", self._state, "-o", self._output(run)]
         if "--matches-only" in run.options:
             watchlist = self._folder / "watchlist.txt"
-            watchlist.write_text(_NO_STORY)
+            watchlist.write_text(WATCHED)
             arguments += ["--watchlist", watchlist]
         settings = [word for setting in _SETTINGS for word in ("-s", setting)]
         # No outlet's second host is in the sites file, which would open it.

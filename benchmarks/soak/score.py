@@ -140,10 +140,10 @@ def _first_offers(outlet: Outlet, runs: list[Run]) -> dict[Story, int]:
     seen: set[Story] = set()
     offers: dict[Story, int] = {}
     for run in runs:
-        if run.was_killed or not run.wants_stories:
+        if run.was_killed:
             continue
         if outlet.trouble(run.at) != "block":
-            seen.update(outlet.listed(run.at))
+            seen.update(filter(run.wants, outlet.listed(run.at)))
         waiting = seen - offers.keys()
         offers |= {story: run.at for story in waiting if outlet.serves(story, run.at)}
     return offers
