@@ -100,3 +100,52 @@ def test_a_live_blog_is_dated_by_its_start(start, published):
     head = script({"@type": "LiveBlogPosting", **blog})
     found = story(head, "<time datetime=2024-03-05T11:00>11:00</time>")
     assert found.published == f"2024-03-05T{published}"
+
+
+def link(name):
+    return f"<a rel=author href=/people/{name[0]}>{name}</a>"
+
+
+@pytest.mark.parametrize(
+    ("declared", "byline", "authors"),
+    [
+        ("Olga Uppe", "<p>Von Mira Holt und Tom Ek</p>", ["Mira Holt", "Tom Ek"]),
+        (
+            "Mira Holt Tom Ek",
+            f"{link('Mira Holt')} {link('Tom Ek')}",
+            ["Mira Holt", "Tom Ek"],
+        ),
+        ("Mira Holt Oslo", f"{link('Mira Holt')} <span>Oslo</span>", ["Mira Holt"]),
+        ("Tern Radio", "<dl><dt>Szerző<dd>Mira Holt</dl>", ["Mira Holt"]),
+        ("Tern Radio", "<p><b>Автор</b> Мира Холт</p>", ["Мира Холт"]),
+        ("ed0417", "", []),
+        ("", "<p>섬일보 정치부 김미라·이도현 기자</p>", ["김미라", "이도현"]),
+        ("Mira Holt", "<p>Par M.H. avec AFP</p>", ["Mira Holt"]),
+        ("Mira Holt", f"{link('Tom Ek')} <b>MIRA HOLT</b>", ["Mira Holt"]),
+        ("Mira Holt", "<p>Interview</p><p>Olga Uppe</p>", ["Mira Holt"]),
+    ],
+)
+def test_the_byline_corrects_a_declared_author(declared, byline, authors):
+    head = script({"@type": "NewsArticle", "author": declared})
+    assert story(head, byline).authors == authors
+
+
+@pytest.mark.parametrize(
+    ("shown", "title"),
+    [
+        (f"<span class=kicker>Ferries</span> {HEADLINE}", HEADLINE),
+        (f"<span>Harbour</span> <span>{HEADLINE}</span>", HEADLINE),
+        (
+            f"{HEADLINE} <small class=subtitle>Nine days of strike end at last</small>",
+            HEADLINE,
+        ),
+        (
+            f"<b>Harbour</b><span class=sr-only>:</span> {HEADLINE}",
+            f"Harbour: {HEADLINE}",
+        ),
+        ("Ferry <em>crews</em> return to work", HEADLINE),
+    ],
+)
+def test_a_kicker_is_left_out_unless_the_heading_joins_it_on(shown, title):
+    page = f"<title>Harbour: {HEADLINE}</title><h1>{shown}</h1>{TEXT}"
+    assert extract(page, URL).title == title

@@ -11,10 +11,10 @@ from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.byline import MAX_LINE_LENGTH, Byline
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.jsonld import plain
-from newsclip.extraction.metadata.names import OPENING, is_person, names_in
+from newsclip.extraction.metadata.names import HANGUL_NAME, OPENING, is_person, names_in
 from newsclip.extraction.metadata.titles import letters_of
 from newsclip.text.dates import parse_date
-from newsclip.text.languages import any_word
+from newsclip.text.languages import any_word, words
 
 MAX_AUTHORS = 30
 MAX_NODES_IN_BYLINE = 40
@@ -26,6 +26,7 @@ _NAME_LABEL = re.compile(r"(?<!first.)(?<!last.)(?<!given.)(?<!family.)name|\bfn
 _NOT_THE_NAME = re.compile(
     r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow"
 )
+_AUTHOR_WORDS = frozenset(words("byline.author"))
 _AUTHOR_PATH = re.compile(rf"/{any_word('urls.authors')}/.")
 # "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
 _LATER_OPENING = re.compile(
@@ -36,28 +37,50 @@ _HAN_NAME = r"[\u4e00-\u9fff]{2,3}"
 _CJK_SIGNATURE = re.compile(
     rf"(?:作者[:：]|(?:记者|記者)(?!{any_word('byline.not_after_roles')}))[ :：]?"
     rf"({_HAN_NAME}(?:[ 、]{_HAN_NAME})*)(?![\u3040-\u30ff\u4e00-\u9fff:：])"
-    r"|(?<![가-힣])([가-힣]{2,4}) (?:기자|특파원)(?![가-힣])"
+    rf"|(?<![가-힣])((?:{HANGUL_NAME}[ ·,] ?)*[가-힣]{{2,4}})"
+    r" (?:기자|특파원)(?![가-힣])"
 )
 _CJK_SIGN = re.compile("[者기특]")
 
+Names = tuple[str, ...]
 # Texts that may hold names, and whether the page shows them.
 Sources = Iterator[tuple[Iterable[str], bool]]
 
 
-def find_authors(declared: Declared, byline: Byline) -> tuple[str, ...]:
+def find_authors(declared: Declared, byline: Byline) -> Names:
     """Return the first full names found, or else an account's or the outlet's name."""
-    accounts: tuple[str, ...] = ()
-    outlet: tuple[str, ...] = ()
+    accounts: Names = ()
+    outlet: Names = ()
     for written, shown in _sources(declared, byline):
-        texts = [*islice(written, MAX_AUTHORS)]
+        if not (texts := [*islice(written, MAX_AUTHORS)]):
+            continue
         own = [text for text in texts if declared.site.matches(text)]
         others = (text for text in texts if text not in own)
         names = _distinct(n for text in others for n in names_in(text, shown=shown))
         people = tuple(name for name in names if not declared.site.matches(name))
         if any(is_person(name) and not _is_outlet(name, declared) for name in people):
-            return people
+            return people if shown else _corrected(people, declared, byline)
         accounts, outlet = accounts or people, outlet or names or _distinct(own)
     return accounts or outlet
+
+
+def _corrected(names: Names, declared: Declared, byline: Byline) -> Names:
+    """Return the people in the byline if it shows none of the declared names.
+
+    Those are then of whoever uploaded the story, or are garbled.
+    """
+    page, lines = byline.page, [*byline.lines(byline.opening)]
+    text = "|".join(run for line in lines for run in page.runs[line.start : line.end])
+    text = " ".join(text.casefold().split())
+    if any(name.casefold() in text for name in names):
+        return names
+    signed = (_signature(page, line) for line in lines if byline.belongs(line.node))
+    links = filter(_links_to_author, byline.nodes(byline.opening))
+    texts = [*islice(filter(None, signed), 1)]
+    texts = texts or [page.text_of(link) for link in links if byline.belongs(link)]
+    shown = _distinct(name for one in texts for name in names_in(one, shown=True))
+    people = (one for one in shown if is_person(one) and not _is_outlet(one, declared))
+    return tuple(people) or names
 
 
 def _is_outlet(name: str, declared: Declared) -> bool:
@@ -94,7 +117,7 @@ def _shown(byline: Byline, spans: list[range]) -> Sources:
             yield [text], True
 
 
-def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+def _distinct(names: Iterable[str]) -> Names:
     spellings: dict[str, str] = {}
     for name in names:
         spellings.setdefault(letters_of(name), name)
@@ -181,7 +204,9 @@ def _parted(runs: list[str]) -> str:
     """Put a bar between spans that only a style sheet parts, as a name from a job."""
     text = ""
     for run in runs[:MAX_NODES_IN_BYLINE]:
-        if text[-1:].isalpha() and run[:1].isalnum() and len(text) > 1:
+        if text.strip().lower() in _AUTHOR_WORDS and run.lstrip()[:1].isalpha():
+            text = f"{text.strip()}: "
+        elif text[-1:].isalpha() and run[:1].isalnum() and len(text) > 1:
             text += " " if OPENING.fullmatch(f"{text.strip()} ") else "|"
         text += run
     return " ".join(text.split())
@@ -196,7 +221,8 @@ def _signature(page: Page, block: Block) -> str | None:
         return match[1] or match[2]
     if text[-1:] in STOPS and len(text) > MAX_LINE_LENGTH // 2:
         return None
-    if OPENING.fullmatch(f"{text} ") and block.index + 1 < len(page.blocks):
+    is_label = text.lower() in _AUTHOR_WORDS or OPENING.fullmatch(f"{text} ")
+    if is_label and block.index + 1 < len(page.blocks):
         return page.blocks[block.index + 1].text
     runs = page.runs[block.start : block.end]
     return _from_opening(_parted(runs) if len(runs) > 1 else text)

@@ -26,6 +26,7 @@ ANCESTORS_READ = 6
 PROSE_LENGTH = 80  # about one sentence
 BLOCKS_TO_PROSE = 25  # bylines, buttons and captions come before the text
 SAME_TITLE = 0.9
+ASIDE_WEIGHT = 0.5  # times its length; sites also call the main line a subtitle
 
 # Weights of evidence, tuned on the development pages.
 AGREEMENT = 6.0
@@ -45,6 +46,11 @@ BEYOND_DOUBT = 8.5  # for an h1: no other element need be looked at
 _TAG = re.compile(r"(?i)</?(br|[biu]|em|strong|span|su[bp]|cite|nobr)(?:[ /][^<>]*)?>")
 # Two spans that a style sheet sets on a line each, unlike the halves of "iPhone".
 _LINE_AFTER_LINE = re.compile(r".*[a-zà-ÿ]{4}\n[A-ZÀ-Þ].* .*")
+_SEPARATORS = frozenset(":：|–—-")
+_ASIDE_LABEL = re.compile(
+    r"kicker|(?:top|over|roof|catch)-?line|eyebrow|dachzeile|sur-?titre|antetitulo"
+    r"|occhiello|(?:sub|pre|top|super)-?(?:title|head)|categor|label"
+)
 _HEADLINE_LABEL = re.compile(r"headline|title|titel|titre|titulo|tytul|heading")
 _FURNITURE_LABEL = re.compile(
     r"logo|breadcrumb|(?:site|blog)-?(?:title|name)|cookie|consent|modal|sticky"
@@ -187,14 +193,16 @@ def _wording(
     start, end = page.blocks[shown.blocks[0]].start, page.blocks[shown.blocks[-1]].end
     parts = [part for run in page.runs[start:end] if (part := clean_text(run))]
     if len(parts) > 1:
-        # A heading may also hold a kicker or a date, parted only by a style sheet.
-        own = {letters_of(shown.text), letters_of(max(parts, key=len))}
-        if title := next((title for title in titles if letters_of(title) in own), None):
+        main = _main_line(page, range(start, end), shown.node, titles)
+        own = {letters_of(main or ""), letters_of(max(parts, key=len))}
+        # Titles for sharing add the kicker. It is meant as part of the headline only if
+        # the heading has a colon after it, or the structured data has it too.
+        linked = {letters_of(_without_tags(x)) for x in declared.linked("headline")[:1]}
+        whole = letters_of(shown.text)
+        if not main or whole in linked or not _SEPARATORS.isdisjoint(parts):
+            own.add(whole)
+        if title := next((title for title in titles if letters_of(title) in own), main):
             return title
-        if is_date(parts[0]):
-            return " ".join(parts[1:])
-        if is_date(parts[-1]) and len(shown.blocks) > 1:
-            return " ".join(parts[:-1])
         if len(parts) == 2 and _LINE_AFTER_LINE.fullmatch("\n".join(parts)):
             return strip_page_counter(" ".join(parts))
     if shown.node.tag not in HEADINGS and shown.agreement < SAME_TITLE and titles:
@@ -202,3 +210,30 @@ def _wording(
     if shown.text == declared.title and shown.node.tag != "h1":
         return declared.site.strip_from(shown.text)
     return shown.text
+
+
+def _main_line(page: Page, runs: range, heading: Node, titles: list[str]) -> str | None:
+    """Return a heading without its kicker, subtitle or date, if it holds one."""
+    kickers = {letters_of(pieces_of(title)[0]) for title in titles}
+    lines, weights = [""], [0.0]
+    for at in runs:
+        text, before = page.runs[at].strip(), lines[-1].rstrip()
+        around = islice(page.run_nodes[at].lineage(), ANCESTORS_READ)
+        labels = [node.label for node in around if node.index > heading.index]
+        if labels and text in _SEPARATORS:
+            weights[-1] = min(weights[-1], ASIDE_WEIGHT)
+            lines.append("")
+            weights.append(0.0)
+            continue
+        if text:
+            is_aside = is_date(text) or _ASIDE_LABEL.search(" ".join(labels))
+            weight = ASIDE_WEIGHT if is_aside else 1.0
+            # A declared title may have a colon or a dash where the heading has none.
+            is_bare = _SEPARATORS.isdisjoint(before[-1:] + text[0])
+            is_kicker = is_bare and letters_of(before) in kickers
+            if weight != weights[-1] or (is_kicker and not text[0].islower()):
+                lines.append("")
+                weights.append(weight)
+        lines[-1] += page.runs[at]
+    sized = [(len(x.strip()) * w, x) for x, w in zip(lines, weights, strict=True) if w]
+    return strip_page_counter(clean_text(max(sized)[1])) if len(sized) > 1 else None

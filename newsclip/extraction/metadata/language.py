@@ -21,7 +21,8 @@ _TAG = re.compile(r"([a-z]{2,8})(?:-([a-z]{4})\b)?(?:-([a-z]{2}|\d{3})\b)?")
 _ALIASES = dict(
     pair.split("=")
     for pair in """jp=ja cn=zh gr=el ua=uk cz=cs dk=da iw=he in=id eng=en ger=de deu=de
-    fra=fr fre=fr spa=es rus=ru english=en german=de deutsch=de french=fr spanish=es""".split()
+    fra=fr fre=fr spa=es rus=ru english=en german=de deutsch=de french=fr
+    spanish=es""".split()
 )
 _DETECTOR = NNetLanguageIdentifier(MIN_SAMPLE_BYTES, 4 * SAMPLE_LENGTH)
 

@@ -12,7 +12,7 @@ MAX_NAME_LENGTH = 60
 
 OPENING = re.compile(
     rf"(?i)(?:{any_word('byline.before_by')} ){{0,2}}{any_word('byline.by')}(?: ?: ?| )"
-    rf"|{any_word('byline.author')} ?[:：/／] ?"
+    rf"|{any_word('byline.author', 'byline.credit')} ?[:：/／] ?"
 )
 _SURNAME = re.compile(rf"(?i:{any_word('byline.by_in_surnames')}) [A-Z]\S+")
 _MAILBOX = re.compile(r"^[^\s@]+@\S+ \(([^()]+)\)$")  # as feeds write an author
@@ -32,15 +32,26 @@ _NAME_AND_AFFILIATION = re.compile(
     rf"(?=(?i:{any_word('byline.affiliations')})$)"
 )
 _JOINED_ROLE = re.compile(any_word("byline.joined_roles"))
-_CJK_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?: [\u4e00-\u9fff]{2,3})+")
+# A common surname and two syllables, the last of which does not name a desk or a paper.
+HANGUL_NAME = (
+    "[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민진지엄채원천방]"
+    "[가-힣]{2}(?<![부팀보청시군])"
+)
+_CJK_NAMES = re.compile(
+    rf"[\u4e00-\u9fff]{{2,3}}(?: [\u4e00-\u9fff]{{2,3}})+"
+    rf"|(?:{HANGUL_NAME} )+[가-힣]{{2,4}}"
+)
+_ACRONYM = re.compile("[A-Z]{3,4}")
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd)\b)")
-_SENTENCE_MARK = re.compile("[:：?!。→›]")
+_SENTENCE_MARK = re.compile("[:：?!。→›©]")
 _EDGES = ' :：-–—*"“”«»()[]'
 _ROLES = frozenset(words("byline.roles"))
 _PARTICLES = frozenset(words("byline.particles"))
 _NOT_NAMES = frozenset(words("byline.not_names"))
 _ACCOUNTS = frozenset(words("byline.accounts"))
-_LABELS = frozenset(words("byline.by", "byline.before_by", "byline.author"))
+_LABELS = frozenset(
+    words("byline.by", "byline.before_by", "byline.author", "byline.credit")
+)
 
 
 def names_in(byline: str, *, shown: bool = False) -> list[str]:
@@ -70,7 +81,9 @@ def is_person(name: str) -> bool:
     lower = name.lower()
     if lower in _AFFILIATIONS or not _ACCOUNTS.isdisjoint(re.split(r"[\s_-]", lower)):
         return False
-    return " " in name or name == name.upper()  # as in scripts without capitals
+    if lower == name.upper():  # a script without capitals, and perhaps without spaces
+        return True
+    return " " in name or bool(_ACRONYM.fullmatch(name))
 
 
 def _is_one_name(text: str) -> bool:
@@ -95,7 +108,8 @@ def _is_name(name: str, shown: bool) -> bool:
     lower = name.lower()
     parts = lower.split()
     fits = 0 < len(parts) <= MAX_NAME_WORDS and 1 < len(name) <= MAX_NAME_LENGTH
-    if not fits or "{" in name or not any(map(str.isalpha, name)):
+    is_code = sum(map(str.isdigit, name)) >= sum(map(str.isalpha, name))  # "K_5528"
+    if not fits or is_code or "{" in name:
         return False
     if lower in _NOT_NAMES or not _ROLES.isdisjoint(parts):
         return False
