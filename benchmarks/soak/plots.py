@@ -185,9 +185,9 @@ def _new_403(outlet: Outlet, end: int, random: Random) -> None:
 
 
 def _quiet_watchlist(outlet: Outlet, end: int, random: Random) -> None:
-    """The watched word is in the news until the turn."""
+    """The watched word is in the news until the end of the first day."""
     for story in outlet.stories:
-        if story.published < outlet.turn:
+        if story.published < START + DAY:
             _rewrite(story, title=f"{story.versions[0].title} at the {WATCHED}")
 
 
