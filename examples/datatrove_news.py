@@ -11,6 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 from datatrove.data import Document
@@ -33,6 +34,10 @@ class NewsclipExtractor(BaseDiskReader):
         self.options = list(options)
 
     def read_file(self, filepath):
+        # A task that raises is not marked as done, so the next run repeats it.
+        with self.data_folder.open(filepath, "rb") as file:
+            if not is_archive(file.read(4096)):
+                raise ValueError(f"{filepath} is no web archive; download it again")
         command = [sys.executable, "-m", "newsclip", "extract", "-", *self.options]
         command += ["-s", "NEWSCLIP_WORKERS=1"]  # datatrove gives each task one core
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -43,16 +48,20 @@ class NewsclipExtractor(BaseDiskReader):
                     yield Document(record.pop("text"), record["id"], metadata=record)
                 else:
                     self.stat_update("not_an_article")
-            # A task that raises is not marked as done, so the next run repeats it.
-            if run.wait() not in (0, 1):
+            if run.wait():
                 raise subprocess.CalledProcessError(run.returncode, command)
             feeding.result()
-            if run.returncode:
-                self.stat_update("archives_with_no_page")
 
     def _feed(self, filepath, pipe):
         with pipe, self.data_folder.open(filepath, "rb") as archive:
             shutil.copyfileobj(archive, pipe)
+
+
+def is_archive(opening):
+    """Tell an archive from an error page that a download saved under its name."""
+    if opening.startswith(b"\x1f\x8b"):
+        opening = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(opening, 4096)
+    return opening.lstrip().startswith((b"WARC/", b"filedesc://"))
 
 
 def as_record(writer, document):

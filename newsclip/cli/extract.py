@@ -1,9 +1,9 @@
 """Print the articles in saved pages, folders, WARC files or at URLs."""
 
 import argparse
-import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import groupby
 
 from newsclip.article import Article
@@ -15,13 +15,16 @@ from newsclip.cli.arguments import (
     settings_of,
 )
 from newsclip.cli.command import FAILURE, SUCCESS, USAGE, CommandError, complain
+from newsclip.cli.extract_output import Printer, resuming
 from newsclip.config import read_config
-from newsclip.extraction.render.clipping import clip, parse_blocks
-from newsclip.extraction.render.markdown import to_markdown
-from newsclip.fetching import FetchError
+from newsclip.discovery.sites import SitesError, read_sites, read_urls
+from newsclip.extraction.render.clipping import parse_blocks
+from newsclip.fetching.background import in_order
+from newsclip.fetching.results import Job
 from newsclip.records.filters import REASONS, Filters, read_filters
-from newsclip.records.output import printable, to_line, to_record
-from newsclip.urls import absolute_url
+from newsclip.records.outlets import Outlets
+from newsclip.urls import absolute_url, without_userinfo
+from newsclip.warc.checkpoint import Checkpoint
 from newsclip.warc.files import is_archive_url, past_limit
 from newsclip.warc.reader import SavedPageReader
 
@@ -31,9 +34,26 @@ FORMATS = ("json", "text", "markdown", "html")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "inputs",
-        nargs="+",
+        nargs="*",
         metavar="INPUT",
-        help="a page or WARC file, by path or URL, or a folder; - is standard input",
+        help="a page, a WARC file or a .paths.gz list of them, by path or URL, or a "
+        "folder; - is standard input",
+    )
+    parser.add_argument(
+        "--urls",
+        metavar="FILE",
+        help="fetch a list or spreadsheet of stories; other columns become labels",
+    )
+    parser.add_argument(
+        "--sites",
+        metavar="FILE",
+        help="keep only these outlets' pages, with their names and labels",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="append to this JSONL file; a second run goes on where the first ended",
     )
     parser.add_argument(
         "--url", help="the address of the saved page, or of the top of the folder"
@@ -58,25 +78,39 @@ def run(args: argparse.Namespace) -> int:
     settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
     filters = read_filters(config)
-    printer = _Printer(args.format, args.blocks, config.markdown)
-    story_urls = [
-        one for one in args.inputs if is_address(one) and not is_archive_url(one)
-    ]
-    # All URLs are fetched at once, before the files are read.
-    fetched = _fetch(story_urls, settings, filters) | {"": "an input's name is empty"}
-    with closing(SavedPageReader(settings, printer.fail, complain)) as reader:
-        for are_fetched, group in groupby(args.inputs, key=fetched.__contains__):
-            inputs = list(group)
-            if are_fetched:
-                for outcome in filter(None, map(fetched.get, inputs)):
-                    printer.write_fetched(outcome)
+    printer = Printer(args.format, args.blocks, config.markdown)
+    try:
+        outlets = _read_outlets(args.sites)
+        listed = read_urls(args.urls) if args.urls is not None else {}
+    except SitesError as error:
+        raise CommandError(str(error), USAGE) from None
+    inputs = [*args.inputs, *filter(None, (args.sites, args.urls))]
+    with (
+        resuming(args.output, inputs, config, outlets) as (journal, checkpoint),
+        closing(
+            SavedPageReader(settings, printer.fail, complain, outlets, checkpoint)
+        ) as reader,
+    ):
+        for record in printer.append_to(journal, checkpoint):
+            reader.remember(record)
+        fetcher = _Fetcher(settings, filters, outlets, checkpoint, printer)
+        for are_stories, names in groupby(args.inputs, key=_is_story_url):
+            if are_stories:
+                fetcher.fetch(map(Job, names))
             else:
-                for article in reader.read(inputs, url):
-                    printer.write(article)
+                printer.write_all(reader.read(list(names), url))
+        printer.write_all(reader.finish())
+        fetcher.fetch(Job(one, labels=labels) for one, labels in listed.items())
     return FAILURE if printer.has_failed else SUCCESS
 
 
 def _check(args: argparse.Namespace) -> None:
+    if not args.inputs and args.urls is None:
+        raise CommandError("name an input, or a list of addresses with --urls", USAGE)
+    if "" in args.inputs:
+        raise CommandError("an input's name is empty", USAGE)
+    if args.output not in (None, "-") and (args.format != "json" or args.blocks):
+        raise CommandError("-o keeps whole records; for other forms, use >", USAGE)
     try:
         if args.blocks is not None:
             parse_blocks(args.blocks)
@@ -92,76 +126,47 @@ def _check(args: argparse.Namespace) -> None:
         )
 
 
-def _fetch(
-    typed: list[str], settings: Mapping[str, str], filters: Filters
-) -> dict[str, Article | str | None]:
-    """Return the story at each URL, why there is none, or None if filtered out."""
-    outcomes: dict[str, Article | str | None] = dict.fromkeys(typed)
-    wanted = []
-    for one in outcomes:
-        if not (url := absolute_url(one, None)):
-            outcomes[one] = f"{one}: it is not an http or https address"
-        elif reason := filters.check_url(url):
-            complain(f"{url}: passed over: {reason}")
-        else:
-            wanted.append(one)
-    if not wanted:
-        return outcomes
-    from newsclip.fetching.spider import fetch_stories  # only URLs need Scrapy
-
-    results = fetch_stories([one.strip() for one in wanted], settings)
-    for one, result in zip(wanted, results, strict=True):
-        if not isinstance(result, FetchError):
-            outcomes[one] = result.article
-        elif result.reason in REASONS:
-            complain(f"{result.url}: passed over: {result.reason}")
-        else:
-            outcomes[one] = str(result)
-    return outcomes
+def _is_story_url(typed: str) -> bool:
+    return is_address(typed) and not is_archive_url(typed)
 
 
-class _Printer:
-    """Writes UTF-8, whatever the locale."""
+def _read_outlets(path: str | None) -> Outlets:
+    sites = read_sites(path) if path is not None else []
+    if any(site.since or site.limit for site in sites):
+        complain(f"{path}: since and limit apply only to a harvest; use --since")
+    return Outlets(sites)
 
-    def __init__(self, form: str, blocks: str | None, with_markdown: bool) -> None:
-        self._form, self._blocks, self._with_markdown = form, blocks, with_markdown
-        self._separator = b""
-        self.has_failed = False
 
-    def fail(self, message: str) -> None:
-        complain(message)
-        self.has_failed = True
+@dataclass
+class _Fetcher:
+    """Fetches and prints the stories at URLs, less those of an earlier run."""
 
-    def write_fetched(self, outcome: Article | str) -> None:
-        if isinstance(outcome, str):
-            return self.fail(outcome)
-        if outcome.page_kind == "too_large":
-            self.fail(past_limit(outcome.url, outcome.stop_reason))
-        return self.write(outcome)
+    settings: dict[str, str]
+    filters: Filters
+    outlets: Outlets
+    checkpoint: Checkpoint
+    printer: Printer
 
-    def write(self, article: Article) -> None:
-        try:
-            written = self._written(article)
-        except ValueError as error:
-            self.fail(
-                f"{name}: {error}"
-                if (name := article.url or article.title)
-                else str(error)
-            )
-            return
-        sys.stdout.buffer.write(self._separator + written)
-        sys.stdout.buffer.flush()
-        self._separator = b"" if self._form == "json" else b"\n"
+    def fetch(self, jobs: Iterable[Job]) -> None:
+        for job, outcome in in_order(self._wanted(jobs), self.settings):
+            if isinstance(outcome, Article):
+                if outcome.page_kind == "too_large":
+                    self.printer.fail(past_limit(outcome.url, outcome.stop_reason))
+                if not self.printer.write(outcome, once=True):
+                    complain(f"{without_userinfo(job.url)}: passed over: repeated")
+            elif outcome.reason in REASONS:
+                complain(f"{outcome.url}: passed over: {outcome.reason}")
+            else:
+                self.printer.fail(str(outcome))
+                continue
+            self.checkpoint.mark_finished(job.url)
 
-    def _written(self, article: Article) -> bytes:
-        if self._blocks is not None and self._form in ("markdown", "html"):
-            return printable(clip(article, self._blocks, format=self._form)).encode()
-        article = article if self._blocks is None else clip(article, self._blocks)
-        if self._form == "json":
-            return to_line(to_record(article, markdown=self._with_markdown))
-        text = (
-            to_markdown(article)
-            if self._form == "markdown"
-            else getattr(article, self._form)
-        )
-        return printable(text).rstrip("\n").encode() + b"\n"
+    def _wanted(self, jobs: Iterable[Job]) -> Iterator[Job]:
+        for job in jobs:
+            url = absolute_url(job.url, None)
+            if url and (
+                reason := self.filters.check_url(url) or self.outlets.check_story(url)
+            ):
+                complain(f"{url}: passed over: {reason}")
+            elif not self.checkpoint.is_finished(job.url):
+                yield job._replace(site=self.outlets.site_of(url))

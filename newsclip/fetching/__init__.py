@@ -1,24 +1,19 @@
 """Fetch stories from Python, as politely and safely as a harvest does."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future
 from dataclasses import fields
-from itertools import islice
 from typing import Any
 
 from newsclip.article import Article
 from newsclip.config import PREFIX, read_config
 from newsclip.fetching import background
-from newsclip.fetching.results import FetchError
+from newsclip.fetching.results import FetchError, Job
 from newsclip.options import Options
 
 __all__ = ["FetchError", "afetch", "fetch", "fetch_all"]
 
 logger = logging.getLogger(__name__)
-
-_READ_AHEAD = 256  # URLs; as many as a crawl downloads at a time
 
 
 def fetch(
@@ -29,7 +24,7 @@ def fetch(
     settings: Mapping[str, Any] | None = None,
 ) -> Article:
     """Return the article at a URL with its pages stitched, or raise `FetchError`."""
-    future = background.submit(url, _as_settings(method, options, settings))
+    future = background.submit(Job(url), _as_settings(method, options, settings))
     try:
         return future.result()
     finally:
@@ -46,7 +41,7 @@ async def afetch(
     """Do as `fetch` does, without blocking the event loop."""
     import asyncio  # slow to import, and the caller has it already
 
-    future = background.submit(url, _as_settings(method, options, settings))
+    future = background.submit(Job(url), _as_settings(method, options, settings))
     return await asyncio.wrap_future(future)
 
 
@@ -62,28 +57,19 @@ def fetch_all(
     if isinstance(urls, str):
         raise TypeError("fetch_all takes a list of URLs; for one, use fetch")
     settings = _as_settings(method, options, settings)
-    futures = (background.submit(url, settings) for url in urls)
-    return _in_order(futures, on_error or _log_failure)
+    outcomes = background.in_order(map(Job, urls), settings)
+    return _articles(outcomes, on_error or _log_failure)
 
 
-def _in_order(
-    futures: Iterator[Future[Article]], on_error: Callable[[FetchError], object]
+def _articles(
+    outcomes: Iterator[tuple[Job, Article | FetchError]],
+    on_error: Callable[[FetchError], object],
 ) -> Iterator[Article]:
-    ahead: deque[Future[Article]] = deque()
-    try:
-        ahead.extend(islice(futures, _READ_AHEAD))
-        while ahead:
-            try:
-                article = ahead[0].result()
-            except FetchError as error:
-                on_error(error)
-            else:
-                yield article
-            ahead.popleft()
-            ahead.extend(islice(futures, 1))
-    finally:
-        for future in ahead:
-            future.cancel()
+    for _, outcome in outcomes:
+        if isinstance(outcome, FetchError):
+            on_error(outcome)
+        else:
+            yield outcome
 
 
 def _log_failure(error: FetchError) -> None:

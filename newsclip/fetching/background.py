@@ -7,28 +7,31 @@ import os
 import pickle
 import subprocess
 import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from queue import SimpleQueue
 from typing import Any
 
 from newsclip.article import Article
-from newsclip.fetching.results import Fetched, FetchError
+from newsclip.fetching.results import Fetched, FetchError, Job
 from newsclip.urls import absolute_url, without_userinfo
 from newsclip.workers.launcher import launch
 
 _IDLE_SECONDS = 10.0  # long enough to span the calls of a loop
+_READ_AHEAD = 256  # URLs; as many as a crawl downloads at a time
 
 _lock = threading.RLock()
 _crawls: list["_Crawl"] = []
 
 
-def submit(url: str, settings: dict[str, Any]) -> Future[Article]:
+def submit(job: Job, settings: dict[str, Any]) -> Future[Article]:
     """Return a future that will hold the article, or else a `FetchError`."""
     future: Future[Article] = Future()
-    if not isinstance(url, str) or not absolute_url(url, None):
+    if not isinstance(url := job.url, str) or not absolute_url(url, None):
         message = "it is not an http or https address"
         future.set_exception(
             FetchError(without_userinfo(str(url)), "not_http", message)
@@ -36,8 +39,27 @@ def submit(url: str, settings: dict[str, Any]) -> Future[Article]:
         return future
     with _lock:
         usable = (one for one in _crawls if one.is_usable_with(settings))
-        (next(usable, None) or _Crawl(settings)).add(url.strip(), future)
+        (next(usable, None) or _Crawl(settings)).add(job, future)
     return future
+
+
+def in_order(
+    jobs: Iterable[Job], settings: dict[str, Any]
+) -> Iterator[tuple[Job, Article | FetchError]]:
+    """Yield each job with its outcome, while the next ones are being fetched."""
+    submitted = ((job, submit(job, settings)) for job in jobs)
+    ahead: deque[tuple[Job, Future[Article]]] = deque()
+    try:
+        ahead.extend(islice(submitted, _READ_AHEAD))
+        while ahead:
+            job, future = ahead[0]
+            error = future.exception()
+            yield job, error if isinstance(error, FetchError) else future.result()
+            ahead.popleft()
+            ahead.extend(islice(submitted, 1))
+    finally:
+        for _, future in ahead:
+            future.cancel()
 
 
 class _Crawl:
@@ -63,12 +85,12 @@ class _Crawl:
     def is_usable_with(self, settings: dict[str, Any]) -> bool:
         return self._owner == os.getpid() and self._settings == settings
 
-    def add(self, url: str, future: Future[Article]) -> None:
+    def add(self, job: Job, future: Future[Article]) -> None:
         if self._idle_timer:
             self._idle_timer.cancel()
-        self._waiting[number := next(self._numbers)] = url, future
+        self._waiting[number := next(self._numbers)] = job.url, future
         future.add_done_callback(partial(self._forget, number))
-        self._outbox.put(pickle.dumps((number, url)))
+        self._outbox.put(pickle.dumps((number, job)))
 
     def _forget(self, number: int, _: object) -> None:
         with _lock:

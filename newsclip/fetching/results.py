@@ -1,9 +1,12 @@
-"""What becomes of a URL that is asked for."""
+"""A URL that is asked for, and what becomes of it."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from newsclip.article import Article
 from newsclip.records.output import printable
+
+if TYPE_CHECKING:
+    from newsclip.discovery.sites import Site
 
 
 class FetchError(Exception):
@@ -15,6 +18,14 @@ class FetchError(Exception):
 
     def __str__(self) -> str:
         return printable(f"{self.url}: {self.message}")
+
+
+class Job(NamedTuple):
+    """A story to fetch, and what the user has said about it."""
+
+    url: str  # as it was typed
+    site: "Site | None" = None
+    labels: dict[str, str] | None = None  # beside the site's
 
 
 class Fetched(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 
 from newsclip.config import SettingError
 from newsclip.crawling.process import run_spider
-from newsclip.fetching.spider import FetchSpider, Job
+from newsclip.fetching.spider import FetchSpider, NumberedJob
 
 
 def serve() -> None:
@@ -27,14 +27,14 @@ def serve() -> None:
         answer(error)
 
 
-async def _jobs() -> AsyncIterator[Job]:
+async def _jobs() -> AsyncIterator[NumberedJob]:
     while True:
         yield await asyncio.to_thread(_next_job)
 
 
-def _next_job() -> Job:
+def _next_job() -> NumberedJob:
     try:
-        job: Job = pickle.load(sys.stdin.buffer)
+        job: NumberedJob = pickle.load(sys.stdin.buffer)
     except (EOFError, pickle.UnpicklingError):
         os._exit(0)  # the caller is done or gone, so nothing in hand is wanted
     return job

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
@@ -13,22 +14,24 @@ from newsclip.article import Article
 from newsclip.config import read_config
 from newsclip.crawling.failures import Fault, describe_failure, describe_status
 from newsclip.crawling.process import run_spider
-from newsclip.crawling.responses import STORY, content_type_of, is_page, url_of
+from newsclip.crawling.responses import SITE, STORY, content_type_of, is_page, url_of
 from newsclip.crawling.robots import Robots
 from newsclip.crawling.settings import apply_defaults
 from newsclip.extraction.decoding import decode
-from newsclip.fetching.results import Fetched, FetchError, Outcome
+from newsclip.fetching.results import Fetched, FetchError, Job, Outcome
 from newsclip.items import ArticleItem, DropStory
+from newsclip.records.filters import Filters, read_filters
+from newsclip.records.outlets import labelled
+from newsclip.records.output import to_record
 from newsclip.safety import declare_start_urls
 from newsclip.urls import absolute_url, without_userinfo
 
-Job = tuple[int, str]  # a number, and a URL as it was typed
+NumberedJob = tuple[int, Job]
 
 _JOB = "newsclip_job"
 _DEFAULTS = {
     # First in, first out, since the stories are wanted in order.
     "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
-    "ITEM_PIPELINES": {"newsclip.pipelines.filters.FilterPipeline": 60},
 }
 
 
@@ -39,8 +42,8 @@ def fetch_stories(
     read_config(settings)
     outcomes: dict[int, Outcome] = {}
 
-    async def jobs() -> AsyncIterator[Job]:
-        for job in enumerate(urls):
+    async def jobs() -> AsyncIterator[NumberedJob]:
+        for job in enumerate(map(Job, urls)):
             yield job
 
     def deliver(numbered: tuple[int, Outcome]) -> None:
@@ -62,9 +65,16 @@ class FetchSpider(Spider):
     """Takes `jobs` as they come, and calls `deliver` with each number and outcome."""
 
     name = "fetch"
-    jobs: AsyncIterator[Job]
+    jobs: AsyncIterator[NumberedJob]
     deliver: Callable[[tuple[int, Outcome]], None]
     keep_html = False
+    _filters: Filters
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> "FetchSpider":
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        spider._filters = read_filters(read_config(crawler.settings))
+        return spider
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -72,19 +82,21 @@ class FetchSpider(Spider):
 
     async def start(self) -> AsyncIterator[Request]:
         self._html: dict[str, str] = {}
-        self._urls: dict[int, str] = {}  # of the jobs in hand
+        self._in_hand: dict[int, Job] = {}
         connect = self.crawler.signals.connect
         connect(self._keep_html, signals.response_received)
         connect(self._succeed, signals.item_scraped)
         connect(self._dropped, signals.item_dropped)
         connect(self._fail, signals.item_error)
-        async for number, typed in self.jobs:
-            if not self._urls:  # so that a caller who tries again may succeed
+        async for number, job in self.jobs:
+            if not self._in_hand:  # so that a caller who tries again may succeed
                 Robots.of(self.crawler).forget_failures()
-            self._urls[number] = typed
+            self._in_hand[number], typed = job, job.url.strip()
+            meta = {STORY: True, _JOB: number} | ({SITE: job.site} if job.site else {})
+            logins = job.site.logins if job.site else ()
             try:
-                declare_start_urls(self.crawler, [typed])
-                url, meta = absolute_url(typed, None) or "", {STORY: True, _JOB: number}
+                declare_start_urls(self.crawler, [*logins, typed])
+                url = absolute_url(typed, None) or ""
                 yield Request(url, errback=self._fail, meta=meta, dont_filter=True)
             except ValueError as error:
                 self._end(number, Fault("bad_address", str(error), False))
@@ -105,8 +117,12 @@ class FetchSpider(Spider):
 
     def _succeed(self, item: ArticleItem, response: Response) -> None:
         article = Article(**{one.name: item[one.name] for one in fields(Article)})
+        job = self._in_hand[number := response.meta[_JOB]]
+        article = labelled(article, job.site, job.labels)
+        if reason := self._filters.check(to_record(article)):
+            return self._end(number, Fault(reason, f"left out: {reason}", False))
         html = {url: self._html[url] for url in article.pages if url in self._html}
-        self._end(response.meta[_JOB], Fetched(article, html))
+        return self._end(number, Fetched(article, html))
 
     def _dropped(self, response: Response, exception: Exception) -> None:
         reason = exception.reason if isinstance(exception, DropStory) else "pipeline"
@@ -118,7 +134,7 @@ class FetchSpider(Spider):
         self._end(request.meta[_JOB], describe_failure(failure.value))
 
     def _end(self, number: int, result: Fetched | Fault) -> None:
-        url = self._urls.pop(number)
+        url = self._in_hand.pop(number).url.strip()
         self.deliver(
             (number, _error(url, result) if isinstance(result, Fault) else result)
         )

@@ -10,18 +10,8 @@ from scrapy.http import Response
 
 from newsclip.config import SettingError, read_config
 from newsclip.crawling.failures import Failed, Fault
-from newsclip.crawling.responses import url_of
+from newsclip.middlewares.redaction import without_secrets
 from newsclip.storage.warc import WarcFiles
-
-# Cookies and proofs of a login are credentials, and the chunks are joined already.
-_LEFT_OUT = {
-    "set-cookie",
-    "set-cookie2",
-    "authorization",
-    "authentication-info",
-    "proxy-authentication-info",
-    "transfer-encoding",
-}
 
 
 class WarcMiddleware:
@@ -29,6 +19,7 @@ class WarcMiddleware:
 
     def __init__(self, crawler: Crawler, files: WarcFiles) -> None:
         self._stats, self._files = crawler.stats, files
+        self._max_body_bytes = crawler.settings.getint("DOWNLOAD_MAXSIZE") or None
         crawler.signals.connect(files.close, signals.engine_stopped)
 
     @classmethod
@@ -44,18 +35,16 @@ class WarcMiddleware:
             raise SettingError(f"{message}: {error.strerror}") from None
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if response.status == 304:  # it holds no page
+        # Neither holds a page. The second is a script or the like, loaded by a browser.
+        if response.status == 304 or request.meta.get("newsclip_page_part"):
             return response
         status = f"{response.status} {REASON_PHRASES.get(response.status, 'Unknown')}"
-        headers = [
-            (name.decode("latin-1"), value.decode("latin-1"))
-            for name, values in response.headers.items()
-            for value in values
-            if name.decode("latin-1").lower() not in _LEFT_OUT
-        ]
+        url, headers, body = without_secrets(request, response, self._max_body_bytes)
+        # The chunks are joined already.
+        headers = [one for one in headers if one[0].lower() != b"transfer-encoding"]
         is_cut = bool({"download_stopped", "dataloss"} & set(response.flags))
         try:
-            self._files.write(url_of(response), status, headers, response.body, is_cut)
+            self._files.write(url, status, headers, body, is_cut)
         except OSError as error:
             message = f"it cannot be written to the WARC file: {error.strerror}"
             raise Failed(Fault("warc_not_written", message, True)) from None

@@ -3,7 +3,6 @@
 import gzip
 import os
 import secrets
-import tempfile
 import time
 from io import BytesIO, FileIO
 from pathlib import Path
@@ -15,12 +14,22 @@ from warcio.warcwriter import WARCWriter
 _GZIP_LEVEL = 6  # the `gzip` command's default; warcio's own is 9, which is much slower
 
 
+class _RawHeaders(StatusAndHeaders):  # type: ignore[misc]
+    """Keeps the bytes that were sent. warcio would percent-encode a whole value."""
+
+    def __init__(self, status: str, headers: list[tuple[bytes, bytes]]) -> None:
+        pairs = [(key.decode("latin-1"), one.decode("latin-1")) for key, one in headers]
+        super().__init__(status, pairs, "HTTP/1.1")
+
+    def to_ascii_bytes(self, filter_func: Any = None) -> bytes:
+        return bytes(self.to_bytes(filter_func, "latin-1"))
+
+
 class WarcFiles:
     """Each record is one gzip member, and reaches the file in one write."""
 
     def __init__(self, folder: Path, max_bytes: int, user_agent: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # to fail before anything is fetched
         self._folder, self._max_bytes, self._user_agent = folder, max_bytes, user_agent
         # The random part keeps apart the files of workers that share a folder.
         started = time.strftime("%Y%m%d%H%M%S", time.gmtime())
@@ -28,12 +37,13 @@ class WarcFiles:
         self._buffer = BytesIO()
         self._writer = WARCWriter(self._buffer, gzip=False, warc_version="1.1")
         self._file: FileIO | None = None
+        self._open()  # to fail before anything is fetched
 
     def write(
         self,
         url: str,
         status: str,
-        headers: list[tuple[str, str]],
+        headers: list[tuple[bytes, bytes]],
         body: bytes,
         is_truncated: bool = False,
     ) -> None:
@@ -42,7 +52,7 @@ class WarcFiles:
             "response",
             BytesIO(body),
             len(body),
-            http_headers=StatusAndHeaders(status, headers, "HTTP/1.1"),
+            http_headers=_RawHeaders(status, headers),
             warc_headers_dict={"WARC-Truncated": "unspecified"} if is_truncated else {},
         )
         file = self._file or self._open()

@@ -12,6 +12,7 @@ from newsclip.extraction.analysis import analyse
 from newsclip.extraction.decoding import decode
 from newsclip.extraction.metadata.rights import opt_outs_in_headers
 from newsclip.extraction.result import PageResult
+from newsclip.text.compression import decompress
 from newsclip.warc.files import is_data
 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
@@ -49,7 +50,7 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
     packed, lacks_bytes = _unchunked(capture)
     # Some archivers store the decoded body under the headers that it came with.
     coding = "" if _MARKUP.match(packed) else capture.headers.get("content-encoding")
-    body = _decompressed(packed, coding, limit + 1) if coding else packed
+    body = decompress(packed, coding, limit + 1) if coding else packed
     if body is None:
         return DAMAGED
     content_type = capture.headers.get("content-type")
@@ -84,17 +85,6 @@ def _unchunked(capture: Capture) -> tuple[bytes, bool]:
     # Common Crawl keeps the server's length under a name of its own.
     length = header("x-crawler-content-length") or header("content-length", "")
     return body, bool(re.fullmatch("[0-9]{1,18}", length)) and int(length) > len(body)
-
-
-def _decompressed(packed: bytes, coding: str, limit: int) -> bytes | None:
-    import urllib3  # slow to import, and saved files seldom need it
-
-    headers = {"content-encoding": coding}
-    response = urllib3.HTTPResponse(BytesIO(packed), headers, preload_content=False)
-    try:
-        return response.read(limit)
-    except urllib3.exceptions.DecodeError:
-        return None
 
 
 def _breaks_off(packed: bytes, coding: str, body: bytes) -> bool:

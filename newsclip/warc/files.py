@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, urljoin, urlsplit
 
+from newsclip.text.sniffing import sniff
 from newsclip.urls import absolute_url
 
-Kind = Literal["archive", "page", "text", "other", "empty"]
+Kind = Literal["archive", "page", "text", "list", "other", "empty"]
 
 OPENING_BYTES = 4096
 GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -21,15 +22,13 @@ ARC_HEADER = re.compile(
 )
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _ARCHIVE_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
+_PATHS_SUFFIXES = (".paths", ".paths.gz")
 _BLANK = b"\xef\xbb\xbf \t\r\n"  # with the byte-order mark of UTF-8
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # wget saves `story/` as `story/index.html`, and may save `?page=2` as `?page=2.html`.
 _ADDED_BY_WGET = re.compile(r"(?<=/)index\.html(?=\?|$)|(\?.*)\.html$")
-_HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
-_JSON = re.compile(rb'(?:\[\s*)?\{\s*"')
-_FEED = re.compile(
-    rb"(?:<[?!][^>]*>\s*)*<(?:rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]"
-)
+_TAG = re.compile(rb"<(?!https?:)[a-z!]", re.IGNORECASE)
+_ADDRESS = re.compile(rb"https?://|www\.|\w\.[a-z]{2,}/|\.warc\b", re.IGNORECASE)
 _BARE_URL = re.compile(r"www\.|[\w-]+(?:\.[\w-]+)+/|[\w.-]+:\d+(?:/|$)")
 
 
@@ -45,20 +44,35 @@ def kind_of(opening: bytes, name: str) -> Kind:
         return "page"
     if is_data(start) or start.startswith(b"%PDF"):
         return "other"
-    if start.startswith(b"<") and _HTML.search(start):
+    if sniff(start) == "html":
         return "page"
-    return "other" if b"\0" in start and not start.startswith(_UTF16_MARKS) else "text"
+    if b"\0" in start and not start.startswith(_UTF16_MARKS):
+        return "other"
+    return "list" if _is_list(start.replace(b"\0", b"")) else "text"
+
+
+def _is_list(opening: bytes) -> bool:
+    """Tell a list or spreadsheet of addresses: text with a URL and no markup."""
+    return bool(_ADDRESS.search(opening) and not _TAG.search(opening))
 
 
 def is_data(content: bytes) -> bool:
     """Tell JSON, a feed or a sitemap, which would be read as a fragment of a page."""
-    start = content[:OPENING_BYTES].lstrip(_BLANK)
-    return bool(_JSON.match(start) or _FEED.match(start))
+    return sniff(content) in ("feed", "json")
 
 
 def is_archive_url(typed: str) -> bool:
-    url = absolute_url(typed, None)
-    return bool(url and urlsplit(url).path.lower().endswith(_ARCHIVE_SUFFIXES))
+    """Tell the URL of an archive, or of a list of archives, from that of a story."""
+    return _path_of(typed).endswith(_ARCHIVE_SUFFIXES + _PATHS_SUFFIXES)
+
+
+def is_paths_list(typed: str) -> bool:
+    """Tell a list of archives, such as Common Crawl's `warc.paths.gz`, by its name."""
+    return (_path_of(typed) or typed.lower()).endswith(_PATHS_SUFFIXES)
+
+
+def _path_of(typed: str) -> str:
+    return urlsplit(absolute_url(typed, None) or "").path.lower()
 
 
 def why_unread(name: str, error: Exception) -> str:

@@ -9,9 +9,10 @@ from typing import Any
 
 from warcio.statusandheaders import StatusAndHeadersParser
 
+from newsclip.text.sniffing import is_html
 from newsclip.urls import absolute_url
 from newsclip.warc.captures import DAMAGED, Capture, Entry, Skipped
-from newsclip.warc.files import OPENING_BYTES, kind_of
+from newsclip.warc.files import OPENING_BYTES, gunzip_opening
 from newsclip.warc.parsing import Record, read_records
 
 _FRAMING_BYTES = 1 << 20  # room beside a page for HTTP headers and chunk marks
@@ -29,6 +30,8 @@ def read_warc(file: Any, max_page_bytes: int) -> Iterator[Entry]:
             yield Skipped("repeated")
         elif record.type == "continuation":
             yield Skipped("later_segment")
+        elif record.type == "conversion":  # as in Common Crawl's WET files
+            yield Skipped("not_a_page")
 
 
 def _entry(record: Record) -> Entry:
@@ -45,8 +48,8 @@ def _entry(record: Record) -> Entry:
         target = headers.get("location") if status.startswith("3") else None
         reason = f"http_{status}" if status.isdigit() else "not_a_page"
         return Skipped(reason, url, absolute_url(target, url))
-    is_html = "html" in headers.get("content-type", "").lower()
-    if not is_html and kind_of(body[:OPENING_BYTES], "") != "page":
+    opening = gunzip_opening(body[:OPENING_BYTES])
+    if not is_html(opening, headers.get("content-type", "")):
         return Skipped("not_a_page", url)
     is_part = bool(record.headers.keys() & {"warc-truncated", "warc-segment-number"})
     return Capture(url, url, body, headers, _time_of(record), is_part)

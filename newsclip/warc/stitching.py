@@ -4,7 +4,7 @@ import math
 import pickle
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,12 +19,12 @@ Outcome = Article | Skipped
 
 _MAX_REDIRECTS = 5
 _TABLES = """
-PRAGMA journal_mode = OFF;
-CREATE TABLE pages (key TEXT PRIMARY KEY, merit TEXT, stored BLOB);
-CREATE TABLE waiting (key TEXT PRIMARY KEY, rank REAL);
-CREATE INDEX by_rank ON waiting (rank);
-CREATE TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS pages (key TEXT PRIMARY KEY, merit TEXT, stored BLOB);
+CREATE TABLE IF NOT EXISTS waiting (key TEXT PRIMARY KEY, rank REAL);
+CREATE INDEX IF NOT EXISTS by_rank ON waiting (rank);
+CREATE TEMPORARY TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID;
 """
+_ABSENT = Skipped("not_in_archive")
 
 
 class StoredPage(NamedTuple):
@@ -34,16 +34,19 @@ class StoredPage(NamedTuple):
 
 
 class Stitcher:
-    """Keeps every page by its URL, in a temporary file that SQLite deletes."""
+    """Keeps every page by its URL, in a database that the caller may commit."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._database = sqlite3.connect("")
-        self._database.executescript(_TABLES)
-        self._sql = self._database.execute
+    def __init__(
+        self, database: sqlite3.Connection, options_for: Callable[[str | None], Options]
+    ) -> None:
+        self._options_for = options_for
+        database.executescript(_TABLES)
+        self._sql = database.execute
 
-    def close(self) -> None:
-        self._database.close()
+    def remember(self, story_id: str, content_hash: str) -> None:
+        """Take note of a story that an earlier run gave."""
+        self._mark_seen(story_id)
+        self._mark_seen(f"{story_id} {content_hash}")
 
     def store(self, url: str, stored: StoredPage | Skipped) -> None:
         """Keep the best capture of a URL: a page, then a whole one, then the latest."""
@@ -59,42 +62,59 @@ class Stitcher:
     def add(self, page: StoredPage) -> Outcome | None:
         """Return the article of a page that stands alone. Hold others for `finish`."""
         url, pager = page.result.url, page.result.pager
+        options = self._options_for(url)
         if url is None:
-            return Chain(page.result, self._options).merge()
+            return Chain(page.result, options).merge()
         self.store(url, page)
         if not (
             pager.is_paged
             or pager.first_urls
-            or self._options.overrides_for(url).next_link
+            or options.overrides_for(url).next_link
             or could_continue_a_story(url)
         ):
-            return self._once(Chain(page.result, self._options).merge(), page)
+            return self._once(Chain(page.result, options).merge(), page)
         # First pages go first, so that they claim the later ones.
         row = address_key(url), pager.number if pager.next_url else math.inf
         is_new = self._sql("INSERT OR IGNORE INTO waiting VALUES (?, ?)", row).rowcount
         return None if is_new else Skipped("repeated")
 
-    def finish(self) -> Iterator[tuple[str, Outcome]]:
-        """Yield the stories of the pages that were held, each after its source."""
-        while row := self._sql("SELECT key FROM waiting ORDER BY rank").fetchone():
+    def finish(self, is_last: bool = True) -> Iterator[tuple[str, Outcome]]:
+        """Yield the stories of the pages that were held, each after its source.
+
+        Unless this is the last chance, those that lack a page go on waiting.
+        """
+        unfinished = []
+        while row := self._sql("SELECT * FROM waiting ORDER BY rank").fetchone():
             page = self._load(row[0])
             assert isinstance(page, StoredPage)
-            chain = Chain(page.result, self._options)
+            chain = Chain(page.result, self._options_for(page.result.url))
+            lacks_page = False
             while chain.wanted:
-                self._feed(chain, chain.wanted)
+                found = self._follow(chain.wanted)
+                if isinstance(found, StoredPage):
+                    chain.add(found.result)
+                else:
+                    chain.fail(found.reason)
+                    lacks_page |= found is _ABSENT
             for key in (row[0], *map(address_key, chain.urls)):
                 self._sql("DELETE FROM waiting WHERE key = ?", (key,))
-            yield page.source, self._once(chain.merge(), page)
+            if lacks_page and not is_last:
+                unfinished.append(row)
+                yield page.source, Skipped("waiting")
+            else:
+                yield page.source, self._once(chain.merge(), page)
+        for row in unfinished:
+            self._sql("INSERT INTO waiting VALUES (?, ?)", row)
+        if is_last:
+            self._sql("DELETE FROM pages")
 
-    def _feed(self, chain: Chain, url: str) -> None:
+    def _follow(self, url: str) -> StoredPage | Skipped:
         for _ in range(_MAX_REDIRECTS + 1):
             stored = self._load(address_key(url))
-            if isinstance(stored, StoredPage):
-                return chain.add(stored.result)
-            if stored.location is None:
-                return chain.fail(stored.reason)
+            if isinstance(stored, StoredPage) or stored.location is None:
+                return stored
             url = stored.location
-        return chain.fail("too_many_redirects")
+        return Skipped("too_many_redirects")
 
     def _once(self, story: Article, page: StoredPage) -> Outcome:
         """Give a story again only if it has one page, and is whole and changed."""
@@ -112,6 +132,4 @@ class Stitcher:
 
     def _load(self, key: str) -> StoredPage | Skipped:
         row = self._sql("SELECT stored FROM pages WHERE key = ?", (key,)).fetchone()
-        return (
-            pickle.loads(zlib.decompress(row[0])) if row else Skipped("not_in_archive")
-        )
+        return pickle.loads(zlib.decompress(row[0])) if row else _ABSENT

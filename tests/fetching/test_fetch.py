@@ -12,6 +12,7 @@ from newsroom import paged_story, paragraphs, stories, story
 
 import newsclip
 from newsclip.fetching import background
+from newsclip.fetching.results import Job
 
 QUICK = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False, "RETRY_TIMES": 0}
 
@@ -130,7 +131,7 @@ def test_a_crawl_that_dies_is_a_failure_and_is_replaced(serve, monkeypatch):
     site = serve({"/fatal": kill_the_crawl, "/a": story("a")})
     with pytest.raises(newsclip.FetchError, match="the crawl died"):
         newsclip.fetch(site.url("/fatal"), settings=QUICK)
-    future = background.submit(site.url("/a"), QUICK)
+    future = background.submit(Job(site.url("/a")), QUICK)
     [crawl] = crawls
     assert future.result().is_article
     assert crawl._process.wait(60) == 0  # it ends when it is idle

@@ -7,7 +7,9 @@ from tempfile import TemporaryDirectory
 
 from newsroom import story
 
+from newsclip.records.outlets import Outlets
 from newsclip.warc.captures import Capture
+from newsclip.warc.checkpoint import Checkpoint
 from newsclip.warc.reader import SavedPageReader
 from newsclip.warc.responses import read_warc
 
@@ -37,16 +39,21 @@ def stories(count):
     return [response(f"/news/story-{n}x", story(n)) for n in range(count)]
 
 
-def read_archives(archives, **settings):
+def read_archives(archives, sites=(), **settings):
     """The articles of archives, given by name, and the lines said about them."""
     said = []
     reader = SavedPageReader(
-        {"NEWSCLIP_WORKERS": 0, **settings}, said.append, said.append
+        {"NEWSCLIP_WORKERS": 0, **settings},
+        said.append,
+        said.append,
+        Outlets(sites),
+        checkpoint := Checkpoint(),
     )
-    with TemporaryDirectory() as folder, closing(reader):
+    with TemporaryDirectory() as folder, closing(checkpoint), closing(reader):
         for name, records in archives.items():
             Path(folder, name).write_bytes(b"".join(records))
         articles = list(reader.read([f"{folder}/{name}" for name in archives]))
+        articles += reader.finish()
     return articles, [line.removeprefix(f"{folder}/") for line in said]
 
 

@@ -7,11 +7,11 @@ import re
 import subprocess
 import sys
 from datetime import datetime, timezone
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from archives import HTML, response
+from common_crawl import BUSY, LIST, CommonCrawl, cut_at
 from loopback import ROOT, Reply, read_records
 from newsroom import hub, sitemap, story
 from pyarrow import parquet
@@ -79,10 +79,10 @@ def follow(guide, folder, kinds):
         "HF_HOME": str(folder / "huggingface"),
         "HF_HUB_OFFLINE": "1",
     }
-    printed = []
+    printed, tables = [], ["outlets.csv", "stories.csv"]
     for kind, block in re.findall(rf"```({kinds})\n(.*?)```", guide, re.DOTALL):
         if kind == "csv":
-            (folder / "outlets.csv").write_text(block)
+            (folder / tables.pop(0)).write_text(block)
             continue
         line = ["sh", "-ec", block] if kind == "sh" else ["python", "-c", block]
         run = subprocess.run(
@@ -93,9 +93,9 @@ def follow(guide, folder, kinds):
     return printed
 
 
-def test_the_guide_leads_to_one_month_in_one_language_with_no_story_twice(
-    serve, tmp_path
-):
+@pytest.fixture
+def guide(serve, tmp_path):
+    """The guide's text, with its outlets and Common Crawl served, and its first outlet."""
     march = {
         "deich": german("Deich", head=f'<link rel="license" href="{LICENSE}">'),
         "zoll": german("Zoll"),
@@ -114,16 +114,40 @@ def test_the_guide_leads_to_one_month_in_one_language_with_no_story_twice(
         serve,
         {"2025-03": {"alm": german("Alm"), "maut": german("Maut", text_of="Zoll")}},
     )
+    kurier.pages["/politik/streit-um-werft"] = german("Werft")
+    crawled = [
+        [response(kurier.url("/politik/streit-um-deich"), march["deich"])],
+        [
+            response(bote.url("/politik/streit-um-lift"), german("Lift")),
+            response("https://other.example/streit-um-damm", german("Damm")),
+        ],
+    ]
+    crawl = CommonCrawl(serve(), crawled)
+    crawl.faults = {LIST: [BUSY], 0: [BUSY], 1: [cut_at(300)]}
     write_archives(tmp_path / "archives")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    guide = (
+    text = (
         (ROOT / "docs/guides/corpus.md")
         .read_text(encoding="utf-8")
-        .replace("https://hafenkurier.example", kurier.url())
-        .replace("https://alpenbote.example", bote.url())
+        .replace("https://hafenkurier.example", kurier.url(""))
+        .replace("https://alpenbote.example", bote.url(""))
+        .replace("https://data.commoncrawl.org", crawl.site.url(""))
     )
-    harvest, extract, export, *_ = follow(guide, tmp_path, "csv|sh")
+    return text, kurier
 
+
+def texts(path):
+    return {one["id"]: one["text"] for one in read_records(path) if one["is_article"]}
+
+
+def test_the_guide_leads_to_one_month_in_one_language_with_no_story_twice(
+    guide, tmp_path
+):
+    text, kurier = guide
+    on_one_machine = text.partition("## Past one machine")[0]
+    harvest, crawl, _, extract, export, _ = follow(on_one_machine, tmp_path, "csv|sh")
+
+    assert "1 other_site" in crawl
     assert [path for path in kurier.paths if "2025" in path] == ["/sitemap-2025-03.xml"]
     assert "opted_out" in harvest
     assert "1 opted_out" in extract
@@ -131,25 +155,29 @@ def test_the_guide_leads_to_one_month_in_one_language_with_no_story_twice(
     rows = parquet.read_table(tmp_path / "march.parquet").to_pylist()
     stories = {row["title"].split()[2]: row for row in rows}
     assert (len(rows), stories.keys() - {"Zoll", "Maut"}) == (
-        4,
-        {"Deich", "Alm", "Mole"},
+        6,
+        {"Deich", "Alm", "Mole", "Lift", "Werft"},
     )
     deich = stories["Deich"]
     assert (deich["outlet"], deich["license"]) == ("Hafenkurier", LICENSE)
     assert deich["labels"] == [{"key": "country", "value": "DE"}]
     assert deich["published_utc"] == datetime(2025, 3, 10, 8, tzinfo=timezone.utc)
 
-    def texts(name):
-        records = read_records(tmp_path / name)
-        return {one["id"]: one["text"] for one in records if one["is_article"]}
+    assert stories["Lift"]["outlet"] == stories["Alm"]["outlet"] == "Alpenbote"
+    assert stories["Lift"]["labels"] == stories["Alm"]["labels"]
+    assert {one["value"] for one in stories["Werft"]["labels"]} == {"DE", "Hafen"}
+    assert texts(tmp_path / "again.jsonl") == texts(tmp_path / "harvested.jsonl")
 
-    assert texts("again.jsonl") == texts("harvested.jsonl")
+
+@pytest.mark.recipes
+def test_the_guides_recipes_shard_and_load_the_month(guide, tmp_path):
+    guide, _ = guide
+    follow(guide, tmp_path, "csv|sh")
     sharded = parquet.read_table(tmp_path / "sharded.parquet")
-    assert sorted(sharded["id"].to_pylist()) == sorted(texts("archived.jsonl"))
-
-    if not all(map(find_spec, ["pandas", "duckdb", "datasets"])):
-        pytest.skip("the commands passed; loading needs pandas, duckdb and datasets")
+    assert sorted(sharded["id"].to_pylist()) == sorted(
+        texts(tmp_path / "archived.jsonl")
+    )
     pandas, duckdb, datasets = follow(guide, tmp_path, "python")
     assert "Alpenbote" in pandas
     assert re.search(r"\bAT\b", duckdb)
-    assert datasets.splitlines()[0] == "4"
+    assert datasets.splitlines()[0] == "6"

@@ -8,6 +8,8 @@ from archives import response, stories
 from loopback import ROOT, newsclip
 from newsroom import hub, paged_story, story
 
+pytestmark = pytest.mark.recipes
+
 RECIPE = [sys.executable, ROOT / "examples/datatrove_news.py"]
 
 
@@ -45,3 +47,12 @@ def test_an_archive_that_cannot_be_opened_leaves_its_task_undone(folder):
     )
     assert (run.returncode, list(folder.glob("out/logs/completions/*"))) == (1, [])
     assert b"absent.warc.gz" in run.stderr
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_saved_error_page_is_no_article_and_leaves_its_task_undone(folder, pack):
+    (folder / "in/a.warc.gz").write_bytes(pack(story("slow-down").encode()))
+    run = subprocess.run([*RECIPE, "in", "out"], cwd=folder, capture_output=True)
+    assert (run.returncode, list(folder.glob("out/logs/completions/*"))) == (1, [])
+    assert list(folder.glob("out/records/*")) == []
+    assert b"a.warc.gz is no web archive" in run.stderr

@@ -11,6 +11,10 @@ from loopback import UNTHROTTLED, Reply, command, newsclip, read_records, redire
 from newsroom import paged_story, rss, stock, story
 from warcio.archiveiterator import ArchiveIterator
 
+from newsclip.cli import main
+from newsclip.storage.warc import WarcFiles
+from newsclip.warc.responses import read_warc
+
 HARVEST = ["harvest", "-o", "out.jsonl", "--warc", "raw", *UNTHROTTLED]
 
 
@@ -91,3 +95,22 @@ def test_a_folder_that_cannot_be_made_is_refused_first(serve, tmp_path):
         run.stderr
         == "newsclip: --warc (NEWSCLIP_WARC): cannot write to raw: File exists\n"
     )
+
+
+def test_the_archive_of_an_idle_run_is_no_failure(serve, tmp_path):
+    feed = Reply(rss({}), headers={"Content-Type": "application/rss+xml"})
+    newsclip(*HARVEST, serve({"/feed": feed}).url("/feed"), cwd=tmp_path)
+    WarcFiles(tmp_path / "raw", 0, "a run that met only 304s").close()
+    assert main(["extract", str(tmp_path / "raw")]) == 0
+
+
+def test_a_location_in_raw_utf8_is_kept_as_it_was_sent(tmp_path):
+    location = "https://tide.example/fähre?seite=2".encode()
+    files = WarcFiles(tmp_path, 0, "test")
+    files.write("https://tide.example/a", "301 Moved", [(b"Location", location)], b"")
+    files.close()
+    [path] = tmp_path.iterdir()
+    assert b"\r\nLocation: %s\r\n" % location in gzip.decompress(path.read_bytes())
+    with path.open("rb") as file:
+        [moved] = read_warc(file, 1000)
+    assert moved.location == location.decode()

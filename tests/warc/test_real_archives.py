@@ -245,7 +245,7 @@ def test_a_download_that_fails_says_why_and_keeps_what_came(serve):
         "/inward.warc": redirect(elsewhere.url("/a.warc")),
         "/gone.warc": Reply(status=404),
     }
-    run = newsclip("extract", *map(serve(pages).url, pages))
+    run = newsclip("extract", *map(serve(pages).url, pages), "-s", "RETRY_TIMES=0")
     assert (run.returncode, len(run.stdout.splitlines()), elsewhere.hits) == (1, 2, [])
     for cause in ("broke off", "private address", "status 404"):
         assert cause in run.stderr
