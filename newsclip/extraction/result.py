@@ -17,12 +17,14 @@ class Pager:
     single_page_url: str | None = None
     last_number: int | None = None  # the highest page number that it shows
     dead_end: str | None = None  # why a next link that it shows cannot be followed
+    at_paywall: bool = False  # the text breaks off at one
     anchor_texts: frozenset[str] = frozenset()  # of its pager; no part of the story
     document_title: str | None = None  # may name the story where the headline does not
 
     @property
     def is_paged(self) -> bool:
-        return bool(self.number > 1 or self.next_url or self.dead_end)
+        has_others = self.number > 1 or (self.last_number or 0) > 1
+        return bool(has_others or self.next_url or self.dead_end)
 
 
 @dataclass(frozen=True, slots=True)

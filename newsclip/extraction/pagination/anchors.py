@@ -11,7 +11,7 @@ from newsclip.extraction.pagination import patterns
 from newsclip.text.languages import any_word, numbered_words, words
 
 Says = Literal[
-    "next page", "next", "previous", "number", "single page", "other", "nothing"
+    "next page", "next", "rest", "previous", "number", "single page", "other", "nothing"
 ]
 
 MAX_LEAD_LENGTH = 40  # "Lesen Sie auf der nächsten Seite" fits; a headline seldom does
@@ -35,7 +35,7 @@ _NUMERALS = numbered_words("pager.numerals")
 _PAGE_SIGN = re.compile("[页頁]|ページ")
 
 
-def _tokens(text: str) -> list[str]:
+def tokens_of(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).replace("İ", "i")
     return _TOKEN.findall(text.casefold())
 
@@ -44,7 +44,7 @@ class _Vocabulary:
     """Whole words and phrases; in scripts without spaces, any stretch of text."""
 
     def __init__(self, *names: str) -> None:
-        entries = [" ".join(_tokens(entry)) for entry in words(*names)]
+        entries = [" ".join(tokens_of(entry)) for entry in words(*names)]
         self.words = frozenset(" ".join(entries).split())
         self._single = self.words.intersection(entries)
         self._phrases = [f" {entry} " for entry in entries if " " in entry]
@@ -108,7 +108,7 @@ def _meaning(text: str) -> tuple[Says, int | None]:
         return "number", int(entry[1])
     lead = _LEAD_END.split(text.lstrip(f"|【{_FORWARD_ARROWS} "), maxsplit=1)[0]
     is_long = len(lead) > MAX_LEAD_LENGTH
-    if (is_long and not may_be_pager_text(lead)) or not (tokens := _tokens(lead)):
+    if (is_long and not may_be_pager_text(lead)) or not (tokens := tokens_of(lead)):
         return "nothing", None
     names_page, names_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
     if is_long:
@@ -120,7 +120,7 @@ def _meaning(text: str) -> tuple[Says, int | None]:
     if is_brief and _PREVIOUS.is_in(tokens):
         return "other" if _OTHER_THINGS.is_in(tokens) else "previous", None
     if _CONTINUE.is_in(tokens) and not names_comments:
-        return "next page" if names_page else "next", None
+        return "next page" if names_page else "rest", None
     if is_brief and (names_comments if names_page else _OTHER_THINGS.is_in(tokens)):
         return "other", None
     if is_brief and _NEXT.is_in(tokens):
@@ -164,14 +164,14 @@ def may_be_pager_text(text: str) -> bool:
 def read_counter(text: str) -> tuple[int, int] | None:
     """Return the numbers of "Page 2 of 5" or "2/5", in a text that is all pager."""
     found = _COUNTER.search(text) if len(text) <= MAX_PAGER_LENGTH else None
-    if found and 0 < int(found[1]) <= int(found[2]) and _is_all_pager(_tokens(text)):
+    if found and 0 < int(found[1]) <= int(found[2]) and _is_all_pager(tokens_of(text)):
         return int(found[1]), int(found[2])
     return None
 
 
 def is_pager_text(text: str) -> bool:
     """True of "Page 1 of 3", "« Previous 1 2 3 Next »" and their like."""
-    tokens = _tokens(text) if len(text) <= MAX_PAGER_LENGTH else []
+    tokens = tokens_of(text) if len(text) <= MAX_PAGER_LENGTH else []
     if not tokens or not _is_all_pager(tokens):
         return False
     return _PAGER.is_in(tokens) or tokens[:2] == ["1", "2"] or bool(read_counter(text))
@@ -179,15 +179,15 @@ def is_pager_text(text: str) -> bool:
 
 def are_words_of_prose(before: str, after: str) -> bool:
     """Return whether a link has words beside it, and the nearest are no pager's."""
-    nearest = _tokens(before[-MAX_LEAD_LENGTH:])[-1:]
-    nearest += _tokens(after[:MAX_LEAD_LENGTH])[:1]
+    nearest = tokens_of(before[-MAX_LEAD_LENGTH:])[-1:]
+    nearest += tokens_of(after[:MAX_LEAD_LENGTH])[:1]
     is_pager = any(word.isdecimal() or _PAGER.is_in([word]) for word in nearest)
     return bool(nearest) and not is_pager
 
 
 def is_comments_heading(text: str) -> bool:
     """True of "12 comments" and "Reader comments", but not of a sentence."""
-    tokens = _tokens(text[:MAX_LEAD_LENGTH])
+    tokens = tokens_of(text[:MAX_LEAD_LENGTH])
     if tokens[2:3] in (["to"], ["on"], ["zu"]) and tokens[0].isdecimal():
         tokens = tokens[1:3]  # the headline follows: "45 responses to…"
     else:
@@ -196,13 +196,16 @@ def is_comments_heading(text: str) -> bool:
     return len(tokens) <= 2 and not is_other and _COMMENTS.is_in(tokens)
 
 
-def is_plain_next(text: str) -> bool:
-    """True of "Next", but not of "Continue", which also leads past adverts."""
-    return _NEXT.is_in(_tokens(text[:MAX_LEAD_LENGTH]))
+def has_pager_word(text: str) -> bool:
+    return _PAGER.is_in(tokens_of(text))
+
+
+def ends_in_ellipsis(text: str) -> bool:
+    return text.rstrip(" ])").endswith(("…", "...", "‥"))
 
 
 def is_reply_button(text: str) -> bool:
-    tokens = _tokens(text[:MAX_LEAD_LENGTH])
+    tokens = tokens_of(text[:MAX_LEAD_LENGTH])
     return len(tokens) == 1 and _REPLY.is_in(tokens)
 
 

@@ -1,16 +1,23 @@
 """The pages of one story, gathered by whoever can fetch them."""
 
 from collections.abc import Generator
+from itertools import pairwise
 
 from newsclip.article import Article
 from newsclip.extraction.pagination.confirmation import (
+    holds,
     is_repeated,
     is_same_story,
     is_whole_story,
 )
 from newsclip.extraction.pagination.merging import merge
+from newsclip.extraction.pagination.steps import compare
 from newsclip.extraction.pagination.trimming import without_pager
-from newsclip.extraction.pagination.url_parts import is_same_page, is_same_site
+from newsclip.extraction.pagination.url_parts import (
+    is_same_page,
+    is_same_site,
+    parts_of,
+)
 from newsclip.extraction.result import Pager, PageResult
 from newsclip.options import Options
 
@@ -26,7 +33,9 @@ class Chain:
         self._options = options
         self._start = without_pager(result)
         self._pages = [self._start]
-        self._view: PageResult | None = None
+        self._is_whole = (
+            result.metadata.page_kind == "listing"
+        )  # whatever its counter says
         self._fetched: dict[str, Outcome] = {}
         self._aliases: list[str] = []
         self._stop_reason: str | None = None
@@ -41,8 +50,8 @@ class Chain:
     @property
     def urls(self) -> list[str]:
         """Every URL known to belong to the story, the first page's first."""
-        results = [*self._pages, self._start, self._view]
-        urls = [result.url for result in results if result and result.url]
+        results = [*self._pages, self._start]
+        urls = [result.url for result in results if result.url]
         return [*dict.fromkeys(urls + self._aliases)]
 
     def add(self, result: PageResult) -> None:
@@ -54,13 +63,25 @@ class Chain:
         self._answer(reason)
 
     def merge(self) -> Article:
-        pager = self._pages[0].pager
-        if pager.number > 1 and self._lacks_first_page:
-            first_url = next(iter(pager.first_urls), None)
-            return merge(self._pages, "first_page_missing", first_url=first_url)
-        is_unfinished = self._wanted and self._pages[-1].pager.next_url
+        pages, first = self._pages, self._pages[0]
+        if self._lacks_first_page and all(page.pager.number > 1 for page in pages):
+            # The story takes its id from this URL, so it must be no other story's.
+            own = parts_of(first.url or "")
+            urls = first.pager.first_urls
+            alike = (x for x in urls if compare(own, parts_of(x)).kind != "unlike")
+            return merge(pages, "first_page_missing", next(alike, None))
+        is_unfinished = self._wanted and pages[-1].pager.next_url
         reason = self._stop_reason or ("not_followed" if is_unfinished else None)
-        return merge(self._pages, reason, self._view)
+        if any(page.pager.at_paywall for page in pages):
+            reason = reason or "paywall"
+        return merge(pages, reason or ("page_missing" if self._is_short() else None))
+
+    def _is_short(self) -> bool:
+        """Return whether a counter or pager shows more pages than were gathered."""
+        pages = self._pages
+        counted = len(pages) - sum(holds(b, a) for a, b in pairwise(pages))
+        shown = max(page.pager.last_number or 0 for page in pages)
+        return shown > counted and not self._is_whole
 
     def _answer(self, outcome: Outcome) -> None:
         if self._wanted is None:
@@ -75,7 +96,7 @@ class Chain:
             return
         yield from self._go_back()
         yield from self._try_single_page()
-        if self._view is None:
+        if not self._is_whole:
             yield from self._go_forward()
             yield from self._rejoin_start()
 
@@ -113,13 +134,15 @@ class Chain:
             and self._fits(view)
             and is_whole_story(view, first)
         ):
-            self._view = view
+            self._pages.append(view)
+            self._is_whole = True
             self._aliases += filter(None, (url, first.pager.next_url))
 
     def _go_forward(self) -> Steps:
         while url := self._pages[-1].pager.next_url:
-            if self._has(url):
-                return self._stop("loop")
+            if self._has(url):  # a last page may lead round to the first
+                is_counted = self._pages[-1].pager.last_number and not self._is_short()
+                return self._stop(None if is_counted else "loop")
             if len(self._pages) >= self._options.max_article_pages:
                 return self._stop("max_article_pages")
             outcome = yield from self._fetch(url)
@@ -162,14 +185,12 @@ class Chain:
         elif not result.body.parts and not result.body.standfirst:
             self._stop(result.flaw or "empty_page")
         elif not (is_same_story(self._pages[0], result) or is_same_story(last, result)):
-            promises_more = (last.pager.last_number or 0) > last.pager.number
-            is_proven = len(self._pages) > 1 and promises_more
             is_story = result.metadata.is_article and _is_at(result, url)
-            self._stop(None if is_story and not is_proven else "title_mismatch")
+            self._stop(None if is_story and not self._is_short() else "title_mismatch")
         elif is_repeated(result, self._pages):
             # A pager that moves on while the text stays is that of the comments.
-            is_other_pager = len(self._pages) == 1 and _has_moved_on(result.pager, url)
-            self._stop(None if is_other_pager else "repeated_text")
+            self._is_whole = len(self._pages) == 1 and _has_moved_on(result.pager, url)
+            self._stop(None if self._is_whole else "repeated_text")
             self._aliases.append(url)
         elif not self._fits(result):
             self._stop("max_article_bytes")

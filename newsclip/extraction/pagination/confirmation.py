@@ -17,6 +17,7 @@ _MIN_CONTAINED_LENGTH = 10  # bytes; a shorter title turns up in others by chanc
 _MAX_TITLE_LENGTH = 500
 _MAX_REPEATED_SHARE = 0.9  # a clock or a teaser may change between two fetches
 _MIN_SHARE_IN_VIEW = 0.8  # of the first page; two selections seldom agree fully
+_OPENING_LENGTH = 30  # characters by which a line that was cut short is known
 _MIN_GROWTH_PER_PAGE = 0.3  # of the first page's length; a last page can be short
 
 _CJK = r"\u3040-\u30ff\u3400-\u9fff"
@@ -67,26 +68,33 @@ def is_repeated(result: PageResult, others: Iterable[PageResult]) -> bool:
     return _share_found(result, others) >= _MAX_REPEATED_SHARE
 
 
+def holds(later: PageResult, earlier: PageResult) -> bool:
+    """Return whether a page has another's text, whose last line may have been cut."""
+    return _share_found(earlier, [later], _OPENING_LENGTH) >= _MIN_SHARE_IN_VIEW
+
+
 def is_whole_story(view: PageResult, first: PageResult) -> bool:
     """A single-page view must hold the first page and more, and lead no further."""
     later_pages = max(1, (first.pager.last_number or 2) - 1)
     return (
         view.flaw is None
-        and not view.pager.next_url
-        and (first.metadata.paywalled or not view.metadata.paywalled)
+        and not (view.pager.next_url or view.pager.at_paywall)
         and is_same_story(first, view)
-        and _share_found(first, [view]) >= _MIN_SHARE_IN_VIEW
+        and holds(view, first)
         and len(view.body.text)
         >= len(first.body.text) * (1 + _MIN_GROWTH_PER_PAGE * later_pages)
     )
 
 
-def _share_found(result: PageResult, others: Iterable[PageResult]) -> float:
+def _share_found(
+    result: PageResult, others: Iterable[PageResult], compared: int | None = None
+) -> float:
     """Return the share of a page's text, or else its pictures, that the others hold."""
-    known = {line for other in others for line in _lines(other)}
+    known = {line[:compared] for other in others for line in _lines(other)}
     lines = _lines(result)
     total = sum(map(len, lines))
-    return sum(len(line) for line in lines if line in known) / total if total else 1.0
+    found = sum(len(line) for line in lines if line[:compared] in known)
+    return found / total if total else 1.0
 
 
 def _lines(result: PageResult) -> list[str]:

@@ -9,6 +9,7 @@ from newsclip.extraction.dom import Node, Page, Selection, clean_text
 from newsclip.extraction.metadata import Metadata
 from newsclip.extraction.pagination import patterns
 from newsclip.extraction.pagination.anchors import Anchor, read_anchor
+from newsclip.extraction.pagination.counters import PageCounter
 from newsclip.extraction.pagination.points import PASS_MARK, Role, score
 from newsclip.extraction.pagination.shortlist import MAX_LINKS, links_like
 from newsclip.extraction.pagination.steps import Step, compare, differ_by_one_number
@@ -24,9 +25,9 @@ from newsclip.urls import absolute_url
 _MAX_LINKS_EXPLAINED = 3000
 NO_ADDRESS = "http://unknown.invalid/"  # the base of a page that has no URL
 _ENDS_IN_NUMBER = re.compile(r"[/_=,][0-9]{1,2}(?:/|\.[a-z]{3,5})?$")
+OTHER_PAGER = "it pages a listing", "its address pages the comments"
 _UNLIKE = {
     "same": "it leads to this same page",
-    "comments": "its address pages the comments",
     "aside": "its address changes a gallery, a widget or the view",
     "unlike": "its address is that of another story",
 }
@@ -51,6 +52,7 @@ def weigh_links(
     options: Options,
     *,
     all_links: bool = False,
+    surroundings: Surroundings | None = None,
 ) -> list[WeighedLink]:
     """Return the links that might belong to a pager, each with its role and why.
 
@@ -58,7 +60,7 @@ def weigh_links(
     """
     selector = options.overrides_for(page.url).next_link
     is_listing = metadata.page_kind == "listing"
-    judge = _LinkJudge(page, Surroundings(page, selection, is_listing))
+    judge = _LinkJudge(page, surroundings or Surroundings(page, selection, is_listing))
     nodes = page.links[:_MAX_LINKS_EXPLAINED] if all_links else judge.candidates()
     weighed = [*filter(None, map(judge.weigh, nodes))]
     weighed += judge.weigh_head(weighed)
@@ -68,7 +70,7 @@ def weigh_links(
         overruled = "the site's next_link selector does not match it"
         weighed = [
             replace(link, role="refused", reason=overruled)
-            if link.role in ("next", "loop", "off_site")
+            if link.role in ("next", "off_site")
             else link
             for link in weighed
         ]
@@ -81,20 +83,23 @@ class _LinkJudge:
         self._page = page
         self._surroundings = surroundings
         self._url = page.url or page.base_url
-        self._in_pager = surroundings.links_beside_pager_text()
+        self._in_pager = surroundings.links_beside_pager()
 
     def candidates(self) -> list[Node]:
         links = self._page.links
         if self._url is None:
             numbered = (a for a in links if without_page_number(a.attributes["href"]))
-            return [*islice(numbered, MAX_LINKS)]
-        alike = {*links_like(self._url, links), *self._in_pager}
-        return sorted(alike, key=lambda link: link.index)
+            alike = [*islice(numbered, MAX_LINKS)]
+        else:
+            alike = links_like(self._url, links)
+        return sorted({*alike, *self._in_pager}, key=lambda link: link.index)
 
     def weigh(self, node: Node) -> WeighedLink | None:
         anchor, href = read_anchor(self._page, node), node.attributes["href"]
         is_silent = anchor.says == anchor.hints == "nothing"
-        if is_silent and not _ENDS_IN_NUMBER.search(href[-20:]):
+        if is_silent and not (
+            _ENDS_IN_NUMBER.search(href[-20:]) or node in self._in_pager
+        ):
             return None
         url = self._resolve(href)
         return self._judge(url, anchor, node) if url else None
@@ -154,67 +159,69 @@ class _LinkJudge:
         own = parts_of(self._url)
         return compare(own, other), own.site != other.site
 
-    def _numbers_of(self, url: str | None) -> list[int]:
-        """Return the numbers under which the pager links to a URL."""
-        links = (
-            a for a in self._in_pager if self._resolve(a.attributes["href"]) == url
-        )
-        return [n for link in links if (n := read_anchor(self._page, link).number)]
-
-    def _implied_counter(self, url: str) -> tuple[int, int] | None:
-        """A "Next page" that leads where "3" leads is as good as "Page 2 of…"."""
-        onward = next((number for number in self._numbers_of(url) if number > 1), None)
-        numbers = (read_anchor(self._page, a).number or 0 for a in self._in_pager)
-        return (onward - 1, max(numbers)) if onward else None
-
     def _judge(self, url: str, anchor: Anchor, node: Node | None = None) -> WeighedLink:
         step, is_offsite = self._step_to(url)
-        # Where each page has an id of its own, only the pager tells their order.
-        is_unlike = step.kind == "unlike" and node in self._in_pager
-        own = parts_of(self._url or "")
-        has_other_id = is_unlike and differ_by_one_number(own, parts_of(url))
-        if has_other_id and anchor.number and (numbers := self._numbers_of(self._url)):
-            step = Step("numbered", numbers[0], anchor.number)
-        place, objection = Place(), self._objection_to_step(url, anchor, step)
-        if outright := self._objection_on_sight(url, anchor):
-            objection = outright
-        elif node and is_unlike and anchor.says == "next page":
-            place = self._surroundings.place_of(node)
-            if not (place.objection or is_offsite or _is_listing_url(url)):
-                if has_other_id and not place.counter:
-                    place = replace(place, counter=self._implied_counter(url))
-                if place.counter:
-                    step, objection = Step("similar"), None
-        elif node and objection is None:
-            place = self._surroundings.place_of(node)
-            objection = place.objection
-            is_loose = anchor.text.isdecimal() and not place.in_pager
-            if is_loose and self._surroundings.is_in_sentence(node):
-                objection = "its number is part of a sentence"
-        if self._surroundings.is_listing and not (objection or place.at_story):
-            objection = "it pages a listing"
-        if objection:
+        is_near = step.kind not in _UNLIKE or node in self._in_pager
+        has_place = node and (is_near or anchor.says == "single page")
+        place = self._surroundings.place_of(node) if node and has_place else Place()
+        is_own = step.kind == "extended" or step.strength == 3
+        if node and place.counter and place.with_counter and is_own:
+            anchor = self._by_side(anchor, node, place.counter)
+        if objection := self._objection(url, anchor, step, place, node):
             return WeighedLink(url, "refused", objection, 0, anchor, step, place, node)
-
         role, points, reason = score(url, step, anchor, place)
         if is_offsite and role != "refused":
-            role = "off_site" if role == "next" else "refused"
+            is_paging = role == "next" and not (
+                place.after_ellipsis or anchor.says == "rest"
+            )
+            role = "off_site" if is_paging else "refused"
             reason = "it leaves the site"
         return WeighedLink(url, role, reason, points, anchor, step, place, node)
 
-    def _objection_on_sight(self, url: str, anchor: Anchor) -> str | None:
+    def _by_side(self, anchor: Anchor, link: Node, counter: PageCounter) -> Anchor:
+        """In any words, such as "Older", the link after a counter leads on."""
+        is_unread = anchor.says in ("nothing", "other") and anchor.hints == "nothing"
+        if counter.run is None or not is_unread:
+            return anchor
+        is_after = link.start > counter.run
+        return Anchor(anchor.text, "nothing", hints="next" if is_after else "previous")
+
+    def _objection(
+        self, url: str, anchor: Anchor, step: Step, place: Place, node: Node | None
+    ) -> str | None:
+        """Return why a link is refused whatever its points."""
+        fragment = url.partition("#")[2].lower()
+        if step.kind == "comments" or patterns.COMMENT_NAME.search(fragment):
+            return OTHER_PAGER[1]
+        is_listing = self._surroundings.is_listing
+        if (is_listing or step.kind == "unlike") and _is_listing_url(url):
+            return OTHER_PAGER[0]
         if anchor.says == "other":
             return "its text names something other than a page"
-        if self._surroundings.is_listing and _is_listing_url(url):
-            return "it pages a listing"
-        in_comments = patterns.COMMENT_NAME.search(url.partition("#")[2].lower())
-        return "it leads to the comments" if in_comments else None
+        if step.kind in _UNLIKE and not self._outweighs_address(
+            url, anchor, step, place
+        ):
+            return _UNLIKE[step.kind]
+        is_loose = anchor.text.isdecimal() and not place.in_pager
+        if node and is_loose and self._surroundings.is_in_sentence(node):
+            return "its number is part of a sentence"
+        return place.objection or (
+            OTHER_PAGER[0] if is_listing and not place.at_story else None
+        )
 
-    def _objection_to_step(self, url: str, anchor: Anchor, step: Step) -> str | None:
-        is_view = step.kind in ("same", "aside") and anchor.says == "single page"
-        if is_view and url.partition("#")[0] != self._url:
-            return None
-        return _UNLIKE.get(step.kind)
+    def _outweighs_address(
+        self, url: str, anchor: Anchor, step: Step, place: Place
+    ) -> bool:
+        """A counter vouches for any address, but stories too stand in numbered rows."""
+        if step.kind == "same":
+            return False
+        if not place.counter:
+            return step.kind == "aside" and anchor.says == "single page"
+        own, other = parts_of(self._url or ""), parts_of(url)
+        has_other_id = own.ids and other.ids and not differ_by_one_number(own, other)
+        return not (
+            place.counter.run is None and has_other_id and step.kind == "unlike"
+        )
 
 
 def _is_listing_url(url: str) -> bool:

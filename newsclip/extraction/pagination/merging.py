@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
+from itertools import pairwise, takewhile
 
 from newsclip.article import Article, Image
-from newsclip.extraction.body import Body, Part
-from newsclip.extraction.pagination.confirmation import title_words
+from newsclip.extraction.body import Body, Part, Picture
+from newsclip.extraction.pagination.confirmation import holds, title_words
 from newsclip.extraction.pagination.url_parts import without_page_number
 from newsclip.extraction.render.links import links_in
 from newsclip.extraction.result import PageResult
@@ -15,21 +16,17 @@ from newsclip.text.dates import in_utc
 from newsclip.urls import host_of, without_userinfo
 from newsclip.urls.identity import digest, story_id
 
+_MAX_END_MATTER = 6  # parts
 _MIN_REPEAT_LENGTH = 40  # a shorter line, such as "Verdict", may stand on every page
 
 
 def merge(
-    pages: Sequence[PageResult],
-    stop_reason: str | None,
-    view: PageResult | None = None,
-    first_url: str | None = None,
+    pages: Sequence[PageResult], stop_reason: str | None, first_url: str | None = None
 ) -> Article:
-    """`view` is the story on a single page. `first_url` names a missing first page."""
-    first, metadata = pages[0], pages[0].metadata
-    results = [first, view] if view else pages
-    body = _from_view(first, view) if view else _join(pages)
-    kind = next((one.metadata for one in results if one.metadata.is_article), metadata)
-    stop_reason = stop_reason or next((x.flaw for x in results if x.flaw), None)
+    """`first_url` names a missing first page."""
+    first, metadata, body = pages[0], pages[0].metadata, _join(pages)
+    kind = next((one.metadata for one in pages if one.metadata.is_article), metadata)
+    stop_reason = stop_reason or next((x.flaw for x in pages if x.flaw), None)
     url = first_url or _story_url(first)
     text = body.text
     content_hash = digest(metadata.title or "", body.standfirst or "", text)
@@ -53,15 +50,15 @@ def merge(
         html=body.html,
         links=links_in(body.html),
         images=[Image(url=p.url, caption=p.caption, alt=p.alt) for p in body.pictures],
-        pages=[without_userinfo(result.url) for result in results if result.url],
+        pages=[without_userinfo(result.url) for result in pages if result.url],
         complete=stop_reason is None,
         stop_reason=stop_reason,
         is_article=kind.is_article,
         page_kind=kind.page_kind,
-        paywalled=any(result.metadata.paywalled for result in results),
+        paywalled=any(result.metadata.paywalled for result in pages),
         license=metadata.license,
-        opt_outs=sorted({name for one in results for name in one.metadata.opt_outs}),
-        confidence=round(min(result.confidence for result in results), 3),
+        opt_outs=sorted({name for one in pages for name in one.metadata.opt_outs}),
+        confidence=round(min(result.confidence for result in pages), 3),
         method=first.method,
         extractor=EXTRACTOR,
         content_hash=content_hash,
@@ -74,28 +71,48 @@ def _story_url(first: PageResult) -> str | None:
     return numbered[0] if numbered and numbered[1] in ("0", "1") else first.url
 
 
-def _from_view(first: PageResult, view: PageResult) -> Body:
-    standfirst = first.body.standfirst
-    parts = (x for x in _with_opening(view, {standfirst or ""}) if x.text != standfirst)
-    return Body(tuple(parts), view.body.pictures or first.body.pictures, standfirst)
-
-
 def _join(pages: Sequence[PageResult]) -> Body:
     first = pages[0]
     if len(pages) == 1:
         return first.body
-    parts = list(first.body.parts)
-    pictures = {picture.url: picture for picture in first.body.pictures}
-    seen = {first.body.standfirst or "", *(part.text or part.html for part in parts)}
-    for page in pages[1:]:
+    # A view of the whole story takes the place of its opening.
+    pages = [page for page, after in pairwise(pages) if not holds(after, page)] + [
+        pages[-1]
+    ]
+    end_matter = _end_matter(pages)
+    parts: list[Part] = []
+    pictures: dict[str, Picture] = {}
+    seen = {first.body.standfirst or ""}
+    for page in pages:
         repeated = pictures.keys() & {one.url for one in page.body.pictures}
         shown = {f'src="{escape(url)}"' for url in repeated}
         new = [x for x in _with_opening(page, seen) if not _shows_any(x, shown)]
-        parts += _own_heading(page, first) + _without_repeats(new, seen, first)
+        if page is not pages[-1]:
+            new[-_MAX_END_MATTER:] = [
+                x for x in new[-_MAX_END_MATTER:] if x.text not in end_matter
+            ]
+        if page is not first:
+            new = _own_heading(page, first) + _without_repeats(new, seen, first)
+        parts += new
         seen.update(part.text or part.html for part in new)
         for picture in page.body.pictures:
             pictures.setdefault(picture.url, picture)
-    return replace(first.body, parts=tuple(parts), pictures=tuple(pictures.values()))
+    kept = tuple(pictures.values()) or first.body.pictures
+    return replace(first.body, parts=tuple(parts), pictures=kept)
+
+
+def _end_matter(pages: Sequence[PageResult]) -> set[str]:
+    """Return the texts that every page has after the last text of its own."""
+    texts = [[part.text for part in page.body.parts if part.text] for page in pages]
+    common = set(texts[0]).intersection(*texts[1:])
+    endings = ({*takewhile(common.__contains__, reversed(one))} for one in texts)
+    # A page may close with a line of its own, such as what the next one is about.
+    closing = set().union(*endings)
+    return {
+        x
+        for x in closing
+        if len(x) >= _MIN_REPEAT_LENGTH or all(x in one[-2:] for one in texts)
+    }
 
 
 def _with_opening(page: PageResult, seen: set[str]) -> list[Part]:

@@ -6,6 +6,7 @@ import re
 PAGE_NAME = re.compile(
     "pag(?!.{0,9}size)|seite|suite|stron|stran|sayfa|halaman|sivu|oldal"
     "|^(?:p|(?:cur)?pg|pn|pgno?|p(?:num|idx|index)|str|sida|side|trang|start|limitstart)$"
+    "|^offset$"
 )
 COMMENT_NAME = re.compile(
     "[ck]omm?ent(?!ary)|repl(?:y|ies)|dis[qk]us|discuss|talkback|(?<!cor)respond"
@@ -26,6 +27,9 @@ NOISE_NAME = re.compile("^chash$|sess")  # changes from link to link
 SERIES_NAME = re.compile(
     "archives|blog|entry|node|post|id|no|nr|issue|vol|episode|ep|week|day|round"
 )
+OFFER_NAME = re.compile(
+    "subscri|s[iu]gn-?in|log+[-_]?in|regist|abonn|/abo\\b|abbona|suscri|assin|prenum"
+)
 PART_NAMES = {"part", "teil", "partie", "parte", "chapter"}  # of a series or a story
 VIEW_NAMES = {"all", "full", "fullstory", "single", "print", "true"}
 SILENT_NAMES = set(
@@ -44,9 +48,10 @@ STORY_PAGER_LABEL = re.compile("(?:article|post|entry|story)[-_]{0,2}pag|page-li
 COMMENT_STATE_LABEL = re.compile(
     "(?:has|with|no)[-_]comments?|comments?[-_](?:open|closed|enabled|disabled)"
 )
-ASIDE_LABEL = re.compile(
-    "sidebar|photo|related|recommend|carousel|slider|gallery|calendar|teaser"
-)
+ASIDE_LABEL = re.compile("sidebar|related|recommend|calendar|teaser|rating|score|stars")
+GALLERY_LABEL = re.compile("photo|carousel|slider|slideshow|galler|swiper")
+CURRENT_LABEL = re.compile("current|(?<!in)active|selected")
+GATE_LABEL = re.compile(r"(?:pay|reg)-?wall|piano|barrier|locked|(?<![a-z])gate")
 # Lists of stories as Drupal, Webflow and WordPress name them.
 LIST_LABEL = re.compile("view-id-|w-dyn-list|wp-block-query|posts-navigation")
 NEIGHBOUR_LABEL = re.compile(

@@ -2,19 +2,16 @@
 
 from typing import Literal
 
-from newsclip.extraction.pagination.anchors import Anchor, is_plain_next
+from newsclip.extraction.pagination.anchors import Anchor
 from newsclip.extraction.pagination.steps import Step
 from newsclip.extraction.pagination.surroundings import Place
 from newsclip.extraction.pagination.url_parts import parts_of
 
-Role = Literal["next", "earlier", "later", "single page", "loop", "off_site", "refused"]
+Role = Literal["next", "earlier", "later", "single page", "off_site", "refused"]
 
 # No one kind of evidence reaches the pass mark. Set on the development pages.
 PASS_MARK = 4
-_TEXT_POINTS = {"next page": 3, "number": 3, "next": 2, "previous": 2}
-_HINT_POINTS = 1
-_UNNUMBERED_POINTS = {"extended": 0, "similar": -1}
-_PAGER_POINTS, _COUNTER_POINTS, _ASIDE_POINTS = 1, 2, -2
+_TEXT_POINTS = {"next page": 3, "number": 3, "next": 2, "previous": 2, "rest": 2}
 
 
 def score(url: str, step: Step, anchor: Anchor, place: Place) -> tuple[Role, int, str]:
@@ -24,23 +21,24 @@ def score(url: str, step: Step, anchor: Anchor, place: Place) -> tuple[Role, int
         return role, 0, "its text and its address do not agree on a page"
     if role == "single page":
         return role, PASS_MARK, "its text offers the story on one page"
-    is_silent, is_hinted = anchor.says == "nothing", anchor.hints != "nothing"
-    is_heading = is_silent and not is_hinted and any(map(str.isalpha, anchor.text))
-    is_heading &= place.at_story and not place.in_pager and parts_of(url).is_story
+    counter, is_silent = place.counter, anchor.says == "nothing"
+    is_heading = place.at_story and not place.in_pager and parts_of(url).is_story
+    is_hinted = anchor.hints != "nothing" or (is_heading and anchor.text[:1].isalnum())
+    is_rest = place.at_end and (anchor.says == "rest" or place.after_ellipsis)
+    skips = role == "next" and step.kind == "numbered" and not step.is_forward
     # Themes put a story's own pager in the box for the next story, too.
-    is_beside = place.between_stories and (step.strength < 3 or is_silent)
-    is_beside |= place.in_aside
-    is_lone = step.in_query and step.strength == 1 and anchor.says == "next"
-    is_lone &= place.at_story and not place.in_pager and is_plain_next(anchor.text)
+    is_between = place.between_stories and (step.strength < 3 or is_silent)
     evidence = {
-        f"{step.kind} address": _UNNUMBERED_POINTS.get(step.kind, step.strength),
+        f"{step.kind} address": max(step.strength, 0) if counter else step.strength,
+        "not the next number": -1 * (skips and not counter),
         f"text says {anchor.says}": _TEXT_POINTS.get(anchor.says, 0),
-        "arrow, class or rel": _HINT_POINTS * (is_silent and is_hinted),
-        "page counter": _COUNTER_POINTS * bool(place.counter and not place.in_aside),
-        "in a pager": _PAGER_POINTS * (place.in_pager and not place.counter),
-        "a heading, by the story's text": _HINT_POINTS * is_heading,
-        "the same path, by the story's text": _HINT_POINTS * is_lone,
-        "in a side box or a link between stories": _ASIDE_POINTS * is_beside,
+        "arrow, class, rel or heading": 1 * (is_silent and is_hinted),
+        "page counter": 2 * bool(counter),
+        "in the counter's box": 1 * place.with_counter,
+        "in a pager": 1 * (place.in_pager and not (counter or place.in_aside)),
+        "offers the rest, where the text ends": 2 * (is_rest and step.is_variant),
+        "after an ellipsis": 2 * (place.after_ellipsis and step.is_variant),
+        "in a side box or a link between stories": -2 * (place.in_aside or is_between),
     }
     points = sum(evidence.values())
     reason = ", ".join(f"{name} {value:+}" for name, value in evidence.items() if value)
@@ -50,20 +48,31 @@ def score(url: str, step: Step, anchor: Anchor, place: Place) -> tuple[Role, int
 
 
 def _role_claimed(step: Step, anchor: Anchor, place: Place) -> Role:
-    """Return the role on which a link's text and its URL agree."""
+    """Return the role that a link's text claims, by the counter or else by its URL."""
     says = anchor.hints if anchor.says == "nothing" else anchor.says
     if says == "single page":
-        is_other = step.kind == "similar" or (
+        is_other = step.kind in ("similar", "unlike") or (
             (step.after or 0) > 1 and step.strength < 3
         )
         return "refused" if is_other else "single page"
-    if step.kind in _UNNUMBERED_POINTS:
-        number, last = place.counter or (0, None)
-        if anchor.says in ("next", "next page") and number != last:
-            return "next"
-        return "earlier" if anchor.says == "previous" and number > 1 else "refused"
+    if says == "rest" and step.kind == "unlike":
+        return "refused"
+    leads_on = says in ("next", "next page", "rest")
+    if counter := place.counter:
+        if (number := anchor.number) is not None:
+            position = counter.last + 1 - number if counter.counts_down else number
+            ahead = position - counter.number
+            if ahead == 0 or number > counter.last:
+                return "refused"
+            return "earlier" if ahead < 0 else "next" if ahead == 1 else "later"
+        # A story may open at its highest number, and count down from there.
+        if leads_on:
+            counts_down = step.before is None and step.after == counter.number - 1
+            return "next" if counter.number < counter.last or counts_down else "refused"
+        if says == "previous":
+            return "earlier" if counter.number > 1 or step.after == 2 else "refused"
     if anchor.number is not None:
-        if anchor.number - (step.after or 1) not in (0, 1):
+        if step.after is step.before or anchor.number - (step.after or 1) not in (0, 1):
             return "refused"
         if step.is_backward:
             return "earlier"
@@ -71,7 +80,6 @@ def _role_claimed(step: Step, anchor: Anchor, place: Place) -> Role:
         return "next" if is_next else "later"
     if says == "previous":
         return "earlier" if step.is_backward else "refused"
-    if step.is_backward and anchor.says in ("next", "next page"):
-        return "loop"
     is_sure = step.strength == 3 and (step.before, step.after) != (None, 1)
-    return "next" if step.is_forward and (is_sure or says != "nothing") else "refused"
+    is_rest = place.after_ellipsis and step.is_variant
+    return "next" if leads_on or is_rest or (is_sure and step.is_forward) else "refused"

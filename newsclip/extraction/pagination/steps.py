@@ -45,7 +45,11 @@ class Step:
     before: int | None = None
     after: int | None = None
     strength: int = 0  # from -1 to 3: how surely the numbers are those of pages
-    in_query: bool = False  # the number is in a parameter whose name says nothing
+
+    @property
+    def is_variant(self) -> bool:
+        """The URL is the page's own with something added, other than a page number."""
+        return self.kind == "extended" or (self.after == 1 and self.before is None)
 
     @property
     def is_forward(self) -> bool:
@@ -118,16 +122,15 @@ def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
             return Step("comments")
         if role == "page" and is_counter:
             steps.append(Step("numbered", before, after, 3))
-        elif role == "page" and "all" in (old, new):
-            steps.append(Step("extended"))
         elif role == "aside" and new:
             steps.append(Step("aside"))
         elif role == "unknown" and is_counter and (before, after) != (None, None):
             # Where the rest of the URL names the story, a number has little to count.
-            strength = 2 if is_named and after != 1 else 1
-            steps.append(Step("numbered", before, after, strength, in_query=True))
-        elif _names_other_story(role, old, new, is_named):
+            steps.append(Step("numbered", before, after, 2 if is_named else 1))
+        elif role != "page" and _names_other_story(role, old, new, is_named):
             return Step("unlike")
+        else:
+            steps.append(Step("extended"))
     return max(steps, key=_importance, default=Step("same"))
 
 
@@ -143,7 +146,7 @@ def _names_other_story(
 
 
 def _importance(step: Step) -> tuple[bool, bool, bool]:
-    return step.strength == 3, step.kind != "numbered", step.is_forward
+    return step.strength == 3, step.kind == "aside", step.is_forward
 
 
 def _compare_paths(own: UrlParts, other: UrlParts) -> Step:
@@ -172,7 +175,7 @@ def _compare_paths(own: UrlParts, other: UrlParts) -> Step:
     before, after = ending_number(own), ending_number(other)
     if before != after and _is_respelled(own, other):
         return Step("reworded", before, after, 1)
-    return Step("extended" if extends else "similar")
+    return Step("extended") if extends else Step("similar", strength=-1)
 
 
 def _after_short_id(shared: Tokens, gone: Tokens, come: Tokens) -> Step | None:

@@ -1,8 +1,8 @@
 """Where a link stands: with the story, among comments, or under teasers."""
 
-import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, takewhile
 
@@ -12,16 +12,21 @@ from newsclip.extraction.pagination import patterns
 from newsclip.extraction.pagination.anchors import (
     MAX_LEAD_LENGTH,
     are_words_of_prose,
+    ends_in_ellipsis,
     is_comments_heading,
     is_pager_text,
     is_reply_button,
-    may_be_pager_text,
-    read_counter,
     short_label,
+)
+from newsclip.extraction.pagination.counters import (
+    PageCounter,
+    button_counter,
+    counters_in,
 )
 from newsclip.extraction.pagination.url_parts import parts_of
 
 _BLOCKS_BEFORE_END, _BLOCKS_AFTER_END = 3, 8  # where a story's own pager lies
+_BLOCKS_AROUND_START = 4  # where a counter may stand above the text
 _COUNTER_REACH = 2  # blocks
 _MAX_COUNTER_LINE = 60  # characters: the counter, with a link on either side
 _MIN_TEASERS = 3
@@ -34,8 +39,6 @@ _MAX_HEADINGS = 10
 _NEIGHBOUR_RUNS = 4  # enough to pass the spaces and bars between two page numbers
 _MAX_TOOLBAR_LENGTH = 80  # "12 comments, print, share" may stand above a pager
 
-_NUMBERS_FROM_ONE = re.compile(r"\W*1(?:\W+2(?:\W+\d\d?)*)?\W*")
-
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -44,61 +47,117 @@ class Place:
     in_aside: bool = False
     between_stories: bool = False
     at_story: bool = False  # in the body, or just below it
-    counter: tuple[int, int] | None = None
+    at_end: bool = False  # on the body's last line, or just below it
+    after_ellipsis: bool = False  # and that line breaks off
+    counter: PageCounter | None = None
+    with_counter: bool = False  # on its line or in its box
 
 
 class Surroundings:
     def __init__(self, page: Page, selection: Selection, is_listing: bool) -> None:
         self._page = page
-        self._selected = selection.blocks
+        self._selected = selection.blocks or [0]
         self.is_listing = is_listing
-        end = self._selected[-1] if self._selected else 0
-        start = max(0, end - _BLOCKS_BEFORE_END)
-        stretch = page.blocks[start : end + _BLOCKS_AFTER_END + 1]
+        end = self._selected[-1]
+        stop = end + _BLOCKS_AFTER_END + 1
+        below = (block.text for block in page.blocks[stop : stop + _MAX_LINKS_BACK])
+        stop += len([*takewhile(str.isdecimal, below)])
+        self._ending = range(max(0, end - _BLOCKS_BEFORE_END), stop)
+        stretch = page.blocks[self._ending.start : stop]
         # "Page 1 of 3", "Next page" and "1 2 3" at the story's end.
         self.pager_lines = [block for block in stretch if _is_pager_line(block.text)]
+        self.counter = next(filter(self._is_the_storys, self._counters()), None)
 
-    def links_beside_pager_text(self) -> list[Node]:
+    def links_beside_pager(self) -> list[Node]:
         """Return the links around the pager's lines, whatever their URLs."""
-        if not self.pager_lines:
-            return []
-        page = self._page
-        start, end = self.pager_lines[0].index, self.pager_lines[-1].index + 1
-        below = (block.text for block in page.blocks[end : end + _MAX_LINKS_BACK])
-        end += len([*takewhile(str.isdecimal, below)])
-        first = bisect_left(page.links, start - _COUNTER_REACH, key=page.position_of)
-        last = bisect_left(page.links, end + _COUNTER_REACH, key=page.position_of)
-        return page.links[first : min(last, first + _MAX_LINKS_BACK)]
+        page, lines = self._page, [block.index for block in self.pager_lines]
+        if self.counter:
+            lines.append(self.counter.block)
+        end = self._selected[-1]
+        if self.counter or any(
+            "…" in x.text or "..." in x.text for x in page.blocks[end : end + 1]
+        ):
+            lines.append(end)
+        reach = range(-_COUNTER_REACH, _COUNTER_REACH + 1)
+        links = []
+        for at in sorted({line + step for line in lines for step in reach}):
+            first = bisect_left(page.links, at, key=page.position_of)
+            links += page.links[
+                first : bisect_left(page.links, at + 1, key=page.position_of)
+            ]
+        return links[: 2 * _MAX_LINKS_BACK]
 
     def place_of(self, link: Node) -> Place:
-        boxes = self._boxes_around(link)
-        labels, near_labels = _labels(boxes), _labels(boxes[:4])
-        at, body = self._page.position_of(link), self._selected
-        nearby = self._page.blocks[
-            max(0, at - _COUNTER_REACH) : at + _COUNTER_REACH + 1
-        ]
-        texts = [block.text for block in nearby]
-        is_numbered = any("1" in text and is_pager_text(text) for text in texts)
-        in_aside = any(node.tag == "aside" for node in boxes)
-        is_unclaimed = not patterns.STORY_PAGER_LABEL.search(near_labels)
-
-        objection = None
-        if is_unclaimed and (
-            patterns.COMMENT_NAME.search(labels) or self._follows_comments(link, boxes)
-        ):
-            objection = "it stands among the comments"
-        elif patterns.LIST_LABEL.search(labels) or (
-            is_unclaimed and self._follows_teasers(link, boxes)
-        ):
-            objection = "it pages a list of other stories"
+        page, body = self._page, self._selected
+        boxes, at = self._boxes_around(link), page.position_of(link)
+        near_labels = _labels(boxes[:4])
+        nearby = page.blocks[max(0, at - _COUNTER_REACH) : at + _COUNTER_REACH + 1]
+        is_numbered = any("1" in one.text and is_pager_text(one.text) for one in nearby)
+        at_story = body[0] <= at <= body[-1] + _BLOCKS_BEFORE_END
+        at_end = at_story and at >= body[-1]
+        line = page.blocks[body[-1]].text if at_end and page.blocks else ""
+        counter, with_counter = self.counter, False
+        if counter:
+            distance = abs(at - counter.block)
+            with_counter = distance == 0 or any(x.contains(counter.node) for x in boxes)
+            if not (with_counter or at_story or distance <= _COUNTER_REACH):
+                counter = None
         return Place(
-            objection,
+            self._objection_to(link, boxes),
             in_pager=is_numbered or bool(patterns.PAGER_LABEL.search(near_labels)),
-            in_aside=in_aside or bool(patterns.ASIDE_LABEL.search(labels)),
+            in_aside=self._is_aside(boxes),
             between_stories=bool(patterns.NEIGHBOUR_LABEL.search(near_labels)),
-            at_story=bool(body) and body[0] <= at <= body[-1] + _BLOCKS_BEFORE_END,
-            counter=next(filter(None, map(read_counter, texts)), None),
+            at_story=at_story,
+            at_end=at_end,
+            after_ellipsis=ends_in_ellipsis(line.removesuffix(page.text_of(link))),
+            counter=counter,
+            with_counter=with_counter,
         )
+
+    def _counters(self) -> Iterator[PageCounter]:
+        page, start = self._page, self._selected[0]
+        for counter in counters_in(page, self._ending):
+            # A bare "1 / 4" is no rating, and without a picture it counts pages.
+            box = (self._boxes_around(counter.node) or [None])[-1]
+            is_bare = counter.number == 1 and not (
+                box and any(map(box.contains, page.media))
+            )
+            yield replace(counter, is_plain=counter.is_plain or is_bare)
+        first = bisect_left(page.nodes, self._selected[-1], key=page.position_of)
+        for node in page.nodes[first : first + _MAX_LINKS_BACK]:
+            is_near = node.attributes and page.position_of(node) in self._ending
+            if is_near and patterns.PAGER_LABEL.search(short_label(node)):
+                yield from filter(None, [button_counter(page, node)])
+        opening = range(max(0, start - _BLOCKS_AROUND_START), start + 1)
+        yield from counters_in(page, opening)
+
+    def _is_the_storys(self, counter: PageCounter) -> bool:
+        boxes = self._boxes_around(counter.node)
+        is_apart = self._objection_to(counter.node, boxes) or self._is_aside(boxes)
+        return counter.last > 1 and not (is_apart or self.is_listing)
+
+    def _objection_to(self, node: Node, boxes: list[Node]) -> str | None:
+        labels = _labels(boxes)
+        is_unclaimed = not patterns.STORY_PAGER_LABEL.search(_labels(boxes[:4]))
+        if is_unclaimed and (
+            patterns.COMMENT_NAME.search(labels) or self._follows_comments(node, boxes)
+        ):
+            return "it stands among the comments"
+        if patterns.LIST_LABEL.search(labels) or (
+            is_unclaimed and self._follows_teasers(node, boxes)
+        ):
+            return "it pages a list of other stories"
+        return None
+
+    def _is_aside(self, boxes: list[Node]) -> bool:
+        """A gallery's controls are the story's own if the story is in the gallery."""
+        labels = _labels(boxes)
+        if patterns.ASIDE_LABEL.search(labels) or any(x.tag == "aside" for x in boxes):
+            return True
+        if not patterns.GALLERY_LABEL.search(labels):
+            return False
+        holders = [*islice(boxes[-1].lineage(), 1, 3)]
+        return not patterns.GALLERY_LABEL.search(_labels(holders))
 
     def is_in_sentence(self, link: Node) -> bool:
         """True of the 2 in "Figure 2 shows", which has no pager's words beside it."""
@@ -113,7 +172,8 @@ class Surroundings:
     @cached_property
     def _core_block(self) -> int | None:
         """The block a quarter of the way through the body, which is surely story."""
-        lengths = [len(self._page.blocks[index].text) for index in self._selected]
+        blocks = self._page.blocks
+        lengths = [len(blocks[index].text) if blocks else 0 for index in self._selected]
         left = sum(lengths) / 4
         for index, length in zip(self._selected, lengths, strict=True):
             left -= length
@@ -178,7 +238,7 @@ class Surroundings:
         page, box, body = (
             self._page,
             boxes[-1] if boxes else link,
-            self._selected or [0],
+            self._selected,
         )
         own, loose = {}, {}
         for one in self._links_before(link):
@@ -220,8 +280,4 @@ def _labels(nodes: list[Node]) -> str:
 
 
 def _is_pager_line(text: str) -> bool:
-    if len(text) >= _MAX_COUNTER_LINE:
-        return False
-    if _NUMBERS_FROM_ONE.fullmatch(text) or read_counter(text):
-        return True
-    return may_be_pager_text(text) and is_pager_text(text)
+    return len(text) < _MAX_COUNTER_LINE and is_pager_text(text)

@@ -1,0 +1,190 @@
+"""`complete` is true only of a whole story."""
+
+import pytest
+from loopback import UNTHROTTLED, Website, newsclip, read_records
+from newsroom import paragraphs, story
+from pagers import KINDS, TEXTS, WHOLE, link, opening_and_rest, paged
+from test_chain import FIRST, SECOND, THIRD, ending, gather, part, text_of
+
+from newsclip import extract
+
+SITE = "https://tide.example"
+NOT_FREE = '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>'
+
+
+def test_a_harvest_follows_each_kind_of_pager(tmp_path):
+    stories = [paged(kind) for kind in KINDS]
+    stories += [
+        opening_and_rest("/news/sea-wall-a", "?display=1", "続きを読む"),
+        opening_and_rest("/news/sea-wall-b", "?loadall=1", "Read the rest"),
+    ]
+    gate = f"<p>Subscribe to continue reading.</p>{link('?full=1', 'Read the rest')}"
+    stub = {"/news/ferry-stub": story("ferry", head=NOT_FREE, below=gate)}
+    site = Website(
+        {path: html for one in [*stories, stub] for path, html in one.items()}
+    )
+    starts = [site.url(next(iter(one))) for one in [*stories, stub]]
+    newsclip("harvest", *starts, "-o", tmp_path / "out.jsonl", *UNTHROTTLED)
+    site.close()
+    records = {one["url"]: one for one in read_records(tmp_path / "out.jsonl")}
+    assert records.pop(starts.pop())["stop_reason"] == "paywall"
+    found = {url: (one["text"], one["complete"]) for url, one in records.items()}
+    assert found == dict.fromkeys(starts, (WHOLE, True))
+    assert sorted(x for x in site.paths if x.startswith("/news/")) == sorted(site.pages)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_pager_from_each_page(kind):
+    site = paged(kind, SITE)
+    for start, html in site.items():
+        article = gather(site, start)[0]
+        assert (ending(article), article.text) == ((list(site), None), WHOLE), start
+        assert not extract(html, start).complete, start
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_two_of_three_pages_are_not_complete(kind):
+    site = paged(kind, SITE)
+    first, _, third = site
+    site[third] = story("ferry", title="The ferry is late again")
+    is_counted = kind != "offsets-by-next"  # then "Next" leads to the next story
+    assert gather(site, first)[0].complete != is_counted
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "<p>Page 1 of 3</p>",
+        "<p>1 / 4</p>",
+        "<p>Страница 1 из 3</p>",
+        "<p>第1/3页</p>",
+        "<div><span>1 of 3</span> <button>Next</button></div>",
+        f"<p>Seite 1 von 2 {link('javascript:go(2)', 'Weiter')}</p>",
+        f"<div class=pager><b>1</b> {link('#', 2)} {link('#', 3)}</div>",
+        "<nav class=pagination><button>1</button><button>2</button></nav>",
+    ],
+)
+def test_a_counter_that_cannot_be_followed_makes_the_story_incomplete(below):
+    assert extract(story("wall", below=below), FIRST).stop_reason == "page_missing"
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "<p>Page 1 of 1</p>",
+        "<p>4/5</p>",
+        "<div class=rating>1/5</div>",
+        "<div><img src=/a.jpg><span>1 / 8</span><button>Next</button></div>",
+        f"<div class=gallery><span>1 / 8</span> {link('/photos/8', 'Next')}</div>",
+        "<div id=comments><p>Agreed.</p><p>Page 1 of 3</p></div>",
+        f"<p>Page 1 of 3 {link('?cpage=2', 'Next')}</p>",
+        f"<p><b>1</b> {link('#b', 2)} {link('#c', 3)}</p>",
+        "<table><tr><td>1</td><td>2</td><td>3</td></tr></table>",
+        f"<p>{link('/news/ferry-is-late', 'Read the rest')}</p>",
+    ],
+)
+def test_what_counts_other_things_leaves_the_story_complete(below):
+    assert extract(story("wall", below=below), FIRST).complete
+
+
+def test_a_later_page_that_has_lost_its_pager_does_not_end_the_count():
+    site = {FIRST: part(1, SECOND, below="<p>Page 1 of 3</p>"), SECOND: part(2)}
+    assert ending(gather(site)[0]) == ([FIRST, SECOND], "page_missing")
+
+
+def test_a_slide_met_alone_takes_no_other_pages_id():
+    site = paged("slides", SITE)
+    site = {
+        url.replace("/sea-wall-slides", ""): html.replace("/sea-wall-slides", "")
+        for url, html in site.items()
+    }
+    assert len({extract(html, url).id for url, html in site.items()}) == 3
+    assert gather(site, [*site][1])[0].text == WHOLE
+
+
+@pytest.mark.parametrize("address", ["?display=1", "?loadall=1", "?view=full", "/full"])
+@pytest.mark.parametrize(
+    ("words", "cut"),
+    [
+        ("Read the rest of this story", "."),
+        ("Read the full article", "."),
+        ("Lire la suite", "."),
+        ("Weiterlesen", "..."),
+        ("阅读全文", "."),
+        ("Читать полностью", "…"),
+        ("Lesa meira", "…"),
+    ],
+)
+def test_an_opening_gives_way_to_the_whole_story(address, words, cut):
+    site = opening_and_rest(FIRST, address, words, cut)
+    article = gather(site)[0]
+    assert (ending(article), article.text) == ((list(site), None), WHOLE)
+    assert extract(site[FIRST], FIRST).stop_reason == "not_followed"
+    assert gather({FIRST: site[FIRST]})[0].stop_reason == "http_404"
+
+
+def test_the_rest_may_have_pages_of_its_own():
+    site = opening_and_rest(FIRST, "?display=1", "続きを読む")
+    site |= {f"{FIRST}?display=1": part(1, SECOND), SECOND: part(2)}
+    article = gather(site)[0]
+    assert (article.complete, article.text) == (True, text_of(1, 2))
+
+
+@pytest.mark.parametrize(
+    ("title", "is_later"),
+    [
+        ("Sea wall - Page 2", True),
+        ("Sea wall (Seite 3 von 3)", True),
+        ("海堤（第2页）", True),
+        ("Sea wall - Page 1", False),
+        ("Sea wall (2)", False),
+        ("The page 2 scandal", False),
+        ("Sea wall | Página 12", False),
+    ],
+)
+def test_a_title_may_tell_of_a_later_page(title, is_later):
+    article = extract(story("wall", title=title), "https://pagina12.example/sea-wall")
+    assert article.stop_reason == ("first_page_missing" if is_later else None)
+
+
+@pytest.mark.parametrize(
+    ("head", "last", "below", "breaks_off"),
+    [
+        ("", "", "<p>Subscribe to continue reading.</p>", True),
+        (NOT_FREE, "", "<p>Cet article est réservé aux abonnés.</p>", True),
+        (NOT_FREE, "", f"<div>Läs vidare. {link('/prenumerera', 'Köp')}</div>", True),
+        (NOT_FREE, "", "<div class=piano-offer><p>Tilaa nyt</p></div>", True),
+        (NOT_FREE, " The clerk then sa…", "", True),
+        (NOT_FREE, "", "", False),
+        (NOT_FREE, "", f"<p>{link('/newsletter/subscribe', 'Our letter')}</p>", False),
+        (NOT_FREE, "", f"<div id=comments>{link('/login', 'Log in')}</div>", False),
+        (NOT_FREE, "", "<p hidden>Subscribe to continue reading.</p>", False),
+        ("", " And so it goes…", "", False),
+    ],
+)
+def test_a_text_that_breaks_off_at_a_paywall(head, last, below, breaks_off):
+    *text, closing = paragraphs("wall", 3)
+    html = story("wall", text=[*text, closing + last], head=head, below=below)
+    assert extract(html, FIRST).stop_reason == ("paywall" if breaks_off else None)
+
+
+@pytest.mark.parametrize(
+    "matter",
+    [
+        ["Our harbour correspondent has covered the board for eleven years."],
+        ["The board's minutes can be read at the library on weekdays.", "(tide/ab)"],
+    ],
+)
+def test_end_matter_stands_once_at_the_end(matter):
+    urls = [FIRST, SECOND, THIRD, None]
+    site = {
+        urls[at]: story(
+            "wall",
+            text=text + matter,
+            below=link(urls[at + 1], "Next page") if at < 2 else "",
+        )
+        for at, text in enumerate(TEXTS)
+    }
+    kept = [line for line in matter if line in extract(site[THIRD], THIRD).text]
+    assert kept
+    assert gather(site)[0].text == "\n\n".join([WHOLE, *kept])
