@@ -2,8 +2,13 @@
 
 from newsroom import paragraphs, story
 
-TEXTS = [paragraphs(f"wall/{number}") for number in (1, 2, 3)]
-WHOLE = "\n\n".join(paragraph for text in TEXTS for paragraph in text)
+
+def texts(name):
+    return [paragraphs(f"{name}/{number}") for number in (1, 2, 3)]
+
+
+def whole(name):
+    return "\n\n".join(paragraph for text in texts(name) for paragraph in text)
 
 
 def link(href, text):
@@ -62,16 +67,16 @@ def paged(kind, origin=""):
     endings, pager = KINDS[kind]
     paths = [f"{origin}/news/sea-wall-{kind}{ending}" for ending in endings]
     return {
-        path: story(kind, text=TEXTS[at], below=pager(paths, at))
+        path: story(kind, text=texts(kind)[at], below=pager(paths, at))
         for at, path in enumerate(paths)
     }
 
 
 def opening_and_rest(path, ending, words, cut="…"):
     """An opening that breaks off in its second paragraph, and the whole story."""
-    first, second = TEXTS[0][:2]
+    first, second = texts(ending)[0][:2]
     below = f"<p>{link(path + ending, words)}</p>"
     return {
-        path: story("wall", text=[first, second[:90] + cut], below=below),
-        path + ending: story("wall", text=WHOLE.split("\n\n")),
+        path: story(ending, text=[first, second[:90] + cut], below=below),
+        path + ending: story(ending, text=whole(ending).split("\n\n")),
     }

@@ -3,7 +3,7 @@
 import pytest
 from loopback import UNTHROTTLED, Website, newsclip, read_records
 from newsroom import paragraphs, story
-from pagers import KINDS, TEXTS, WHOLE, link, opening_and_rest, paged
+from pagers import KINDS, link, opening_and_rest, paged, texts, whole
 from test_chain import FIRST, SECOND, THIRD, ending, gather, part, text_of
 
 from newsclip import extract
@@ -29,7 +29,10 @@ def test_a_harvest_follows_each_kind_of_pager(tmp_path):
     records = {one["url"]: one for one in read_records(tmp_path / "out.jsonl")}
     assert records.pop(starts.pop())["stop_reason"] == "paywall"
     found = {url: (one["text"], one["complete"]) for url, one in records.items()}
-    assert found == dict.fromkeys(starts, (WHOLE, True))
+    names = [*KINDS, "?display=1", "?loadall=1"]
+    assert found == {
+        url: (whole(x), True) for url, x in zip(starts, names, strict=True)
+    }
     assert sorted(x for x in site.paths if x.startswith("/news/")) == sorted(site.pages)
 
 
@@ -38,7 +41,9 @@ def test_each_kind_of_pager_from_each_page(kind):
     site = paged(kind, SITE)
     for start, html in site.items():
         article = gather(site, start)[0]
-        assert (ending(article), article.text) == ((list(site), None), WHOLE), start
+        assert (ending(article), article.text) == ((list(site), None), whole(kind)), (
+            start
+        )
         assert not extract(html, start).complete, start
 
 
@@ -99,7 +104,7 @@ def test_a_slide_met_alone_takes_no_other_pages_id():
         for url, html in site.items()
     }
     assert len({extract(html, url).id for url, html in site.items()}) == 3
-    assert gather(site, [*site][1])[0].text == WHOLE
+    assert gather(site, [*site][1])[0].text == whole("slides")
 
 
 @pytest.mark.parametrize("address", ["?display=1", "?loadall=1", "?view=full", "/full"])
@@ -118,13 +123,17 @@ def test_a_slide_met_alone_takes_no_other_pages_id():
 def test_an_opening_gives_way_to_the_whole_story(address, words, cut):
     site = opening_and_rest(FIRST, address, words, cut)
     article = gather(site)[0]
-    assert (ending(article), article.text) == ((list(site), None), WHOLE)
+    assert (ending(article), article.text) == ((list(site), None), whole(address))
     assert extract(site[FIRST], FIRST).stop_reason == "not_followed"
     assert gather({FIRST: site[FIRST]})[0].stop_reason == "http_404"
 
 
 def test_the_rest_may_have_pages_of_its_own():
-    site = opening_and_rest(FIRST, "?display=1", "続きを読む")
+    site = {
+        FIRST: story(
+            "wall", text=paragraphs("wall/1", 2), below=link("?display=1", "続きを読む")
+        )
+    }
     site |= {f"{FIRST}?display=1": part(1, SECOND), SECOND: part(2)}
     article = gather(site)[0]
     assert (article.complete, article.text) == (True, text_of(1, 2))
@@ -183,8 +192,8 @@ def test_end_matter_stands_once_at_the_end(matter):
             text=text + matter,
             below=link(urls[at + 1], "Next page") if at < 2 else "",
         )
-        for at, text in enumerate(TEXTS)
+        for at, text in enumerate(texts("wall"))
     }
     kept = [line for line in matter if line in extract(site[THIRD], THIRD).text]
     assert kept
-    assert gather(site)[0].text == "\n\n".join([WHOLE, *kept])
+    assert gather(site)[0].text == "\n\n".join([whole("wall"), *kept])

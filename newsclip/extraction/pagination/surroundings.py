@@ -118,7 +118,7 @@ class Surroundings:
         page, start = self._page, self._selected[0]
         for counter in counters_in(page, self._ending):
             # A bare "1 / 4" is no rating, and without a picture it counts pages.
-            box = (self._boxes_around(counter.node) or [None])[-1]
+            box = [counter.node, *self._boxes_around(counter.node)][-1]
             is_bare = counter.number == 1 and not (
                 box and any(map(box.contains, page.media))
             )
