@@ -107,8 +107,6 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> None:
     if not args.inputs and args.urls is None:
         raise CommandError("name an input, or a list of addresses with --urls", USAGE)
-    if "" in args.inputs:
-        raise CommandError("an input's name is empty", USAGE)
     if args.output not in (None, "-") and (args.format != "json" or args.blocks):
         raise CommandError("-o keeps whole records; for other forms, use >", USAGE)
     try:

@@ -28,7 +28,7 @@ _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 # wget saves `story/` as `story/index.html`, and may save `?page=2` as `?page=2.html`.
 _ADDED_BY_WGET = re.compile(r"(?<=/)index\.html(?=\?|$)|(\?.*)\.html$")
 _TAG = re.compile(rb"<(?!https?:)[a-z!]", re.IGNORECASE)
-_ADDRESS = re.compile(rb"https?://|www\.|\w\.[a-z]{2,}/|\.warc\b", re.IGNORECASE)
+_ADDRESS = re.compile(rb"(?i)https?://|\w\.[a-z]{2,}(?:[/,;\t]|$)")
 _BARE_URL = re.compile(r"www\.|[\w-]+(?:\.[\w-]+)+/|[\w.-]+:\d+(?:/|$)")
 
 
@@ -48,12 +48,16 @@ def kind_of(opening: bytes, name: str) -> Kind:
         return "page"
     if b"\0" in start and not start.startswith(_UTF16_MARKS):
         return "other"
-    return "list" if _is_list(start.replace(b"\0", b"")) else "text"
+    return "list" if _is_list(start.replace(b"\0", b""), name) else "text"
 
 
-def _is_list(opening: bytes) -> bool:
-    """Tell a list or spreadsheet of addresses: text with a URL and no markup."""
-    return bool(_ADDRESS.search(opening) and not _TAG.search(opening))
+def _is_list(opening: bytes, name: str) -> bool:
+    """Tell a list or spreadsheet of addresses from prose, or a fragment of a page."""
+    if name.endswith((".csv", ".tsv")):
+        return True
+    lines = list(filter(None, map(bytes.strip, opening.splitlines())))
+    addresses = sum(bool(_ADDRESS.search(line)) for line in lines)
+    return 2 * addresses >= len(lines) > 0 and not _TAG.search(opening)
 
 
 def is_data(content: bytes) -> bool:

@@ -105,7 +105,9 @@ class SavedPageReader:
 
     def _read_input(self, name: str, url: str | None = None) -> Articles:
         try:
-            if name == "-":
+            if not name:
+                self._fail("an input's name is empty")
+            elif name == "-":
                 yield from self._read_file(sys.stdin.buffer, "standard input", url)
             elif not files.is_archive_url(name) and Path(name).is_dir():
                 yield from self._read_folder(name, url)

@@ -62,8 +62,11 @@ class Client:
             response: HTTPResponse = self._opener.open(asked, timeout=self._timeout)
         except HTTPError as error:
             self.is_reachable = True
-            with error:
-                raise _failure_of(error) from None
+            error.close()
+            failure = _failure_of(error)
+            if not isinstance(failure, _Passing):  # a list's next archive may follow
+                time.sleep(_FIRST_WAIT)
+            raise failure from None
         except (Refused, ValueError) as error:
             raise OSError(str(error)) from None
         except URLError as error:

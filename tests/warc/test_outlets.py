@@ -11,6 +11,7 @@ from newsclip.cli import main
 from newsclip.discovery.sites import Site
 from newsclip.options import Overrides
 from newsclip.records.outlets import Outlets
+from newsclip.warc.files import kind_of
 
 OUTLETS = Outlets(
     Site(name=name, urls=(f"https://{url}",))
@@ -82,3 +83,17 @@ def test_a_spreadsheet_of_stories_is_fetched_once_with_its_labels(
     assert [one["labels"] for one in read_records(output)] == [
         {"name": path, "coder": "7"} for path in ("/a", "/b")
     ]
+
+
+@pytest.mark.parametrize(
+    ("opening", "kind"),
+    [
+        (b"My stories\n\nhttps://tide.example/a\n", "list"),
+        (b"tide.example/a\r\necho.example\r\n", "list"),
+        (b"crawl-data/a.warc.gz\n", "list"),
+        (b"The board met.\nWork starts in May.\nSee https://tide.example/a", "text"),
+        (b'See <a href="https://tide.example/a">the plan</a>', "text"),
+    ],
+)
+def test_a_list_of_addresses_is_told_from_a_page(opening, kind):
+    assert kind_of(opening, "standard input") == kind
