@@ -53,16 +53,15 @@ class Outlets:
         nearest = {site.name: site for site, rank in ranked if rank == best}
         return nearest.popitem()[1] if len(nearest) == 1 else None
 
-    def options_for(self, url: str | None, options: Options) -> Options:
-        """Return the options with the selectors of the URL's outlet."""
-        site = self.site_of(url)
-        if site is None or site.overrides == Overrides():
-            return options
-        return replace(options, overrides={"*": site.overrides})
-
     def _on_host_of(self, url: str | None) -> list[tuple[Site, list[str]]]:
         hosts = domains_of(site_key(url)) if url and self.sites else ()
         return next(filter(None, map(self._by_host.get, hosts)), [])
+
+
+def with_selectors(options: Options, site: Site | None) -> Options:
+    if site is None or site.overrides == Overrides():
+        return options
+    return replace(options, overrides={"*": site.overrides})
 
 
 def labelled(

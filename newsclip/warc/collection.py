@@ -12,7 +12,7 @@ from newsclip.extraction.result import PageResult
 from newsclip.monitoring.reprints import ReprintIndex
 from newsclip.options import Options
 from newsclip.records.filters import read_filters
-from newsclip.records.outlets import Outlets, labelled
+from newsclip.records.outlets import Outlets, labelled, with_selectors
 from newsclip.records.output import to_record
 from newsclip.records.reader import describe_counts
 from newsclip.storage.sqlite import SqliteBackend
@@ -107,7 +107,7 @@ class Collection:
         return Skipped(reason) if reason else story
 
     def _options_for(self, url: str | None) -> Options:
-        return self._outlets.options_for(url, self._config.options)
+        return with_selectors(self._config.options, self._outlets.site_of(url))
 
     def _wanted(self, entries: Iterable[Entry], tally: Tally) -> Iterator[Capture]:
         for entry in entries:
