@@ -106,3 +106,29 @@ def test_a_short_story_in_a_menu_that_was_never_closed_is_found():
     links = "".join(f"<li><a href=/topic/{n}>Topic {n + 10}</a>" for n in range(900))
     story = f"<div><h2>The bridge is to close</h2><p>{' '.join(STORY)}</p></div>"
     assert STORY[0] in read(f"<body><div id=menu><ul>{links}</ul>{story}").text
+
+
+@pytest.mark.parametrize(
+    ("end", "reason"),
+    [
+        ("<p>The last boat wi", "truncated"),
+        ('<p class="la', "truncated"),
+        ("<p>End</p>\n", None),
+        ("</body></html> cached at 10:00", None),
+    ],
+)
+def test_a_page_that_breaks_off_is_incomplete(end, reason):
+    opening = page(paragraphs()).partition("</div>")[0]
+    assert read(opening + end).stop_reason == reason
+
+
+def test_a_fragment_may_end_in_text():
+    assert read(paragraphs() + "<p>The end").complete
+
+
+def test_keep_reaches_into_a_menu():
+    links = "".join(f'<li><a href="/{n}">Pier {"x" * n}</a></li>' for n in range(12))
+    menu = f'<nav><ul>{links}</ul><p id="note">Ferries run today.</p></nav>'
+    html = page(paragraphs(), end=menu).ljust(30_000)
+    options = newsclip.Options(overrides={"courier.example": {"keep": "#note"}})
+    assert read(html, options=options).text == f"{TEXT}\n\nFerries run today."

@@ -23,7 +23,7 @@ class Page:
     blocks: list[Block]
     links: list[Node]
     media: list[Node]  # pictures, videos and frames
-    truncated: bool  # the parser gave up before the end
+    truncated: bool  # it breaks off, or the parser gave up before the end
     footnotes: list[Footnote]
     scrambled: bool  # a paywall had scrambled some blocks, which are left blank
 

@@ -13,16 +13,17 @@ from newsclip.extraction.dom.page import Page
 from newsclip.extraction.dom.scrambled import find_scrambled
 from newsclip.extraction.dom.walk import Walk
 from newsclip.options import Options
+from newsclip.text.sniffing import SNIFFED_BYTES, sniff
 from newsclip.urls import absolute_url
 
 SMALL_PAGE = 20_000  # bytes; such a page may hold nothing but a menu
 MAX_URL_LENGTH = 4096
-SNIFFED_BYTES = 2048
 MAX_BINARY_SHARE = 0.02  # random or compressed data has 5 to 10 in 100, and text none
 
 _URL = re.compile(
     r"\s*(?:https?://|www\.|[a-z\d.-]+\.[a-z]+/)[^\s<>]*\s*", re.IGNORECASE
 )
+_CLOSING = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 # The MIME Sniffing standard's binary bytes, less the zero that UTF-16 is full of.
 _BINARY_BYTES = bytes(sorted({*range(1, 32)} - {*b"\t\n\f\r\x1b"}))
 _BINARY_BYTE = re.compile(b"[%s]" % _BINARY_BYTES)
@@ -47,15 +48,17 @@ def parse(
     if has_unclosed_frame(root) or is_streamed(root):
         markup = close_frames(mark_boundaries(markup))
         root, truncated = _build_tree(markup, options.max_elements)
+    truncated |= _breaks_off(markup)
     has_menus = len(markup) > SMALL_PAGE
     shown = display(root, url, options.max_elements, skip_menus=has_menus)
 
     walk, overrides = shown.walk, options.overrides_for(url)
     dropped = matching_elements(root, overrides.drop) if overrides.drop else set()
+    kept = matching_elements(root, overrides.keep) if overrides.keep else set()
     # A user's selector may point into a menu.
     needs_menus = not skip_menus or overrides.body or overrides.next_link
-    if dropped or (has_menus and needs_menus):
-        walk = Walk(root, walk.visibility, dropped, has_menus and not needs_menus)
+    if dropped or kept or (has_menus and needs_menus):
+        walk = Walk(root, walk.visibility, has_menus and not needs_menus, dropped, kept)
     title = root.findtext("head/title") or ""
     scrambled = find_scrambled(title, walk.blocks, walk.visibility.styles)
     for block in scrambled:
@@ -89,6 +92,13 @@ def _without_data(markup: bytes) -> bytes:
 def _is_binary(sample: bytes) -> bool:
     count = len(sample) - len(sample.translate(None, _BINARY_BYTES))
     return count > MAX_BINARY_SHARE * len(sample) > 1
+
+
+def _breaks_off(markup: bytes) -> bool:
+    """Return whether a document ends amid text or a tag, and was never closed."""
+    if markup[-SNIFFED_BYTES:].rstrip().endswith(b">") or _CLOSING.search(markup):
+        return False
+    return sniff(markup) == "html"
 
 
 def _build_tree(markup: bytes, limit: int) -> tuple[Element, bool]:

@@ -23,8 +23,9 @@ class Walk:
         self,
         root: Element,
         visibility: Visibility,
-        dropped: Collection[Element] = (),
         skip_menus: bool = False,
+        dropped: Collection[Element] = (),
+        kept: Collection[Element] = (),
     ) -> None:
         top = Node(root, "html", attributes_of(root), None, 0, False, False, 0)
         self.nodes = [top]
@@ -38,6 +39,7 @@ class Walk:
         self.toggles: list[Element] = []  # buttons that open a line and fold something
         self.concealed: list[tuple[Element, int]] = []  # with the blocks before each
         self._dropped = dropped
+        self._kept = {*kept, *(up for one in kept for up in one.iterancestors())}
         self._menus = MENU_TAGS if skip_menus else ()
         self._owners = [top]  # the open block-level nodes
         self._in_block = False  # whether a block has begun
@@ -101,6 +103,7 @@ class Walk:
                 tag in self._menus
                 and is_menu(element, tag, attributes)
                 and element not in self.visibility.around_story
+                and element not in self._kept
             ):
                 return None
 
