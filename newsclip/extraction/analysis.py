@@ -1,6 +1,9 @@
 """The steps from markup to an article."""
 
+import gc
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from newsclip.article import Article
@@ -47,7 +50,20 @@ def extract(
     options = options or _DEFAULTS
     if is_url(html):
         warnings.warn(_URL_AS_PAGE, stacklevel=2)
-    return Chain(analyse(html, url, method, options).result, options).merge()
+    with _without_garbage_collection():
+        return Chain(analyse(html, url, method, options).result, options).merge()
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Pause the collector, which would only search a page's thousands of objects."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def find_next_page(html: str | bytes, url: str) -> str | None:
