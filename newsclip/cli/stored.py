@@ -35,7 +35,9 @@ def select_stories(
             selection = Selection(files, choice, complain, config.field, annotate)
             stack.enter_context(closing(selection))
             if selection.reader.skipped and not (selection.count or selection.left_out):
-                raise CommandError("no line is a newsclip record")
+                raise CommandError(
+                    "no line is a newsclip record; JSONL has one object on each line"
+                )
             yield selection
     except BrokenPipeError:
         raise

@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterator
 
 from newsclip.records.queries import Query, QueryError, Watchlist
+from newsclip.text.spreadsheet import Row, Table, possible_tables, read_rows, unquoted
 from newsclip.text.textfiles import read_text
 
 _MAX_MISTAKES_SHOWN = 20
-_MAX_TITLE_LINES = 5  # above a spreadsheet's heading
 _SEPARATORS = "\t;,"
 _TOO_WIDE = (
     "this row has more than two cells; head the columns to read with Name and Query"
+)
+_PAST_HEADING = (
+    "this row has more cells than the heading; write OR between alternatives"
 )
 
 _NO_ENTRY = re.compile(r'[\s,;"]*(?:#.*|sep=.?"?)?')
@@ -20,28 +23,20 @@ _NAMED = re.compile(r'((?:[^"=]|"[^"]*")*)=(.*)')
 _BEFORE_OPERAND = re.compile(
     r"(?:.*(?:\(|\b(?i:title):|\b(?:AND|OR|NOT|NEAR/\d+) ))?\s*"
 )
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
-_ROW = re.compile(
-    rf'(?m)^(?:#.*|(?:(?<![^\n{_SEPARATORS}])"(?:[^"]|"")*"(?![^\n{_SEPARATORS}])|.)*)'
-)
 _NAME_HEADING = re.compile(r"(?i)(?:\w+ )?(?:name|label|nom|nombre|nome|naam|nazwa)")
 _QUERY_HEADING = re.compile(
     r"(?i)(?:search |boolean )?(?:quer(?:y|ies)|keywords?|terms?)|watchlist"
 )
 
-_Line = tuple[int, str]
-_Entry = tuple[
-    int, str, str | QueryError
-]  # its line, name and query, or what is unclear
+# Its line, its name, and its query or what is unclear about it.
+_Entry = tuple[int, str, str | QueryError]
 
 
 def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
     """Raises `QueryError`, which lists the file's mistakes with their lines."""
-    numbered = _lines(read_text(path, QueryError))
-    lines = [(n, line) for n, line in numbered if not _NO_ENTRY.fullmatch(line)]
     queries: dict[str, Query] = {}
     mistakes = []
-    for number, name, text in _entries(lines):
+    for number, name, text in _entries(read_text(path, QueryError)):
         try:
             if "\ufffd" in f"{name}{text}":
                 raise QueryError("this line is not UTF-8; save the file as UTF-8")
@@ -62,20 +57,11 @@ def read_watchlist(path: str | os.PathLike[str]) -> Watchlist:
     return Watchlist(queries)
 
 
-def _lines(text: str) -> Iterator[_Line]:
-    """Yield numbered lines. A spreadsheet's row is one, even if a cell has several."""
-    number = 1
-    for row in _ROW.findall(text):
-        yield number, row.replace("\n", " ")
-        number += 1 + row.count("\n")
-
-
-def _entries(lines: list[_Line]) -> Iterator[_Entry]:
-    for position, (_, line) in enumerate(lines[: _MAX_TITLE_LINES + 1], 1):
-        for separator in _SEPARATORS:
-            if columns := _columns(_cells(line, separator)):
-                return _rows(lines[position:], separator, *columns)
-    return _without_heading(lines)
+def _entries(text: str) -> Iterator[_Entry]:
+    for table in possible_tables(text):
+        if table.separator in _SEPARATORS and (columns := _columns(table.columns)):
+            return _below_heading(table, *columns)
+    return _without_heading(text)
 
 
 def _columns(heading: list[str]) -> tuple[int, int] | None:
@@ -90,31 +76,38 @@ def _columns(heading: list[str]) -> tuple[int, int] | None:
     return next(one for one in names + filled if one != query_column), query_column
 
 
-def _rows(
-    lines: list[_Line], separator: str, name_column: int, query_column: int
+def _below_heading(
+    table: Table, name_column: int, query_column: int
 ) -> Iterator[_Entry]:
-    for number, line in lines:
-        cells = dict(enumerate(_cells(line, separator)))
-        yield number, cells.get(name_column, ""), cells.get(query_column, "")
+    width = len(table.columns)
+    for row in filter(_is_entry, table.rows()):
+        names, cells = (
+            row.cells + [""] * width,
+            _cells(row, table.separator) + [""] * width,
+        )
+        query: str | QueryError = cells[query_column]
+        if query_column == width - 1 and any(cells[width:]):
+            query = QueryError(_PAST_HEADING)
+        yield row.line, " ".join(names[name_column].split()), query
 
 
-def _without_heading(lines: list[_Line]) -> Iterator[_Entry]:
-    separator = _separator([line for _, line in lines])
-    for number, line in lines:
-        line = line.strip(_SEPARATORS + " ")
-        cells = list(filter(None, _cells(line, separator))) or [""]
+def _without_heading(text: str) -> Iterator[_Entry]:
+    separator = _separator(
+        [one for one in text.split("\n") if not _NO_ENTRY.fullmatch(one)]
+    )
+    for place, row in enumerate(filter(_is_entry, read_rows(text, separator))):
+        cells = list(filter(None, _cells(row, separator)))
         if len(cells) > 1 and not _NAMED.fullmatch(cells[0]):
-            yield (
-                number,
-                cells[0],
-                cells[1] if len(cells) == 2 else QueryError(_TOO_WIDE),
-            )
+            yield row.line, cells[0], QueryError(_TOO_WIDE) if cells[2:] else cells[1]
             continue
-        line = re.sub(r"\s#\s.*", "", cells[0] if len(cells) == 1 else line)
-        name, query = _name_and_query(line)
-        is_heading = number == lines[0][0] and _QUERY_HEADING.fullmatch(query.strip())
-        if not is_heading:
-            yield number, name.strip().strip('"'), _unless_ambiguous(name, query)
+        line = separator.join(cells).strip(_SEPARATORS + " ")
+        name, query = _name_and_query(re.sub(r"\s#\s.*", "", line))
+        if place or not _QUERY_HEADING.fullmatch(query.strip()):
+            yield row.line, name.strip().strip('"'), _unless_ambiguous(name, query)
+
+
+def _is_entry(row: Row) -> bool:
+    return not _NO_ENTRY.fullmatch(",".join(row.written))
 
 
 def _name_and_query(line: str) -> tuple[str, str]:
@@ -143,16 +136,13 @@ def _separator(lines: list[str]) -> str:
     return "\t"
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    """Split a row. Unlike `csv`, keep the quotation marks of a phrase typed by hand."""
-    cell = rf'{separator}((?:"[^"]*"|[^{separator}])*)'
-    cells = [one.strip() for one in re.findall(cell, separator + line)]
-    quoted = [_QUOTED_CELL.fullmatch(one) for one in cells]
-    quotes_every_cell = len(cells) > 1 and all(quoted)
-    never_in_a_phrase = re.compile(rf'[{separator}"=()]| (?:AND|OR|NOT|NEAR/\d+) ')
-    return [
-        inside[1].replace('""', '"').strip()
-        if inside and (quotes_every_cell or never_in_a_phrase.search(inside[1]))
-        else one
-        for one, inside in zip(cells, quoted, strict=True)
-    ]
+def _cells(row: Row, separator: str) -> list[str]:
+    """Unquote what a spreadsheet quoted, but not a phrase typed by hand."""
+    pairs = [(one, unquoted(one) if one.count('"') > 1 else one) for one in row.written]
+    quotes_every_cell = len(pairs) > 1 and all(one != bare for one, bare in pairs)
+    never_in_a_phrase = re.compile(rf'[{separator}"=()]|\s(?:AND|OR|NOT|NEAR/\d+)\s')
+    cells = (
+        bare if quotes_every_cell or never_in_a_phrase.search(bare) else one
+        for one, bare in pairs
+    )
+    return [one.replace("\n", " ") for one in cells]

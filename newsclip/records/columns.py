@@ -50,11 +50,20 @@ def _stored_hint(hint: Any) -> Any:
 _RECORD = stored_type(COLUMNS)
 
 
-def misfit(record: Mapping[str, Any]) -> str | None:
-    """Return the name of a field whose value its column cannot hold."""
+def conform(record: dict[str, Any]) -> str | None:
+    """Give each field its column's type, or return the name of one that cannot have it.
+
+    Other tools write back a whole number as `1.0` or `"1"`.
+    """
     if _fits(record, _RECORD):
         return None
-    return next(name for name in record if not _fits({name: record[name]}, _RECORD))
+    for name, value in record.items():
+        if not _fits({name: value}, _RECORD):
+            try:
+                record |= msgspec.convert({name: value}, _RECORD, strict=False)
+            except msgspec.ValidationError:
+                return name
+    return None
 
 
 class OwnColumns:

@@ -94,9 +94,10 @@ class Filters:
         return None
 
     def _check_language(self, language: object) -> str | None:
-        tag = str(language or "")
-        is_wanted = any(_covers(wanted, tag) for wanted in self.languages)
-        return "other_language" if self.languages and not is_wanted else None
+        if not self.languages:
+            return None
+        is_wanted = any(_covers(one, str(language or "")) for one in self.languages)
+        return None if is_wanted else "other_language"
 
     def _check_outlet(self, record: Mapping[str, Any]) -> str | None:
         if not self.outlets:
@@ -217,7 +218,7 @@ def _period(stamp: str) -> tuple[datetime, datetime]:
         year, first, last = int(match[1]), int(match[2] or 1), int(match[2] or 12)
         return datetime(year, first, 1), datetime(year + last // 12, last % 12 + 1, 1)
     start = datetime.fromisoformat(stamp)
-    return start, start + (_TICK if "T" in stamp else timedelta(days=1))
+    return start, start + (_TICK if ":" in stamp else timedelta(days=1))
 
 
 def _in_utc(moment: datetime, bound: datetime, doubt: timedelta) -> datetime:

@@ -16,7 +16,7 @@ import msgspec
 from w3lib.encoding import html_to_unicode, read_bom
 
 from newsclip.article import SCHEMA, Article
-from newsclip.records.columns import COLUMNS, misfit, stored_type
+from newsclip.records.columns import COLUMNS, conform, stored_type
 from newsclip.records.output import escape_json
 from newsclip.text.dates import in_utc
 
@@ -24,7 +24,10 @@ Record = dict[str, Any]
 
 GZIP_MAGIC = b"\x1f\x8b"
 _MAX_NAMED_LINES = 20  # a screenful; later ones are only counted
-_FIELDS = {one.name: get_origin(one.type) for one in fields(Article)}
+_FIELDS = {
+    one.name: origin if (origin := get_origin(one.type)) in (list, dict) else None
+    for one in fields(Article)
+}
 _NO_RECORD = "not a record"
 _BULKY_FIELDS = ("html", "markdown", "images", "links")
 
@@ -93,7 +96,7 @@ class RecordReader:
             return None
         if fault := _fault_of(record):
             self.skip(fault)
-        elif name := misfit(record):
+        elif name := conform(record):
             self.skip(f"with a wrong type in {name}")
         else:
             return _with_every_field(record)
@@ -204,6 +207,6 @@ def _with_every_field(record: Record) -> Record:
         record["published_utc"] = in_utc(record["published"])
     for name, container in _FIELDS.items():
         if name not in record:
-            record[name] = container() if container in (list, dict) else None
+            record[name] = container and container()
     record["revision"] = record["revision"] or 1
     return record

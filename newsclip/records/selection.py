@@ -14,6 +14,7 @@ from newsclip.records.progress import with_progress
 from newsclip.records.reader import Record, RecordReader, story_key
 
 _BUFFER_BYTES = 1 << 18  # the default is shorter than most lines
+_LINES_PER_UPDATE = 100  # of the progress bar, each of which costs a system call
 
 Annotate = Callable[[Record], tuple[Any, bytes] | None]
 
@@ -114,15 +115,18 @@ class Selection:
     def _lines(
         self, reader: RecordReader, step: str
     ) -> Iterator[tuple[Position, bytes]]:
-        size, done = sum(path.stat().st_size for _, path in self._files), 0
+        sizes, done = [path.stat().st_size for _, path in self._files], 0
 
         def lines() -> Iterator[tuple[Position, bytes]]:
             nonlocal done
+            end = 0
             for number, (name, path) in enumerate(self._files):
-                start = done
+                start, done = end, end
+                end += sizes[number]
                 with io.BufferedReader(io.FileIO(path), _BUFFER_BYTES) as file:
                     for line in reader.lines(file, name):
-                        done = start + file.tell()
+                        if reader.line_number % _LINES_PER_UPDATE == 0:
+                            done = start + file.tell()
                         yield (number, reader.line_number), line
 
-        return with_progress(lines(), step, size, lambda: done)
+        return with_progress(lines(), step, sum(sizes), lambda: done)

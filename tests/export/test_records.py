@@ -78,3 +78,10 @@ def test_an_older_record_gains_its_time_in_utc(tmp_path):
 def test_a_cut_gzip_file_keeps_its_whole_lines(tmp_path):
     records, said = read(tmp_path, gzip.compress("\n".join(LINES).encode())[:-12])
     assert (len(records), said) == (2, ["line 3: cut off by damaged gzip"])
+
+
+def test_a_number_may_be_spelled_as_other_tools_do(tmp_path):
+    [record], _ = read(
+        tmp_path, b'{"id": "a", "text": "", "revision": 2.0, "confidence": "0.5"}'
+    )
+    assert repr((record["revision"], record["confidence"])) == "(2, 0.5)"

@@ -109,3 +109,11 @@ def test_an_empty_watchlist_is_refused(tmp_path):
 def test_a_third_column_without_headings_is_refused(tmp_path):
     with pytest.raises(QueryError, match=r"line 1: .* Name and Query"):
         names_found(tmp_path, "Mayor,muller,added by Ann\n", "")
+
+
+@pytest.mark.parametrize(
+    "content", ["flood, storm", "Wet = flood,storm", "Name,Query\nWet,flood, storm"]
+)
+def test_a_list_of_alternatives_is_told_to_use_or(tmp_path, content):
+    with pytest.raises(QueryError, match="write OR"):
+        names_found(tmp_path, content, "")

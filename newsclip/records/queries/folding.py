@@ -13,13 +13,13 @@ from newsclip.text.tokens import GAP, WORD, fold
 # The signs that can belong to a name or an amount, as in C++, #MeToo and $5.
 SYMBOLS = r"+#@%$¢-¥\u20a0-\u20c0"
 _KEPT = regex.compile(rf"[\n{SYMBOLS}]")
+_FIELDS = ("title", "summary", "text")
 _SOFT_HYPHEN = "\xad"
-_MAX_WIDTH = 4  # characters that one may fold to; only ligatures of whole words pass it
 
 
 def story_text(record: Mapping[str, Any]) -> str:
     """Return the headline, standfirst and text, as paragraphs."""
-    fields = (record.get(name) for name in ("title", "summary", "text"))
+    fields = map(record.get, _FIELDS)
     return "\n\n".join(one for one in fields if one and isinstance(one, str))
 
 
@@ -27,12 +27,10 @@ class SearchText:
     """A story to search. Its first line is the headline, even if that is empty."""
 
     def __init__(self, record: Mapping[str, Any]) -> None:
-        title, summary, text = (
-            one if isinstance(one := record.get(name), str) else ""
-            for name in ("title", "summary", "text")
-        )
-        self.original = "\n".join([title.replace("\n", " "), summary, text])
-        self.folded, self._widths = _table(False).fold(self.original)
+        title, summary, text = map(record.get, _FIELDS)
+        title = str(title or "").replace("\n", " ")
+        self.original = f"{title}\n{summary or ''}\n{text or ''}"
+        self.folded, self._irregular = _table(False).fold(self.original)
 
     @cached_property
     def cased(self) -> str:
@@ -41,15 +39,13 @@ class SearchText:
 
     def original_span(self, span: tuple[int, int]) -> tuple[int, int]:
         """Return where a part of the folded text lies in the original."""
-        if self._widths is None:
-            return span
-        first, last = self._ends.searchsorted([span[0], span[1] - 1], "right").tolist()
-        # Accents that follow the last letter belong to it.
-        return first, max(last + 1, int(self._ends.searchsorted(span[1], "right")))
-
-    @cached_property
-    def _ends(self) -> Any:
-        return self._widths.cumsum()
+        start, end = span
+        for place, folded in zip(*self._irregular, strict=True):
+            if place > end or (place == end and folded):
+                break  # but accents that follow the last letter belong to it
+            start += (1 - len(folded)) * (place < start)
+            end = max(end + 1 - len(folded), place + 1)
+        return start, end
 
 
 def fold_text(text: str, *, keep_case: bool = False) -> str:
@@ -61,44 +57,40 @@ def _fold_character(character: str, keep_case: bool) -> str:
         return plain
     if not WORD.match(character):
         return "" if character == _SOFT_HYPHEN else " "
-    folded = fold(character).replace(GAP, "")[:_MAX_WIDTH]
+    folded = fold(character).replace(GAP, "")
     is_capital = keep_case and character != character.lower()
     return folded.upper()[: len(folded)] if is_capital else folded
 
 
 class _Table:
-    """Folds each character by itself, twenty times as fast as `str.translate` would."""
+    """Folds each character by itself, many times as fast as `str.translate` would."""
 
     def __init__(self, keep_case: bool) -> None:
         import numpy  # slow to import, and most commands have no query
 
         self._numpy, self._keep_case = numpy, keep_case
-        # Filled as characters are met. Pages that stay zero take no memory.
-        size = sys.maxunicode + 1
-        self._is_known = numpy.zeros(size, bool)
-        self._single = numpy.zeros(size, "<u4")  # where the result is one character
-        self._padded = numpy.zeros((size, _MAX_WIDTH), "<u4")
-        self._widths = numpy.zeros(size, "u1")
+        # Filled as characters are met, and zero unless the result is one character.
+        self._single = numpy.zeros(sys.maxunicode + 1, "<u4")
+        self._fold_code = cache(self._learn)
 
-    def fold(self, text: str) -> tuple[str, Any]:
-        """Return the folded text, and each character's width in it unless all are 1."""
-        encoded = text.encode("utf-32-le", "surrogatepass")
-        codes = self._numpy.frombuffer(encoded, "<u4").astype("intp")
-        folded = self._single.take(codes)
-        if folded.all():
-            return str(folded.data, "utf-32-le"), None
-        irregular = codes[folded == 0]
-        for code in set(irregular[~self._is_known.take(irregular)].tolist()):
-            self._learn(code)
-        padded = self._padded.take(codes, axis=0).ravel()
-        folded = padded.compress(padded != 0)
-        return str(folded.data, "utf-32-le"), self._widths.take(codes)
+    def fold(self, text: str) -> tuple[str, tuple[list[int], list[str]]]:
+        """Return the folded text, and the places and results that the table lacked."""
+        codes = self._numpy.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+        singles = self._single.take(codes)
+        folded = str(singles.data, "utf-32-le")
+        if "\0" not in folded:
+            return folded, ([], [])
+        [places] = (singles == 0).nonzero()
+        results = list(map(self._fold_code, codes.take(places).tolist()))
+        parts = [""] * (2 * len(results) + 1)
+        parts[::2], parts[1::2] = folded.split("\0"), results
+        return "".join(parts), (places.tolist(), results)
 
-    def _learn(self, code: int) -> None:
-        folded = list(map(ord, _fold_character(chr(code), self._keep_case)))
-        self._padded[code, : len(folded)], self._widths[code] = folded, len(folded)
-        self._single[code] = folded[0] if len(folded) == 1 else 0
-        self._is_known[code] = True
+    def _learn(self, code: int) -> str:
+        folded = _fold_character(chr(code), self._keep_case)
+        if len(folded) == 1:
+            self._single[code] = ord(folded)
+        return folded
 
 
 _table = cache(_Table)

@@ -26,7 +26,7 @@ function fold(word) {
 function foldCharacter(character) {
   if (IS_SYMBOL.test(character.normalize("NFKC"))) return character.normalize("NFKC");
   if (!IN_WORD.test(character)) return character === "\xad" ? "" : " ";
-  const folded = [...fold(character)].slice(0, 4).join("");
+  const folded = fold(character);
   return character === character.toLowerCase() ? folded : folded.toUpperCase();
 }
 
