@@ -143,8 +143,8 @@ _CONVERSIONS: dict[object, tuple[Callable[[Any], object], str]] = {
     **dict.fromkeys((str, str | None), (_text, "text")),
 }
 
-# `newsclip.safety` reads these for itself.
-_SAFETY_NAMES = "ALLOW_PRIVATE", "MAX_SITEMAP_BYTES", "MAX_SITEMAP_ENTRIES"
+# `newsclip.safety` and the browser read these for themselves.
+_SAFETY_NAMES = "ALLOW_PRIVATE", "CHROMIUM", "MAX_SITEMAP_BYTES", "MAX_SITEMAP_ENTRIES"
 SAFETY_SETTING_NAMES = frozenset(PREFIX + name for name in _SAFETY_NAMES)
 SETTING_NAMES = frozenset(
     PREFIX + one.name.upper()
