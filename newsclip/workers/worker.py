@@ -1,6 +1,7 @@
 """One worker process: the parent's handle on it, and the loop that it runs."""
 
 import ctypes
+import gc
 import os
 import pickle
 import signal
@@ -18,6 +19,7 @@ R = TypeVar("R")
 
 _START_TIMEOUT = 120.0  # seconds; starting is not charged to the first page
 _PR_SET_PDEATHSIG = 1  # from linux/prctl.h
+_YOUNG_OBJECTS = 100_000  # before a collection; a page makes fewer, and frees them
 _LOST = (EOFError, OSError, pickle.UnpicklingError)
 # The matrices are tiny, so threads would only compete with the other workers.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -100,6 +102,7 @@ def serve(descriptor: str, parent: str, timeout: str) -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     # A service manager signals every process, but the parent decides when to stop.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    gc.set_threshold(_YOUNG_OBJECTS)
     connection = socket.socket(fileno=int(descriptor))
     with connection, connection.makefile("rb") as calls, suppress(*_LOST):
         while os.getppid() == int(parent):

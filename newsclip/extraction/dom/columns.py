@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache, cached_property
+from hashlib import shake_128
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,8 @@ def _column(values: list[int]) -> Integers:
 @cache
 def _random_weights(count: int) -> Integers:
     """They are of 40 bits, so that floats hold their sums exactly."""
-    return np.random.default_rng(0).integers(2**40, size=count)
+    noise = shake_128().digest(8 * count)  # `np.random` would take 3 MB to import
+    return np.frombuffer(noise, "<i8") & (2**40 - 1)
 
 
 class Columns:

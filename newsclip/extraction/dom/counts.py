@@ -62,21 +62,25 @@ class Counts:
 @cache
 def _tables() -> dict[str, NDArray[Any]]:
     """Return what each character adds to each count."""
-    codes = np.arange(_LAST_CODE + 1)
-    category = np.array([unicodedata.category(chr(code)) for code in codes])
+    categories = map(unicodedata.category, map(chr, range(_LAST_CODE + 1)))
+    category = np.fromiter(categories, "U2")
 
-    def among(characters: str) -> NDArray[Any]:
-        return np.isin(codes, [*map(ord, characters)])
+    def among(codes: Any) -> NDArray[Any]:
+        found = np.zeros(len(category), bool)
+        found[[*map(ord, codes)] if isinstance(codes, str) else codes] = True
+        return found
 
-    visible = ~np.isin(category, ["Zs", "Zl", "Zp", "Cc", "Cf"])
-    credits = [words * among(marks) for words, marks in CJK_WORD_CREDITS.items()]
+    visible = ~np.any([category == one for one in ("Zs", "Zl", "Zp", "Cc", "Cf")], 0)
+    credits = [
+        np.uint8(words) * among(marks) for words, marks in CJK_WORD_CREDITS.items()
+    ]
     return {
         "length": visible,
         "marks": among(PUNCTUATION),
         "stops": among(STOPS),
         "digits": category == "Nd",
         "capitals": category == "Lu",
-        "unspaced": np.isin(codes, _UNSPACED),
+        "unspaced": among(_UNSPACED),
         "cjk_words": np.sum(credits, axis=0, dtype=np.uint8),
         "letters": visible & (category != "Nd") & ~among(_WORD_BREAKS),
     }
