@@ -5,14 +5,15 @@ from typing import Any
 from scrapy import Request
 from scrapy.http.request import NO_CALLBACK
 
-from newsclip.urls import without_userinfo
+from newsclip.crawling.responses import SITE
+from newsclip.urls import is_downgrade, without_userinfo
 
 # The keys that say how to reach a site. The rest of `meta` describes one request.
 _INHERITED_META = (
     "_auth_proxy", "_scheme_proxy", "autothrottle_", "bindaddress", "cookiejar",
     "dont_cache", "dont_merge_cookies", "dont_obey_robotstxt", "dont_retry",
     "download_slot", "download_timeout", "impersonate", "max_retry_times",
-    "playwright", "proxy", "zyte_api",
+    "playwright", "proxy", "zyte_api", SITE,
 )  # fmt: skip
 # These would share the spider's browser tab, or open one that nobody closes.
 _NEVER_INHERITED = ("playwright_page", "playwright_include_page")
@@ -29,7 +30,7 @@ def request_like(model: Request, url: str, meta: dict[str, Any]) -> Request:
     }
     meta = inherited | meta | {"allow_offsite": True}
     request = Request(url, NO_CALLBACK, meta=meta, priority=model.priority)
-    downgraded = model.url.startswith("https:") and not url.startswith("https:")
+    downgraded = is_downgrade(model.url, url)
     left_out = _HEADERS_OF_ONE_REQUEST + (_SECRET_HEADERS if downgraded else ())
     for name, values in model.headers.items():
         if not name.lower().startswith(left_out):

@@ -43,14 +43,22 @@ DEFAULTS: dict[str, Any] = {
     "DEPTH_LIMIT": 3,
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER)
-    | {"csv": "newsclip.records.export.feeds.SpreadsheetExporter"},
+    | {"csv": "newsclip.records.export.feeds.SpreadsheetExporter"}
+    | {"xml": "newsclip.crawling.exporters.SafeXmlExporter"},
     "LOG_FORMATTER": "newsclip.crawling.exporters.BriefLogFormatter",
     "WARN_ON_GENERATOR_RETURN_VALUE": False,
     "DOWNLOADER_MIDDLEWARES": {
+        "newsclip.middlewares.access.AccessMiddleware": 20,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "newsclip.middlewares.robots.RobotsMiddleware": 100,
         "newsclip.middlewares.ContinuationMiddleware": 540,
+        "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+        "newsclip.middlewares.forwarding.ForwardingMiddleware": 580,
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+        "newsclip.middlewares.access.OutletCookiesMiddleware": 700,
+        "newsclip.middlewares.browser.PagePartMiddleware": 945,
         "newsclip.middlewares.politeness.PolitenessMiddleware": 950,
+        "newsclip.middlewares.browser.BrowserMiddleware": 970,
     },
     "SPIDER_MIDDLEWARES": {"newsclip.middlewares.ItemSourceMiddleware": 0},
     "ITEM_PIPELINES": {"newsclip.pipelines.ArticlePipeline": 0},

@@ -33,7 +33,3 @@ SAFE_SETTINGS: dict[str, Any] = {
     "REMOTE_CONTROL_ENABLED": False,
     "TELNETCONSOLE_ENABLED": False,
 }
-if not hasattr(default_settings, "DOWNLOAD_VERIFY_CERTIFICATES"):  # Scrapy 2.14
-    SAFE_SETTINGS["DOWNLOADER_CLIENTCONTEXTFACTORY"] = (
-        "scrapy.core.downloader.contextfactory.BrowserLikeContextFactory"
-    )

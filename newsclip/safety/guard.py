@@ -22,6 +22,30 @@ _WARNED_REASONS = ("private_address", "bad_certificate")
 _MAX_WARNINGS = 100
 
 
+class Logins:
+    """The `user:password@` of start URLs, each for its own scheme, host and port."""
+
+    def __init__(self, start_urls: Iterable[str] = ()) -> None:
+        self._headers: dict[tuple[str, str, int], bytes] = {}
+        for url in start_urls:
+            self.add(url)
+
+    def add(self, start_url: str) -> None:
+        parts = urlsplit(start_url)
+        user, password = unquote(parts.username or ""), unquote(parts.password or "")
+        if user or password:
+            login = basic_auth_header(user, password, "utf-8")
+            host, port = host_and_port(start_url)
+            self._headers[parts.scheme, host, port] = login
+            if port == 80:
+                self._headers.setdefault(("https", host, 443), login)
+
+    def header_for(self, url: str) -> bytes | None:
+        if not self._headers:
+            return None
+        return self._headers.get((urlsplit(url).scheme, *host_and_port(url)))
+
+
 class Guard:
     def __init__(self, settings: BaseSettings) -> None:
         allowed = settings.get(ALLOW_SETTING) or ()
@@ -29,24 +53,15 @@ class Guard:
             allowed = str(allowed).split(",")
         self.addresses = AddressPolicy(map(str, allowed))
         self.limits = Limits.from_settings(settings)
-        self._logins: dict[tuple[str, str, int], bytes] = {}
+        self._logins = Logins()
         self._warned: set[str] = set()
 
     def declare(self, start_url: str) -> None:
         self.addresses.declare(start_url)
-        parts = urlsplit(start_url)
-        user, password = unquote(parts.username or ""), unquote(parts.password or "")
-        if user or password:
-            login = basic_auth_header(user, password, "utf-8")
-            host, port = host_and_port(start_url)
-            self._logins[parts.scheme, host, port] = login
-            if port == 80:
-                self._logins.setdefault(("https", host, 443), login)
+        self._logins.add(start_url)
 
     def login_for(self, url: str) -> bytes | None:
-        if not self._logins:
-            return None
-        return self._logins.get((urlsplit(url).scheme, *host_and_port(url)))
+        return self._logins.header_for(url)
 
     def log(self, request: Request, refused: Refused) -> None:
         message = str(refused)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
+from scrapy.exceptions import DownloadTimeoutError, StopDownload
 from scrapy.http import Headers, Response
 from scrapy.utils.datatypes import LocalCache
 from scrapy.utils.defer import maybe_deferred_to_future
@@ -173,8 +173,7 @@ def _without_login(response: Response) -> Response:
 def _as_refusal(request: Request, error: Exception) -> Refused | None:
     if isinstance(error, Refused):
         return error
-    # Scrapy 2.14 raises Twisted's error, and has no DownloadTimeoutError to import.
-    if type(error).__name__ in ("TimeoutError", "DownloadTimeoutError"):
+    if isinstance(error, DownloadTimeoutError):
         return Refused("timeout", "the download took too long (DOWNLOAD_TIMEOUT)")
     if _CERTIFICATE_FAULT.search(str(error)):
         host, _ = host_and_port(request.url)

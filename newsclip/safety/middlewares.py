@@ -12,7 +12,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from newsclip.safety.guard import guard_of, report
 from newsclip.safety.refusal import Refused
 from newsclip.safety.truncation import is_cut_short
-from newsclip.urls import WEB_SCHEMES, without_userinfo
+from newsclip.urls import WEB_SCHEMES, port_of, without_userinfo
 
 # RFC 9309 lets a crawler stop reading robots.txt here.
 _ROBOTS_BYTES = 512_000
@@ -41,7 +41,7 @@ class RequestGuardMiddleware:
         if login := self._guard.login_for(request.url):
             request.headers["Authorization"] = login
         # Cookies know nothing of ports, yet two ports of one host may be two sites.
-        request.meta["cookiejar"] = None if parts.port in (80, 443) else parts.port
+        request.meta["cookiejar"] = port_of(request.url)
         return None
 
     def process_response(self, request: Request, response: Response) -> Response:

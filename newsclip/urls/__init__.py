@@ -99,6 +99,21 @@ def netloc_of(parts: SplitResult) -> str:
     return re.sub(r"\.?(?::(?:80|443))?$", "", netloc, count=1)
 
 
+def port_of(url: str) -> int | None:
+    """Return None for the default ports, on which http and https are one site."""
+    port = urlsplit(url).port
+    return None if port in (80, 443) else port
+
+
+def is_same_host(url: str, other: str) -> bool:
+    """Compare name and port, as for secrets. http and https count as one."""
+    return netloc_of(split_url(url)) == netloc_of(split_url(other))
+
+
+def is_downgrade(url: str, later: str) -> bool:
+    return url.startswith("https:") and not later.startswith("https:")
+
+
 def site_key(url: str) -> str:
     """Return the host and port, alike for a site's mobile and AMP editions."""
     return EDITION_PREFIX.sub("", netloc_of(split_url(url)))
