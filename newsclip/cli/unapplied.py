@@ -23,7 +23,7 @@ _HARVEST = _KNOWN - _EXPORT - _settings("field fields")
 _APPLIED = {
     "harvest": _HARVEST,
     "demo": _HARVEST - _settings("output"),
-    "extract": _READING | _FILTERS | _settings("markdown max_wait"),
+    "extract": _READING | _FILTERS | _settings("markdown max_wait reprint_days"),
     "view": _READING | _STORED | _STATE | _settings("max_wait"),
     "export": _STORED | _EXPORT,
     "search": _STORED,
