@@ -68,6 +68,9 @@ _COMPONENT_LISTS = ("_MIDDLEWARES", "_PIPELINES", "EXTENSIONS")
 
 def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
     """What the user sets wins. Dictionaries are merged, so that no guard is lost."""
+    # Or the first cookie has Scrapy download the list of public suffixes, unguarded.
+    # It is read when the cookie middleware is imported, so this comes first.
+    os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     for defaults in (more, SAFE_SETTINGS, DEFAULTS):
         for name, value in defaults.items():
             priority = settings.getpriority(name) or 0
@@ -83,8 +86,6 @@ def apply_defaults(settings: BaseSettings, more: Mapping[str, Any]) -> None:
                 settings.set(name, {**value, **settings.getdict(name)}, priority)
             else:
                 settings.set(name, {**settings.getdict(name), **value}, "addon")
-    # Or the first cookie has Scrapy download the list of public suffixes, unguarded.
-    os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     if not settings.getbool("REMOTE_CONTROL_ENABLED"):
         # Even switched off, it imports a web framework, which is a fifth of start-up.
         remote_control = "scrapy.extensions.remote_control.RemoteControl"

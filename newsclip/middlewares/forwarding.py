@@ -3,10 +3,10 @@
 import re
 
 from scrapy import Request
-from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.http import HtmlResponse, Response
 from w3lib.html import get_meta_refresh, remove_tags, remove_tags_with_content
 
+from newsclip.middlewares.refresh import RefreshMiddleware
 from newsclip.urls import absolute_url, site_key
 
 _MAX_BYTES = 16_384  # a forwarding page is a script and a line
@@ -14,7 +14,7 @@ _MAX_TEXT = 300  # characters, as in "You are being taken to…" and the address
 _APPLICATION = re.compile(r"(?i)<script\b[^<>]*\bsrc\b")
 
 
-class ForwardingMiddleware(MetaRefreshMiddleware):
+class ForwardingMiddleware(RefreshMiddleware):
     """Scrapy's meta refresh, and one inside `noscript` if the page has nothing else."""
 
     def process_response(  # type: ignore[override]
@@ -23,12 +23,9 @@ class ForwardingMiddleware(MetaRefreshMiddleware):
         result = super().process_response(request, response)
         if result is not response or request.meta.get("dont_redirect"):
             return result
-        is_small = (
-            isinstance(response, HtmlResponse) and len(response.body) < _MAX_BYTES
-        )
-        if is_small and (
-            url := forwarded_to(response.text, response.url, self._maxdelay)
-        ):
+        if not isinstance(response, HtmlResponse) or len(response.body) > _MAX_BYTES:
+            return response
+        if url := forwarded_to(response.text, response.url, self._maxdelay):
             redirected = self._redirect_request_using_get(request, response, url)
             return self._redirect(redirected, request, "meta refresh")
         return response

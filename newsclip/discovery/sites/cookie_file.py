@@ -7,8 +7,9 @@ import re
 from http.cookiejar import Cookie
 from pathlib import Path
 
+from w3lib.encoding import html_to_unicode
+
 from newsclip.discovery.exceptions import SitesError
-from newsclip.text.textfiles import read_text
 
 # Spaces may stand for the tabs, which do not survive being pasted.
 _COOKIE = re.compile(
@@ -21,8 +22,12 @@ _COOKIE = re.compile(
 
 def read_cookies(path: Path) -> list[Cookie]:
     """Return the cookies, expired ones included, or raise `SitesError`."""
+    try:  # not by `read_text`, whose warning about an encoding quotes the file
+        text = html_to_unicode(None, path.read_bytes())[1]
+    except OSError as error:
+        raise SitesError(f"{path}: {error.strerror}") from None
     cookies = []
-    for number, written in enumerate(read_text(path, SitesError).split("\n"), 1):
+    for number, written in enumerate(text.splitlines(), 1):
         line = written.strip().removeprefix("#HttpOnly_")
         if not line or line.startswith("#"):
             continue
