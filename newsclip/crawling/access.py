@@ -17,7 +17,7 @@ from newsclip.crawling.responses import SITE
 from newsclip.discovery.sites import Site, SitesError
 from newsclip.discovery.sites.cookie_file import read_cookies
 from newsclip.safety.guard import Logins
-from newsclip.urls import is_downgrade, is_hosted_on, port_of, site_key
+from newsclip.urls import is_downgrade, is_hosted_on, is_within_site, port_of, site_key
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +43,7 @@ class Credentials:
     def is_own_site(self, url: str) -> bool:
         """Whether a URL is on a start URL's site or below it, and no less secure."""
         return any(
-            f".{site_key(url)}".endswith(f".{site_key(start)}")
-            and not is_downgrade(start, url)
+            is_within_site(url, site_key(start)) and not is_downgrade(start, url)
             for start in self.site.urls
         )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from newsclip.text.languages import any_word
-from newsclip.urls import site_key
+from newsclip.urls import is_same_site
 from newsclip.urls.hints import is_media
 from newsclip.urls.identity import address_key
 
@@ -94,7 +94,7 @@ def _load_more_addresses(root: Any) -> Iterator[str]:
 
 
 def _is_other_page(url: str, other: str) -> bool:
-    return site_key(other) == site_key(url) and address_key(other) != address_key(url)
+    return is_same_site(url, other) and address_key(other) != address_key(url)
 
 
 def _links(

@@ -7,7 +7,7 @@ from scrapy.http import HtmlResponse, Response
 from w3lib.html import get_meta_refresh, remove_tags, remove_tags_with_content
 
 from newsclip.middlewares.refresh import RefreshMiddleware
-from newsclip.urls import absolute_url, site_key
+from newsclip.urls import absolute_url, is_same_site
 
 _MAX_BYTES = 16_384  # a forwarding page is a script and a line
 _MAX_TEXT = 300  # characters, as in "You are being taken to…" and the address
@@ -45,5 +45,5 @@ def forwarded_to(page: str, url: str, max_delay: float) -> str | None:
         return None
     shown = remove_tags_with_content(page, ("script", "style", "noscript", "title"))
     has_content = len(" ".join(remove_tags(shown).split())) > _MAX_TEXT
-    is_shell = _APPLICATION.search(page) and site_key(target) == site_key(url)
+    is_shell = _APPLICATION.search(page) and is_same_site(url, target)
     return None if has_content or is_shell else target

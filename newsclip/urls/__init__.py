@@ -1,4 +1,11 @@
-"""URLs found in pages, which may be malformed or lead anywhere."""
+"""URLs found in pages, which may be malformed or lead anywhere.
+
+Two URLs can belong together in three ways, each wider than the last:
+
+- `is_same_host`: one name and port. A request's own secrets go no further.
+- `is_same_site`: one `site_key`, which joins `www.`, mobile and AMP editions.
+- `is_within_site`: also the site's subdomains. `hints.is_on_site` adds those above it.
+"""
 
 import re
 from collections.abc import Collection
@@ -117,6 +124,15 @@ def is_downgrade(url: str, later: str) -> bool:
 def site_key(url: str) -> str:
     """Return the host and port, alike for a site's mobile and AMP editions."""
     return EDITION_PREFIX.sub("", netloc_of(split_url(url)))
+
+
+def is_same_site(url: str, other: str) -> bool:
+    return site_key(url) == site_key(other)
+
+
+def is_within_site(url: str, home: str) -> bool:
+    """Return whether a URL is on the site with the key `home`, or below it."""
+    return f".{site_key(url)}".endswith(f".{home}")
 
 
 def domains_of(host: str) -> list[str]:

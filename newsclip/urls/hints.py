@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from newsclip.text.dates import MONTHS, valid_day
 from newsclip.text.languages import any_word, words
-from newsclip.urls import site_key, split_url, without_trackers
+from newsclip.urls import is_within_site, site_key, split_url, without_trackers
 
 Period = tuple[datetime, datetime]  # its first moment, and the first one after it
 
@@ -107,8 +107,7 @@ def is_in_section(url: str, section: str) -> bool:
 def is_on_site(url: str, home: str) -> bool:
     """Return whether a URL is on the site with the key `home`, or above or below it."""
     site = site_key(url)
-    is_above = "." in site and home.endswith(f".{site}")
-    return is_above or f".{site}".endswith(f".{home}")
+    return is_within_site(url, home) or ("." in site and home.endswith(f".{site}"))
 
 
 def exact_day_in(url: str) -> datetime | None:

@@ -7,7 +7,14 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlencode
 
-from newsclip.urls import EDITION_PREFIX, is_tracker, netloc_of, site_key, split_url
+from newsclip.urls import (
+    EDITION_PREFIX,
+    is_same_site,
+    is_tracker,
+    netloc_of,
+    site_key,
+    split_url,
+)
 from newsclip.urls.hints import is_front_page, looks_like_story
 
 _PATH_SESSION = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
@@ -38,7 +45,7 @@ def twin_key(record: Mapping[str, Any]) -> str:
 
 def is_credible(canonical_url: str, url: str) -> bool:
     """Return whether a canonical URL is on the page's site and no template's slip."""
-    if site_key(canonical_url) != site_key(url):
+    if not is_same_site(canonical_url, url):
         return False
     canonical, own = (split_url(f"//{_story_key(one)}") for one in (canonical_url, url))
     if canonical == own:

@@ -48,7 +48,7 @@ class Site:
 
 
 def default_name(url: str) -> str:
-    """Return the host without `www.`, and its port if it has one."""
+    """Return the host and any port, without `www.`. States hold these names."""
     return urlsplit(without_userinfo(url)).netloc.removeprefix("www.")
 
 
