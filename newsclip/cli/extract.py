@@ -82,6 +82,10 @@ def run(args: argparse.Namespace) -> int:
     try:
         outlets = _read_outlets(args.sites)
         listed = read_urls(args.urls) if args.urls is not None else {}
+        if outlets.sites and (listed or any(map(_is_story_url, args.inputs))):
+            from newsclip.fetching.spider import check_access  # only URLs need Scrapy
+
+            check_access(outlets.sites, settings)
     except SitesError as error:
         raise CommandError(str(error), USAGE) from None
     inputs = [*args.inputs, *filter(None, (args.sites, args.urls))]

@@ -12,11 +12,13 @@ from twisted.python.failure import Failure
 
 from newsclip.article import Article
 from newsclip.config import read_config
+from newsclip.crawling.access import prepare_access
 from newsclip.crawling.failures import Fault, describe_failure, describe_status
 from newsclip.crawling.process import run_spider
 from newsclip.crawling.responses import SITE, STORY, content_type_of, is_page, url_of
 from newsclip.crawling.robots import Robots
 from newsclip.crawling.settings import apply_defaults
+from newsclip.discovery.sites import Site
 from newsclip.extraction.decoding import decode
 from newsclip.fetching.results import Fetched, FetchError, Job, Outcome
 from newsclip.items import ArticleItem, DropStory
@@ -61,6 +63,11 @@ def fetch_stories(
     ]
 
 
+def check_access(sites: Sequence[Site], settings: Mapping[str, Any]) -> None:
+    """Raise `SitesError` if an outlet lacks a file, a variable or a browser."""
+    prepare_access(Crawler(FetchSpider, dict(settings)), sites)
+
+
 class FetchSpider(Spider):
     """Takes `jobs` as they come, and calls `deliver` with each number and outcome."""
 
@@ -93,9 +100,8 @@ class FetchSpider(Spider):
                 Robots.of(self.crawler).forget_failures()
             self._in_hand[number], typed = job, job.url.strip()
             meta = {STORY: True, _JOB: number} | ({SITE: job.site} if job.site else {})
-            logins = job.site.logins if job.site else ()
             try:
-                declare_start_urls(self.crawler, [*logins, typed])
+                declare_start_urls(self.crawler, [typed])
                 url = absolute_url(typed, None) or ""
                 yield Request(url, errback=self._fail, meta=meta, dont_filter=True)
             except ValueError as error:

@@ -18,10 +18,9 @@ Headers = list[tuple[bytes, bytes]]
 _CREDENTIAL_HEADER = re.compile(
     rb"(?i)(?:set-)?cookie2?|(?:proxy-)?(?:authorization|authentication-info)"
 )
-# These say nothing secret, and their values are in many a page.
+# These hold no secret, and their values are in many a page.
 _PUBLIC_HEADER = re.compile(
-    rb"(?i)accept(?:-.*)?|user-agent|referer|origin|host|from|cache-control|pragma"
-    rb"|if-.*|content-.*|sec-.*|x-requested-with"
+    rb"(?i)accept(?:-.*)?|referer|origin|host|cache-control|if-.*|content-.*"
 )
 _NEEDED_HEADER = re.compile(rb"(?i)location|content-.*|x-robots-tag|tdm-.*")
 # Masking a shorter value, or a cookie such as `tier=subscriber`, would spoil stories.
@@ -62,12 +61,16 @@ def without_secrets(
 
 def _credentials(request: Request) -> Iterator[bytes]:
     """Yield the values of logins and of the user's own headers, and their parts."""
+    site = request.meta.get(SITE)
+    # An outlet may know its subscriber by a user agent that the sites file sets.
+    has_own_agent = site and "user-agent" in map(str.lower, site.access.headers)
+    ignored = (b"cookie",) if has_own_agent else (b"cookie", b"user-agent")
     for name, values in request.headers.items():
-        if _PUBLIC_HEADER.fullmatch(name) or name.lower() == b"cookie":
+        if _PUBLIC_HEADER.fullmatch(name) or name.lower() in ignored:
             continue
         for value in values:
             scheme, _, token = value.partition(b" ")
-            yield from (value, token)
+            yield from (value,) if b" " in token else (value, token)
             with suppress(Base64Error):
                 if scheme.lower() == b"basic":
                     yield (login := b64decode(token))

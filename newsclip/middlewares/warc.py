@@ -9,6 +9,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from newsclip.config import SettingError, read_config
+from newsclip.crawling.access import PAGE_PART
 from newsclip.crawling.failures import Failed, Fault
 from newsclip.middlewares.redaction import without_secrets
 from newsclip.storage.warc import WarcFiles
@@ -36,7 +37,7 @@ class WarcMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         # Neither holds a page. The second is a script or the like, loaded by a browser.
-        if response.status == 304 or request.meta.get("newsclip_page_part"):
+        if response.status == 304 or request.meta.get(PAGE_PART):
             return response
         status = f"{response.status} {REASON_PHRASES.get(response.status, 'Unknown')}"
         url, headers, body = without_secrets(request, response, self._max_body_bytes)

@@ -114,3 +114,30 @@ def test_a_location_in_raw_utf8_is_kept_as_it_was_sent(tmp_path):
     with path.open("rb") as file:
         [moved] = read_warc(file, 1000)
     assert moved.location == location.decode()
+
+
+def test_no_secret_of_a_sites_file_reaches_the_archive(serve, tmp_path):
+    def echo(handler):
+        sent = f"{handler.headers['Cookie']} {handler.headers['X-Key']}"
+        page = story("a", below=f"<script>log('{sent} hush-renewed-3')</script>")
+        headers = {
+            "X-Seen": sent,
+            "Set-Cookie": "id=hush-renewed-3",
+            "Content-Encoding": "gzip",
+        }
+        return Reply(gzip.compress(page.encode()), headers=headers)
+
+    site = serve({"/news/sea-wall-vote": echo})
+    (tmp_path / "jar.txt").write_text(
+        "# Netscape HTTP Cookie File\n127.0.0.1\tFALSE\t/\tFALSE\t0\tid\thush-session-1\n"
+    )
+    (tmp_path / "sites.toml").write_text(
+        f'[[site]]\nurls = "{site.url("/news/sea-wall-vote")}"\ncookies = "jar.txt"\n'
+        'headers = { X-Key = "hush-key-2" }\n'
+    )
+    newsclip(*HARVEST, "--sites", "sites.toml", cwd=tmp_path)
+    [archive] = (tmp_path / "raw").iterdir()
+    content = gzip.decompress(archive.read_bytes())
+    assert b"log('id=xxxxxxxxxxxxxx xxxxxxxxxx xxxxxxxxxxxxxx')" in content
+    assert b"hush" not in content
+    assert extracted(tmp_path) == texts(read_records(tmp_path / "out.jsonl"))

@@ -97,3 +97,18 @@ def test_a_spreadsheet_of_stories_is_fetched_once_with_its_labels(
 )
 def test_a_list_of_addresses_is_told_from_a_page(opening, kind):
     assert kind_of(opening, "standard input") == kind
+
+
+def test_an_address_is_fetched_with_its_outlets_headers(
+    serve, tmp_path, monkeypatch, capsys
+):
+    site, sites = serve({"/a": story("a")}), tmp_path / "sites.toml"
+    sites.write_text(
+        f'[[site]]\nname = "Tide"\nurls = "{site.url()}"\nheaders = {{ X-Key = "${{TIDE_KEY}}" }}\n'
+    )
+    line = ["extract", site.url("/a"), "--sites", str(sites), "-s", "RETRY_TIMES=0"]
+    assert (main(line), site.hits) == (2, [])
+    assert "TIDE_KEY" in capsys.readouterr().err
+    monkeypatch.setenv("TIDE_KEY", "hush")
+    assert (main(line), site.hits[-1].headers["X-Key"]) == (0, "hush")
+    assert '"outlet": "Tide"' in capsys.readouterr().out
