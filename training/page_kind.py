@@ -11,6 +11,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,23 +28,24 @@ SET_WEIGHTS = {
     "publishers": 2.0,
     "wcxb": 1.0,
     "snippets": 0.5,
-    "not-articles": 5.0,
+    "not-articles": 4.0,
 }
 VARIANT_WEIGHT = 0.4
 BRIEF_LENGTH = 600  # three short paragraphs
 FOLDS = 5
 PENALTY = 2.0
 STEPS, STEP_SIZE = 6000, 0.5
-AGAINST = """url_of_index declares_other declares_listing
-    class_of_listing teasers linked_headlines subheadings prices repeated_lines"""
+AGAINST = "url_of_index declares_other class_of_listing linked_headlines prices"
 
 
 @dataclass(frozen=True)
 class Example:
     source: str
     fold: int
-    settled: str | None  # the kind that the rules give
-    evident: bool  # a story by its credits alone; it still teaches the model
+    settled: (
+        str | None
+    )  # the kind that the rules give; the page still teaches the model
+    is_plain: bool  # too small for the model, and so no lesson to it
     facts: dict[str, float]
     variant: bool = False
 
@@ -59,7 +61,6 @@ def read_examples(corpus: Path) -> Iterator[Example]:
 
 
 def examples_of(source: str, row: Row) -> Iterator[Example]:
-    """Yield the page, and what the sets lack: it undeclared, and it as a brief."""
     analysis = analyse(row["html"], row["url"], "auto", Options())
     page, found = analysis.page, analysis.result.metadata
     if page is None or analysis.selection is None:
@@ -72,30 +73,33 @@ def examples_of(source: str, row: Row) -> Iterator[Example]:
         signed=bool(found.authors),
         paywalled=found.paywalled,
         body=analysis.selection.blocks,
-        body_length=len(analysis.result.body.text),
+        text=analysis.result.body.text,
     )
-    facts, fold = evidence.features(findings), fold_of(row["site"], FOLDS)
-    settled, evident = kind.settled_kind(findings), kind.is_evident_story(findings)
-    example = Example(source, fold, settled, evident, facts)
-    yield example
+    yield from variants(source, fold_of(row["site"], FOLDS), findings)
 
-    undeclared = dict.fromkeys(evidence.in_declarations(findings), 0.0)
-    yield replace(example, facts=facts | undeclared, variant=True)
-    brief = evidence.in_text(findings, shortened(findings.layout))
-    yield replace(example, facts=facts | undeclared | brief, variant=True)
+
+def variants(source: str, fold: int, found: evidence.Findings) -> Iterator[Example]:
+    """Yield the page, and what the sets lack: it undeclared, and it as a brief."""
+    facts = evidence.features(found)
+    example = Example(
+        source, fold, kind.settled_kind(found), kind.is_plain(found), facts
+    )
+    yield example
+    undeclared = facts | dict.fromkeys(evidence.in_declarations(found), 0.0)
+    yield replace(example, facts=undeclared, variant=True)
+    brief = replace(found, text=found.text[:BRIEF_LENGTH])
+    in_brief = evidence.in_text(brief, shortened(found.layout))
+    yield replace(example, facts=undeclared | in_brief, variant=True)
 
 
 def shortened(layout: Layout) -> Layout:
-    cut = max(0.0, layout.own_prose - BRIEF_LENGTH)
-    lengths = ("own_prose", "longest_stretch", "opening_prose", "opening_stretch")
-    capped = {name: min(getattr(layout, name), BRIEF_LENGTH) for name in lengths}
-    return replace(layout, length=layout.length - cut, **capped)
+    lengths = ("longest_stretch", "opening_stretch")
+    capped: dict[str, Any] = {x: min(getattr(layout, x), BRIEF_LENGTH) for x in lengths}
+    return replace(layout, **capped)
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
-    examples = [
-        one for one in examples if one.settled is None and SET_WEIGHTS[one.source]
-    ]
+    examples = [one for one in examples if not one.is_plain]
     names = list(examples[0].facts)
     facts = np.array([list(one.facts.values()) for one in examples], float)
     labels = np.array([one.is_article for one in examples])
@@ -137,9 +141,7 @@ def descend(facts: Floats, labels: Floats, shares: Floats, signs: Floats) -> Flo
 
 def is_right(example: Example, weights: dict[str, float]) -> bool:
     weighed = sum(weights[name] * value for name, value in example.facts.items()) > 0
-    found = example.evident or (
-        example.settled == "article" if example.settled else weighed
-    )
+    found = example.settled == "article" if example.settled else weighed
     return found == example.is_article
 
 

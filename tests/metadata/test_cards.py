@@ -79,11 +79,13 @@ def test_a_topic_may_have_a_long_introduction(path, kind):
     assert extract(page, SITE + path).page_kind == kind
 
 
-@pytest.mark.parametrize(
-    ("title", "kind"),
-    [("Transport news", "listing"), ("Ferry crews return to work", "article")],
-)
-def test_a_section_may_open_with_a_whole_story(title, kind):
-    lead = f"<h1><a href={STORY_URL}>Ferry crews return to work</a></h1>{BYLINE}{prose(9, 4)}"
-    page = f"<title>{title}</title><article>{lead}</article>{repeated(CARDS['no wrappers'], 1)}"
-    assert extract(page, f"{SITE}/transport").page_kind == kind
+@pytest.mark.parametrize("name", CARDS)
+@pytest.mark.parametrize("path", ["/2024/03/", "/tag/harbour"])
+def test_an_archive_of_one_excerpt_is_a_listing(name, path):
+    card = CARDS[name].format(title="Harbour wall", url=STORY_URL, text=prose(1), n=1)
+    assert extract(f"<h1>März 2024</h1>{card}", SITE + path).page_kind == "listing"
+
+
+def test_an_opening_with_a_link_to_its_rest_is_an_article():
+    page = f"{HEADLINE}<div>{prose(1)}<a href={STORY_URL}?all=1>Read more</a></div>"
+    assert extract(page, STORY_URL).page_kind == "article"

@@ -433,3 +433,20 @@ def test_a_section_in_microdata():
 def test_a_date_on_the_last_line_of_a_heading_is_no_part_of_the_title():
     found = extract(f"<h1>{HEADLINE}<br><small>5 March 2024</small></h1>{TEXT}", URL)
     assert (found.title, found.published) == (HEADLINE, "2024-03-05")
+
+
+@pytest.mark.parametrize(
+    ("links", "section"),
+    [
+        ("<a href=/category/boats rel='category tag'>Boats</a>", "Boats"),
+        ("<a href=/?cat=4 rel=category>Boats</a>", "Boats"),
+        (
+            "<div class=taxonomy-category><a href=/boats rel=tag>Boats</a></div>",
+            "Boats",
+        ),
+        ("<a href=/?cat=1 rel=category>Uncategorized</a>", None),
+    ],
+)
+def test_a_linked_category_is_the_section_and_no_tag(links, section):
+    found = story(after=f"<footer>{links} <a href=/tag/pay rel=tag>Pay</a></footer>")
+    assert (found.section, found.tags) == (section, ["Pay"])

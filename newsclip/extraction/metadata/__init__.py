@@ -55,7 +55,7 @@ def describe(
     authors = find_authors(declared, byline)
     paywalled = page.scrambled or is_paywalled(page, declared, selection, text)
     credits = bool(published), bool(authors), paywalled
-    found = Findings(page, declared, headline, *credits, selection.blocks, len(text))
+    found = Findings(page, declared, headline, *credits, selection.blocks, text)
     return Metadata(
         page_kind=find_kind(found),
         title=title,

@@ -27,6 +27,7 @@ _NOT_THE_NAME = re.compile(
     r"bio|descr|avatar|image|photo|social|job|role|position|date|time|follow"
 )
 _AUTHOR_WORDS = frozenset(words("byline.author"))
+_OPENING_WORD = re.compile(any_word("byline.by", "byline.author", "byline.credit"))
 _AUTHOR_PATH = re.compile(rf"/{any_word('urls.authors')}/.")
 # "Posted on 3 May 2024 by Anna Weber", "3. Mai 2024 | Von Anna Weber"
 _LATER_OPENING = re.compile(
@@ -69,14 +70,13 @@ def _corrected(names: Names, declared: Declared, byline: Byline) -> Names:
 
     Those are then of whoever uploaded the story, or are garbled.
     """
-    page, lines = byline.page, [*byline.lines(byline.opening)]
+    page, lines = byline.page, byline.lines(byline.opening)
     text = "|".join(run for line in lines for run in page.runs[line.start : line.end])
     text = " ".join(text.casefold().split())
     if any(name.casefold() in text for name in names):
         return names
-    signed = (_signature(page, line) for line in lines if byline.belongs(line.node))
     links = filter(_links_to_author, byline.nodes(byline.opening))
-    texts = [*islice(filter(None, signed), 1)]
+    texts = [*islice(_signatures(byline, byline.opening), 1)]
     texts = texts or [page.text_of(link) for link in links if byline.belongs(link)]
     shown = _distinct(name for one in texts for name in names_in(one, shown=True))
     people = (one for one in shown if is_person(one) and not _is_outlet(one, declared))
@@ -112,9 +112,14 @@ def _sources(declared: Declared, byline: Byline) -> Sources:
 def _shown(byline: Byline, spans: list[range]) -> Sources:
     for texts in _labelled(byline, spans):
         yield texts, True
+    for text in _signatures(byline, spans):
+        yield [text], True
+
+
+def _signatures(byline: Byline, spans: list[range]) -> Iterator[str]:
     for block in byline.lines(spans):
         if (text := _signature(byline.page, block)) and byline.belongs(block.node):
-            yield [text], True
+            yield text
 
 
 def _distinct(names: Iterable[str]) -> Names:
@@ -166,8 +171,7 @@ def _labelled(byline: Byline, spans: list[range]) -> Iterator[list[str]]:
 
 
 def _marks_author(node: Node) -> bool:
-    is_small = node.after - node.index <= MAX_NODES_IN_BYLINE
-    if not (node.attributes and is_small and node.end > node.start):
+    if node.end == node.start or node.after - node.index > MAX_NODES_IN_BYLINE:
         return False
     if _AUTHOR_LABEL.search(label := node.label):
         return not _NOT_THE_NAME.search(label)
@@ -175,8 +179,10 @@ def _marks_author(node: Node) -> bool:
 
 
 def _links_to_author(node: Node) -> bool:
-    rel, href = node.attributes.get("rel", ""), node.attributes.get("href", "")
-    return node.tag == "a" and bool("author" in rel or _AUTHOR_PATH.search(href))
+    get = node.attributes.get
+    return node.tag == "a" and bool(
+        "author" in get("rel", "") or _AUTHOR_PATH.search(get("href", ""))
+    )
 
 
 def _text_in_parts(page: Page, node: Node) -> str:
@@ -224,6 +230,8 @@ def _signature(page: Page, block: Block) -> str | None:
     is_label = text.lower() in _AUTHOR_WORDS or OPENING.fullmatch(f"{text} ")
     if is_label and block.index + 1 < len(page.blocks):
         return page.blocks[block.index + 1].text
+    if not _OPENING_WORD.search(text.lower()):  # far quicker than what follows
+        return None
     runs = page.runs[block.start : block.end]
     return _from_opening(_parted(runs) if len(runs) > 1 else text)
 

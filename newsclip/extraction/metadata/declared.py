@@ -45,6 +45,9 @@ class Declared:
                 return texts
         return []
 
+    def first_linked(self, key: str, inner: str = "name") -> str | None:
+        return next(iter(self.linked(key, inner)), None)
+
     def entry_times(self) -> list[str]:
         """Return when each entry of a live blog was published."""
         entries = (
@@ -55,13 +58,11 @@ class Declared:
 
     @property
     def description(self) -> str | None:
-        linked = iter(self.linked("description"))
-        return self.first_of(meta_tags.DESCRIPTION) or next(linked, None)
+        return self.first_of(meta_tags.DESCRIPTION) or self.first_linked("description")
 
     @property
     def image(self) -> str | None:
-        linked = iter(self.linked("image", "url"))
-        return self.first_of(meta_tags.IMAGE) or next(linked, None)
+        return self.first_of(meta_tags.IMAGE) or self.first_linked("image", "url")
 
     @property
     def article_body(self) -> str | None:

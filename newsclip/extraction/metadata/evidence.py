@@ -19,7 +19,6 @@ from newsclip.urls.hints import is_front_page, looks_like_story
 SLUG_HYPHENS = 6  # a slug of this many is made from a headline
 BLOCKS_SAMPLED = 100  # from the headline on
 
-_LISTING_TYPES = {"collectionpage", "itemlist", "profilepage", "offercatalog"}
 _INDEX_PATH = re.compile(
     rf"/{any_word('urls.indexes')}(?:/[^/\d]+)?(?:/page/\d+)?$|^/page/\d+$"
     r"|/(?:news|blogs?|latest|articles|stories|reviews|all|20\d\d(?:/\d\d){0,2})$"
@@ -28,6 +27,7 @@ _LISTING_CLASS = re.compile(
     r"(?<![\w-])(?:archive|home|category|tag|author)(?![\w-])|collection|listing"
 )
 _STORY_CLASS = re.compile(r"single|article|postid|story")
+_QUOTATION = re.compile('["“„«「]')
 _PRICE = re.compile(r"[$€£] ?\d|€$", re.MULTILINE)
 
 
@@ -42,11 +42,11 @@ class Findings:
     signed: bool
     paywalled: bool
     body: Sequence[int]  # its blocks
-    body_length: int
+    text: str
 
     @cached_property
     def layout(self) -> Layout:
-        return measure_layout(self.page, self.headline, self.body, self.body_length)
+        return measure_layout(self.page, self.headline, self.body, len(self.text))
 
 
 def is_home(url: str) -> bool:
@@ -76,11 +76,8 @@ def features(found: Findings) -> dict[str, float]:
 def in_declarations(found: Findings) -> dict[str, float]:
     declared, body = found.declared, found.page.root.find("body")
     classes = "" if body is None else body.get("class", "").lower()
-    other_types = frozenset() if declared.stories else declared.graph.types
     return {
-        "declares_article": bool(declared.stories),
-        "declares_other": bool(other_types),
-        "declares_listing": bool(other_types & _LISTING_TYPES),
+        "declares_other": bool(declared.graph.types and not declared.stories),
         "og_article": (declared.first_of("og:type") or "").lower() == "article",
         "class_of_listing": bool(_LISTING_CLASS.search(classes)),
         "class_of_story": bool(_STORY_CLASS.search(classes)),
@@ -90,17 +87,13 @@ def in_declarations(found: Findings) -> dict[str, float]:
 def in_text(found: Findings, layout: Layout) -> dict[str, float]:
     headline = found.headline or Headline("", range(0))
     blocks = found.page.blocks[headline.blocks.stop :][:BLOCKS_SAMPLED]
-    texts = [block.text for block in blocks]
-    short_lines = "\n".join(text for text in texts if len(text) < 40)
+    short_lines = "\n".join(block.text for block in blocks if len(block.text) < 40)
     headline_length = len(headline.text.encode()) if headline.blocks else 0
     return {
         "headline_length": min(headline_length, 60) / 60,
         "longest_stretch": log1p(min(layout.longest_stretch, 6000) / 200),
-        "opening_prose": log1p(min(layout.opening_prose, 3000) / 200),
         "opening_stretch": log1p(min(layout.opening_stretch, 1000) / 200),
-        "teasers": log1p(layout.teasers),
-        "linked_headlines": log1p(min(layout.linked_headlines, 30)),
-        "subheadings": min(layout.subheadings / (layout.body_paragraphs + 3), 3),
+        "linked_headlines": log1p(min(layout.linked_headlines, 12)),
+        "quotations": log1p(min(len(_QUOTATION.findall(found.text[:3000])), 10)),
         "prices": log1p(len(_PRICE.findall(short_lines))),
-        "repeated_lines": 1 - len(set(texts)) / len(texts) if texts else 0,
     }

@@ -6,7 +6,6 @@ from functools import cache
 from importlib.resources import files
 
 from newsclip.extraction.metadata import evidence, meta_tags, notices
-from newsclip.extraction.metadata.cards import kind_by_cards
 from newsclip.extraction.metadata.evidence import Findings
 from newsclip.extraction.metadata.layout import STORY_LENGTH, is_larger_than
 from newsclip.extraction.metadata.walls import is_wall
@@ -20,7 +19,8 @@ NOTICE_LENGTH = 500  # an error page explains itself in a few sentences
 FORM_LENGTH = 200  # and a login form in one or two
 SHELL_LENGTH = 40  # "Loading, please wait"
 BODY_LENGTH = 600  # in characters of the extracted text
-PLAIN_PAGE_BLOCKS = 10
+EXCERPT_LENGTH = 1000
+MIN_CARDS = 3
 PLAIN_PAGE_ELEMENTS = 250  # a content system's template alone has more
 LISTING_LINKS = 10
 EVIDENT_SIGNS = 3  # of five
@@ -34,10 +34,6 @@ _SEARCH_URL = re.compile(
 
 
 def find_kind(found: Findings) -> str:
-    if is_wall(found):
-        return "wall"
-    if is_evident_story(found):
-        return "article"
     if kind := settled_kind(found):
         return kind
     weights, features = _weights(), evidence.features(found)
@@ -45,46 +41,62 @@ def find_kind(found: Findings) -> str:
     return "article" if score > 0 else "listing"
 
 
-def is_evident_story(found: Findings) -> bool:
+def _is_evident_story(found: Findings) -> bool:
     """Most news pages are dated, long and marked as stories, and need no measuring."""
     declared = found.declared
-    if not (found.dated and found.body_length >= BODY_LENGTH and _has_sentence(found)):
+    if not (found.dated and len(found.text) >= BODY_LENGTH and _has_sentence(found)):
         return False
-    if evidence.is_index(declared.url) or _is_plain(found):
+    if evidence.is_index(declared.url):
         return False
     if declared.stories and found.signed:
         return True
     if not (declared.stories or declared.first_of(meta_tags.PUBLISHED)):
         return False  # the date and the name may be those of a listing's first teaser
     said = evidence.in_declarations(found)
-    signs = said["declares_article"] + said["og_article"] + said["class_of_story"]
+    signs = bool(declared.stories) + said["og_article"] + said["class_of_story"]
     signs += found.signed + looks_like_story(declared.url)
-    says_listing = said["declares_listing"] or said["class_of_listing"]
-    return signs >= EVIDENT_SIGNS and not says_listing
+    return signs >= EVIDENT_SIGNS and not said["class_of_listing"]
 
 
 def settled_kind(found: Findings) -> str | None:
     """Return the kind that a rule gives, or None if the model must decide."""
+    if is_wall(found):
+        return "wall"
+    if _is_evident_story(found):
+        return "article"
     declared, layout = found.declared, found.layout
     if kind := _announced_kind(found):
         return kind
-    if found.body_length and not found.body:  # the text is declared, and not shown
+    if found.text and not found.body:  # the text is declared, and not shown
         return "article"
     says_story = (declared.stories and found.dated) or found.paywalled
     if not says_story and _has_password_field(found):
         return "login"
-    if kind := _blank_kind(found) or kind_by_cards(found):
+    if kind := _blank_kind(found):
         return kind
-    if _is_plain(found) or _is_brief(found):
+    if not says_story and (kind := _kind_by_cards(found)):
+        return kind
+    if is_plain(found):
         return _plain_kind(found)
-    if layout.links >= LISTING_LINKS and not says_story:
-        urls = (declared.url, declared.canonical_url or declared.url)
-        has_prose = (
-            layout.own_prose >= FORM_LENGTH or layout.longest_stretch >= NOTICE_LENGTH
-        )
-        has_credits = found.dated and found.signed
-        if all(map(evidence.is_home, urls)) or not (has_prose or has_credits):
-            return "listing"
+    urls = (declared.url, declared.canonical_url or declared.url)
+    is_home = all(map(evidence.is_home, urls)) and layout.links >= LISTING_LINKS
+    return "listing" if is_home and not says_story else None
+
+
+def _kind_by_cards(found: Findings) -> str | None:
+    """A listing's prose is other stories' excerpts, but for an introduction."""
+    layout, url = found.layout, found.declared.url
+    is_story_url = looks_like_story(url)
+    is_topic = evidence.is_index(url) and not (evidence.is_home(url) or is_story_url)
+    is_short = layout.longest_stretch <= EXCERPT_LENGTH
+    if not is_short or layout.cards < (1 if is_topic else MIN_CARDS):
+        return None
+    credits = 0 if layout.opens_with_card else found.dated + found.signed
+    if is_story_url and credits == 2:
+        return "article"  # perhaps a round-up
+    introduction = 0 if credits or is_story_url else FORM_LENGTH
+    if layout.prose_outside_cards <= introduction or (is_topic and not credits):
+        return "listing"
     return None
 
 
@@ -93,22 +105,18 @@ def _has_sentence(found: Findings) -> bool:
     return len(text.encode()) >= SENTENCE_HEADLINE
 
 
-def _is_plain(found: Findings) -> bool:
-    return not is_larger_than(found.page, PLAIN_PAGE_ELEMENTS)
-
-
-def _is_brief(found: Findings) -> bool:
-    """A few lines in a large template. A catalogue that scripts fill looks the same."""
-    if found.layout.blocks > PLAIN_PAGE_BLOCKS or not found.layout.own_prose:
-        return False
-    said = evidence.in_declarations(found)
-    return found.dated or not (said["declares_other"] or said["class_of_listing"])
+def is_plain(found: Findings) -> bool:
+    """True of a page with little markup, or with no script and little else but text."""
+    if not is_larger_than(found.page, PLAIN_PAGE_ELEMENTS):
+        return True
+    is_unlinked = all(x.attributes["href"].startswith("#") for x in found.page.links)
+    is_bare = is_unlinked or found.layout.length <= NOTICE_LENGTH
+    return is_bare and not found.declared.has_scripts
 
 
 def _announced_kind(found: Findings) -> str | None:
     declared, layout, dated = found.declared, found.layout, found.dated
-    opens_as_story = dated or layout.opening_prose > STORY_LENGTH
-    if layout.longest_stretch > STORY_LENGTH and opens_as_story:
+    if layout.longest_stretch > STORY_LENGTH and dated:
         return None
     kind = notices.kind_announced(found.headline.text if found.headline else "")
     if kind is None and not (dated and found.signed):
@@ -127,7 +135,7 @@ def _blank_kind(found: Findings) -> str | None:
     length = found.layout.length
     if found.layout.links > 1 or length > FORM_LENGTH:
         return None
-    if found.dated and found.body_length >= BODY_LENGTH:
+    if found.dated and len(found.text) >= BODY_LENGTH:
         return "article"  # hidden until a script runs, or set in an aside
     has_headline = found.headline and found.headline.blocks
     if has_headline and (found.paywalled or found.dated) and length:

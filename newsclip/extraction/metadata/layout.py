@@ -13,6 +13,7 @@ from newsclip.extraction.dom.columns import Flags, Floats
 from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.text.languages import any_word
 from newsclip.urls import host_of
+from newsclip.urls.hints import looks_like_story
 
 # Lengths are in letters, without spaces, and were set on the development pages.
 UNSPACED_WEIGHT = 2.5  # the letters that a Chinese or Japanese character is worth
@@ -24,10 +25,11 @@ TEASER_PARAGRAPHS = 2
 TEASER_LENGTH = 500  # about a hundred words
 STORY_LENGTH = 1500  # in one stretch; no teaser is this long
 MIN_TEASERS = 2
+LEADS_IN_CARD = 2  # its heading and a "Read more"
 OPENING_BLOCKS = 20
 SMALL_PAGE_ELEMENTS = 400  # reading every class of a larger page costs too much
 
-_NAVIGATION = re.compile(rf"[\W\d]+$|\W*{any_word('pager.navigation')}\b")
+_MORE = re.compile(rf"\W*{any_word('pager.continue')}")
 _FURNITURE_TAGS = frozenset({"nav", "aside", "footer"})
 _FURNITURE_LABEL = re.compile(
     r"related|sidebar|menu|\bnav|footer|pagina|pager|share|cookie|comment|most-?read"
@@ -38,15 +40,15 @@ _FURNITURE_LABEL = re.compile(
 class Layout:
     """Measures of a page without its menus, sidebars and footer."""
 
-    blocks: int = 0
     length: float = 0
     links: int = 0  # blocks below the headline that link to another page of the site
     linked_headlines: int = 0
     teasers: int = 0  # short stretches of prose between such links
     own_prose: float = 0  # what is left without them
     own_paragraphs: int = 0
-    subheadings: int = 0  # within the extracted body
-    body_paragraphs: int = 0
+    cards: int = 0  # the stories that linked headings, overlays or "Read more" lead to
+    opens_with_card: bool = False  # whose date and name are not the page's
+    prose_outside_cards: float = 0
     longest_stretch: float = 0  # of prose between such links
     opening_prose: float = 0  # in the blocks that follow the headline
     opening_stretch: float = 0  # the longest stretch that starts among those blocks
@@ -82,7 +84,13 @@ def measure_layout(
         linked >= LINKED_HEADLINE_LENGTH,
     )
     opens_with_link = columns.run_linked[columns.block_start] & is_long_link
-    link = _within_site(page, main & (is_link | opens_with_link), is_small)
+    domain, link = _own_domain(page), np.zeros_like(main)
+    inward = [one for one in page.links if _is_inward(one, domain)]
+    worded = (x for x in inward if x.end > x.start and not page.runs[x.start].isdigit())
+    link[[*map(page.position_of, worded)]] = True  # numbers are those of a pager
+    link &= main & (is_link | opens_with_link)
+    leads = [one for one in inward if _is_lead(page, one, shown.stop, main)]
+    link[[page.position_of(lead) - (lead.start == lead.end) for lead in leads]] = True
     unlinked = length - linked
     is_sentence = (columns.per_block(counts.stops) > 0) & (unlinked >= SENTENCE_LENGTH)
     is_prose = main & ~is_link & (is_sentence | (unlinked >= PARAGRAPH_LENGTH))
@@ -92,27 +100,54 @@ def measure_layout(
     lengths, paragraphs = np.bincount(stretch, prose), np.bincount(stretch, is_prose)
     is_short = (paragraphs <= TEASER_PARAGRAPHS) & (lengths <= TEASER_LENGTH)
     teaser = is_short & (paragraphs > 0)
-    if shown and _prose_follows(page, shown, prose):
+    if shown:
         teaser[stretch[shown.start]] = False
     if teaser[stretch[shown.start] :].sum() < MIN_TEASERS:
         teaser[:] = False
     own = (prose * ~teaser[stretch])[shown.stop :]
     opening = shown.stop + np.flatnonzero(main[shown.stop :])[:OPENING_BLOCKS]
-    span = slice(body[0], body[-1] + 1) if body else slice(None)
+    in_card = _in_cards(page, leads, shown, stretch)
     return Layout(
-        blocks=int(main.sum()),
         length=float(length[main].sum()),
         links=int(link[shown.stop :].sum()),
         linked_headlines=int((link & is_long_link).sum()),
         teasers=int(teaser.sum()),
         own_prose=float(own.sum()),
         own_paragraphs=int(np.count_nonzero(own)),
-        subheadings=int(columns.has_tag(HEADINGS)[columns.block_node[span]].sum()),
-        body_paragraphs=int(np.count_nonzero(unlinked[[*body]] >= PARAGRAPH_LENGTH)),
+        cards=len({lead.attributes["href"].partition("#")[0] for lead in leads}),
+        opens_with_card=bool(in_card[opening[:1]].any()),
+        prose_outside_cards=float((prose * ~in_card)[shown.stop :].sum()),
         longest_stretch=float(lengths.max()),
         opening_prose=float(prose[opening].sum()),
         opening_stretch=float(lengths[stretch[opening]].max(initial=0)),
     )
+
+
+def _is_lead(page: Page, link: Node, start: int, main: Flags) -> bool:
+    """Return whether a link is one by which a teaser leads to its story."""
+    is_empty = link.start == link.end
+    at = page.position_of(link) - is_empty
+    if at < start or not main[at] or link.hidden:
+        return False
+    if is_empty:
+        is_marked = not len(link.element)  # it is laid over the whole teaser
+    else:
+        is_heading = page.blocks[at].node.tag in HEADINGS
+        is_marked = is_heading or bool(_MORE.match(page.runs[link.start].lower()))
+    return is_marked and looks_like_story(link.attributes["href"])
+
+
+def _in_cards(page: Page, leads: list[Node], headline: range, stretch: Floats) -> Flags:
+    """Return the blocks that share an element with a lead, or follow its heading."""
+    columns, is_lead = page.columns, np.zeros(len(page.nodes))
+    is_lead[[lead.index for lead in leads]] = 1
+    held = columns.inside(is_lead)
+    below = page.blocks[headline[-1]].end if headline else 0
+    is_card = (held > 0) & (held <= LEADS_IN_CARD) & (columns.node_start >= below)
+    headings = [at for x in leads if x.end > x.start for at in page.blocks_of(x)[:1]]
+    headings = [at for at in headings if page.blocks[at].node.tag in HEADINGS]
+    is_inside = columns.around(is_card.astype(float))[columns.block_node] > 0
+    return is_inside | np.isin(stretch, stretch[headings])
 
 
 def _core_of(page: Page, body: Sequence[int]) -> Block | None:
@@ -133,23 +168,12 @@ def _furniture(page: Page, kept: list[Block], is_small: bool) -> Flags:
     return columns.around(marked.astype(float))[columns.block_node] > 0
 
 
-def _within_site(page: Page, blocks: Flags, is_small: bool) -> Flags:
-    """Return those of the blocks that link to another page of the same site."""
-    result, domain = np.zeros_like(blocks), own_domain(page)
-    for link in page.links:
-        if link.end > link.start and blocks[at := page.position_of(link)]:
-            leads_on = not (is_small and _is_navigation(page, link))
-            if leads_on and is_inward(link, domain):
-                result[at] = True
-    return result
-
-
-def is_inward(link: Node, domain: str) -> bool:
+def _is_inward(link: Node, domain: str) -> bool:
     href = link.attributes["href"]
     return href[:1] != "#" and (":" not in href[:11] or domain in href)
 
 
-def own_domain(page: Page) -> str:
+def _own_domain(page: Page) -> str:
     """A saved page with no address belongs to the host that it links to most."""
     host = host_of(page.base_url)
     if not host:
@@ -157,21 +181,3 @@ def own_domain(page: Page) -> str:
         hosts = Counter(host_of(link.attributes["href"]) for link in links)
         host = next((name for name, _ in hosts.most_common(2) if name), "")
     return ".".join(host.split(".")[-2:])
-
-
-def _is_navigation(page: Page, link: Node) -> bool:
-    """Return whether a link is part of a pager, or leads home."""
-    text = page.runs[link.start].strip().lower()
-    if link.attributes["href"] == "/" or link.attributes.get("rel") in ("next", "prev"):
-        return True
-    return len(text) < LINKED_HEADLINE_LENGTH and _NAVIGATION.match(text) is not None
-
-
-def _prose_follows(page: Page, shown: range, prose: Floats) -> bool:
-    """Return whether prose follows the headline before any subheading does."""
-    for block in page.blocks[shown.stop : shown.stop + 5]:
-        if prose[block.index]:
-            return True
-        if block.node.tag in HEADINGS:
-            return False
-    return False

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
+
+from lxml.etree import XPath
 
 from newsclip.extraction.dom import Page
 from newsclip.extraction.metadata import meta_tags
@@ -14,6 +17,7 @@ _OPT_OUTS = {"noai", "noimageai", "noarchive", "nocache", "nosnippet"}
 # "googlebot: noarchive" speaks to one crawler. These directives have a colon too.
 _CRAWLER = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w-]*)\s*:(.*)", re.DOTALL)
 _CREATIVE_COMMONS = re.compile(r"(?i)creative ?commons|\bcc[ -]?(?:by|0)\b")
+_LICENSE_ANCHORS = XPath("descendant::a/@rel[contains(., 'icense')]/..")
 _OTHER_WORKS = ("figure", "figcaption", "aside")
 
 
@@ -25,7 +29,7 @@ def find_license(page: Page, declared: Declared) -> str | None:
     written += filter(_CREATIVE_COMMONS.search, declared.all_of(meta_tags.RIGHTS))
     if name := next((one for one in written if len(one) <= MAX_LICENSE_LENGTH), None):
         return name
-    anchors = [a for a in page.root.iter("a") if "lic" in a.get("rel", "").lower()]
+    anchors: Any = _LICENSE_ANCHORS(page.root)
     for link in (*declared.license_links, *anchors):
         is_license = (
             link.get("href") and "license" in link.get("rel", "").lower().split()

@@ -8,12 +8,10 @@ import re
 
 from rapidfuzz import fuzz
 
-from newsclip.extraction.dom import Block, Headline, Page
+from newsclip.extraction.dom import Block, Page
 from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.metadata.evidence import Findings
-from newsclip.extraction.metadata.layout import MIN_TEASERS
 from newsclip.extraction.metadata.notices import is_heading_of
-from newsclip.extraction.metadata.pleas import is_plea
 from newsclip.extraction.metadata.titles import letters_of
 from newsclip.text.languages import any_pattern, any_word
 from newsclip.urls import split_url
@@ -24,7 +22,6 @@ SAMPLE_LENGTH = 500  # of each paragraph
 MAX_OTHER_BYTES = 300  # on other subjects: a wall may greet the reader, or name a price
 MAX_PARAGRAPHS = 60
 MAX_STORY_LINKS = 15  # a wall links to its terms and its help pages
-MAX_PLEA_LENGTH = 1200  # in characters of the extracted text
 SAME_TITLE = 80  # in per cent
 
 _SUBJECT = re.compile(any_word("walls.subjects"))
@@ -34,25 +31,10 @@ _QUOTATION = re.compile(r'"[^"]{25,}"|[“„«‘「][^”“»」]{15,}[”“
 
 
 def is_wall(found: Findings) -> bool:
-    if _has_own_headline(found) or not (_reads_as_wall(found) or _pleads(found)):
+    if _has_own_headline(found) or not _reads_as_wall(found):
         return False
     # A front page's only unlinked prose may be its cookie banner.
     return found.layout.linked_headlines <= MAX_STORY_LINKS
-
-
-def _pleads(found: Findings) -> bool:
-    if found.body_length > MAX_PLEA_LENGTH or not found.body:
-        return False
-    page, headline = found.page, found.headline or Headline("", range(0))
-    # A story's own lines count even if a banner was taken for its body.
-    below = range(headline.blocks.stop, found.body[-1]) if headline.blocks else ()
-    blocks = (page.blocks[index] for index in sorted({*below, *found.body}))
-    texts = [_QUOTATION.sub("", x.text.lower()) for x in blocks if _is_prose(page, x)]
-    is_below = found.body[-1] >= headline.blocks.stop
-    has_button = page.root.find(".//button") is not None
-    if not (texts and is_below and is_plea(headline.text.lower(), texts, has_button)):
-        return False
-    return found.layout.linked_headlines < MIN_TEASERS
 
 
 def _reads_as_wall(found: Findings) -> bool:
@@ -99,13 +81,14 @@ def _has_own_headline(found: Findings) -> bool:
     if not (found.headline and found.headline.blocks):
         return False
     shown, declared = letters_of(found.headline.text), found.declared
-    path = split_url(declared.url).path
-    slugs = [step for step in path.split("/") if step.count("-") > 1]
-    titles = declared.linked("headline") or declared.all_of("og:title")
+    title = declared.first_linked("headline") or declared.first_of("og:title")
     # A day in the URL is the story's, whatever page is served there.
     is_dated = found.dated and (declared.stories or not exact_day_in(declared.url))
-    if is_dated or found.signed:
-        if not titles:
-            return True
-        slugs += titles[:1]
-    return any(fuzz.partial_ratio(shown, letters_of(x)) >= SAME_TITLE for x in slugs)
+    if (is_dated or found.signed) and (not title or _is_like(shown, title)):
+        return True
+    steps = split_url(declared.url).path.split("/")
+    return any(_is_like(shown, step) for step in steps if step.count("-") > 1)
+
+
+def _is_like(shown: str, title: str) -> bool:
+    return fuzz.partial_ratio(shown, letters_of(title), score_cutoff=SAME_TITLE) > 0
