@@ -53,6 +53,9 @@ STORIES = {
     "linked pictures": repeated("<div><a href={url}><img src={n}.jpg></a>{text}</div>"),
     "a linked subheading, and teasers below": f"<div><h2><a href=/photos/48213>In pictures</a></h2>{prose(9, 9)}</div>"
     f"<section>{repeated(CARDS['linked headings'], 1)}</section>",
+    "a brief with a link in it, and teasers below": "<p>5 March 2024</p>"
+    f"<div>{prose(9, 5)}<p><a href=/news/48213>Read more: the quay</a></p></div>"
+    + repeated(CARDS["overlays"], 1),
     "teasers below": prose(9, 4) + repeated(CARDS["overlays"], 1),
 }
 

@@ -92,8 +92,8 @@ def _kind_by_cards(found: Findings) -> str | None:
     if not is_short or layout.cards < (1 if is_topic else MIN_CARDS):
         return None
     credits = 0 if layout.opens_with_card else found.dated + found.signed
-    if is_story_url and credits == 2:
-        return "article"  # perhaps a round-up
+    if is_story_url and (credits or found.declared.first_of(meta_tags.PUBLISHED)):
+        return "article" if credits == 2 else None  # a round-up, or a brief with links
     introduction = 0 if credits or is_story_url else FORM_LENGTH
     if layout.prose_outside_cards <= introduction or (is_topic and not credits):
         return "listing"

@@ -9,7 +9,8 @@ from itertools import islice
 import numpy as np
 
 from newsclip.extraction.dom import Block, Headline, Node, Page
-from newsclip.extraction.dom.columns import Flags, Floats
+from newsclip.extraction.dom.columns import Flags
+from newsclip.extraction.dom.counts import Integers
 from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.text.languages import any_word
 from newsclip.urls import host_of
@@ -79,10 +80,8 @@ def measure_layout(
         main &= ~columns.block_hidden
     main[shown.start : shown.stop] = False
 
-    is_link, is_long_link = (
-        linked >= LINK_SHARE * length,
-        linked >= LINKED_HEADLINE_LENGTH,
-    )
+    is_link = linked >= LINK_SHARE * length
+    is_long_link = linked >= LINKED_HEADLINE_LENGTH
     opens_with_link = columns.run_linked[columns.block_start] & is_long_link
     domain, link = _own_domain(page), np.zeros_like(main)
     inward = [one for one in page.links if _is_inward(one, domain)]
@@ -96,7 +95,7 @@ def measure_layout(
     is_prose = main & ~is_link & (is_sentence | (unlinked >= PARAGRAPH_LENGTH))
     prose = unlinked * is_prose
 
-    stretch = np.cumsum(link)
+    stretch = np.cumsum(link, dtype=np.int64)
     lengths, paragraphs = np.bincount(stretch, prose), np.bincount(stretch, is_prose)
     is_short = (paragraphs <= TEASER_PARAGRAPHS) & (lengths <= TEASER_LENGTH)
     teaser = is_short & (paragraphs > 0)
@@ -106,7 +105,7 @@ def measure_layout(
         teaser[:] = False
     own = (prose * ~teaser[stretch])[shown.stop :]
     opening = shown.stop + np.flatnonzero(main[shown.stop :])[:OPENING_BLOCKS]
-    in_card = _in_cards(page, leads, shown, stretch)
+    in_card = _in_cards(page, leads, shown.stop, stretch)
     return Layout(
         length=float(length[main].sum()),
         links=int(link[shown.stop :].sum()),
@@ -137,15 +136,15 @@ def _is_lead(page: Page, link: Node, start: int, main: Flags) -> bool:
     return is_marked and looks_like_story(link.attributes["href"])
 
 
-def _in_cards(page: Page, leads: list[Node], headline: range, stretch: Floats) -> Flags:
+def _in_cards(page: Page, leads: list[Node], start: int, stretch: Integers) -> Flags:
     """Return the blocks that share an element with a lead, or follow its heading."""
     columns, is_lead = page.columns, np.zeros(len(page.nodes))
     is_lead[[lead.index for lead in leads]] = 1
     held = columns.inside(is_lead)
-    below = page.blocks[headline[-1]].end if headline else 0
+    below = page.blocks[start - 1].end if start else 0
     is_card = (held > 0) & (held <= LEADS_IN_CARD) & (columns.node_start >= below)
-    headings = [at for x in leads if x.end > x.start for at in page.blocks_of(x)[:1]]
-    headings = [at for at in headings if page.blocks[at].node.tag in HEADINGS]
+    places = (page.position_of(lead) for lead in leads if lead.end > lead.start)
+    headings = [at for at in places if page.blocks[at].node.tag in HEADINGS]
     is_inside = columns.around(is_card.astype(float))[columns.block_node] > 0
     return is_inside | np.isin(stretch, stretch[headings])
 
