@@ -29,7 +29,7 @@ MIN_CORRELATION = 0.45
 
 _VEIL_NAME = re.compile(
     r"obfusc|scrambl|garbl|encrypted|blurred|blurry|text-?blur|blur-?text|wall-?blur"
-    r"|^blur(?:-[sml]\w)?$"
+    r"|blur(?<!\Sblur)(?:-[sml]\w)?(?!\S)"
 )
 # A class may tell what a story is about, or how a picture is drawn.
 _OTHER_NAME = re.compile(
@@ -68,8 +68,10 @@ def find_scrambled(title: str, blocks: list[Block], styles: StyleSheet) -> list[
                     is_filler and not _is_veiled(prose[0], styles)
                 )
             else:  # it takes two, since one odd paragraph may list names or codes
-                is_scrambled = following and all(
-                    _is_garbled(one, known) for one in (block, following)
+                is_scrambled = (
+                    following
+                    and _is_strange(following, known)
+                    and all(_is_garbled(one, known) for one in (block, following))
                 )
             if is_scrambled or _is_encoded(block, known):
                 return _with_its_like(block, blocks, known, styles)
@@ -88,6 +90,10 @@ def _shared(tokens: Tokens, known: Tokens) -> list[str]:
     return [token for token in known.keys() & tokens.keys() if len(token) > 2]
 
 
+def _is_strange(block: Block, known: Tokens) -> bool:
+    return len(_shared(_tokens(block.text), known)) < MIN_KNOWN_WORDS
+
+
 def _words(tokens: Tokens) -> list[str]:
     """Return the words of three letters or more, in scripts that have capitals."""
     stripped = (one.strip(PUNCTUATION) for one in islice(tokens, MAX_VOCABULARY))
@@ -98,7 +104,7 @@ def _is_veiled(block: Block, styles: StyleSheet) -> bool:
     """Return whether a block is blurred, or is named as scrambled."""
     around = islice(block.node.lineage(), 3)
     return any(
-        any(map(_is_veil_name, node.label.split()))
+        (_VEIL_NAME.search(node.label) and any(map(_is_veil_name, node.label.split())))
         or BLURRING.search(node.attributes.get("style", ""))
         or styles.declares(BLURRING, node.element)
         for node in takewhile(lambda node: node.tag not in _NO_VEIL_TAGS, around)
@@ -171,6 +177,6 @@ def _with_its_like(
         for one in later
         if one.node.parent is first.node.parent
         and (one.index < found[-1].index or one.node.label == first.node.label)
-        and len(_shared(_tokens(one.text), known)) < MIN_KNOWN_WORDS
+        and _is_strange(one, known)
     )
     return [*takewhile(lambda one: _is_veiled(one, styles), before), *found, *beside]

@@ -62,22 +62,32 @@ def insert_body_from_state(walk: Walk, url: str | None, max_elements: int) -> bo
 
 
 def _prose_length(walk: Walk) -> int:
-    """Return the length of the page's paragraphs, less the teasers below links."""
+    """Return the length of the page's paragraphs, up to `AMPLE_PROSE`.
 
-    def is_link(block: Block) -> bool:
-        return all(node.linked for node in walk.run_nodes[block.start : block.end])
+    A teaser, which stands below a link, is no paragraph.
+    """
+    total = 0
+    for before, block in pairwise(walk.blocks[:1] + walk.blocks):
+        if 3 * len(block.text) < MIN_PARAGRAPH:
+            continue
+        length = latin_length(block.text)
+        if length >= MIN_PARAGRAPH and not (
+            _is_link(before, walk) or _is_link(block, walk)
+        ):
+            total += length
+            if total >= AMPLE_PROSE:
+                break
+    return total
 
-    return sum(
-        length
-        for before, block in pairwise(walk.blocks[:1] + walk.blocks)
-        if 3 * len(block.text) >= MIN_PARAGRAPH
-        and (length := latin_length(block.text)) >= MIN_PARAGRAPH
-        and not (is_link(before) or is_link(block))
-    )
+
+def _is_link(block: Block, walk: Walk) -> bool:
+    return all(node.linked for node in walk.run_nodes[block.start : block.end])
 
 
 def _titles(root: Element) -> list[str]:
-    titles = [opening_text(one) for one in islice(root.iter("title", "h1"), MAX_STEPS)]
+    # An icon's title, such as "Search", would match every script.
+    named = (one for one in root.iter("title", "h1") if not [*one.iterancestors("svg")])
+    titles = [opening_text(one) for one in islice(named, MAX_STEPS)]
     declared = root.find("head/meta[@property='og:title']")
     return titles if declared is None else [*titles, declared.get("content", "")]
 
