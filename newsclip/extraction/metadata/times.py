@@ -8,7 +8,7 @@ from itertools import chain, islice
 from newsclip.extraction.dom import Block, Node
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
-from newsclip.extraction.metadata import meta_tags, script_dates
+from newsclip.extraction.metadata import meta_tags
 from newsclip.extraction.metadata.byline import Byline
 from newsclip.extraction.metadata.declared import Declared
 from newsclip.extraction.metadata.titles import pieces_of
@@ -32,6 +32,11 @@ _DATELINE = re.compile(
 _DATE_LABEL = re.compile(r"date|datum|time|publish|posted|meta|byline")
 _TIME_ATTRIBUTE = re.compile(
     r"data-(?:date-?)?pub(?:lished|lication|lish)?[-_]?(?:date|time|at)?"
+)
+# Under a key such as `publishedAt`, in the data that a page hands to its scripts.
+_IN_SCRIPT = re.compile(
+    r"""ub(?:lished|lication|lish)?_?(?:[dD]ate|[aA]t|[tT]ime)?["']?\s?[:=]\s?["']"""
+    r"(20\d\d-\d\d-\d\d[\d:.TZ +-]{0,22})"
 )
 _HAS_YEAR = re.compile(r"\d\d(?:\d\d|[./-]\d)|年")
 _ZONE_HOURS = (*range(-10, 14), 3.5, 4.5, 5.5, 5.75, 6.5, 9.5)
@@ -66,7 +71,10 @@ def find_times(
         modified = _fullest([modified, *changed[:MAX_VALUES]])
     if published is None and (day := exact_day_in(declared.url)):
         published = Moment(day, "day")
-    published = published or script_dates.only_date(byline.page)
+    if published is None:
+        scripts = (one.text or "" for one in byline.page.root.iter("script"))
+        values = {value for text in scripts for value in _IN_SCRIPT.findall(text)}
+        published = parse_date(values.pop()) if len(values) == 1 else None
     is_utc = published and published.time.utcoffset() == timedelta()
     if published and is_utc and published.time.hour not in _SAME_DAY_HOURS:
         published = shown.on_local_day(published)
@@ -124,8 +132,7 @@ class _ShownDates:
         other = clock + timedelta(days=1 if clock.hour > 12 else -1)
         lines = self.byline.lines(self.byline.opening)
         written = self._written(line for line in lines if str(other.day) in line.text)
-        in_scripts = (("", one) for one in script_dates.local_times(self.page, other))
-        for cue, shown in chain(written, in_scripts):
+        for cue, shown in written:
             offset = shown.time.replace(tzinfo=None, second=0, microsecond=0) - clock
             is_zone = offset / timedelta(hours=1) in _ZONE_HOURS
             if is_zone and shown.time.day != clock.day and not _UPDATED.search(cue):
