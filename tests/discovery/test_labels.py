@@ -40,6 +40,7 @@ def test_a_spreadsheets_other_columns(read_file, text, caplog):
     [
         ("A,h.example/a,NZ\nB,h.example/b,AU", {"A": "/a NZ", "B": "/b AU"}),
         ("A,a.example/a,NZ\na,h.example/b,", {"A": "/a /b NZ"}),
+        ("Ä,a.example/a,\nA\u0308,h.example/b,", {"Ä": "/a /b"}),
         (",h.example/a,NZ\nA,h.example/b,", {"A": "/b /a NZ"}),
         ("A,h.example/a,\n,h.example/c,\nB,h.example/b,", {"A": "/a", "h.example": "/c", "B": "/b"}),
         ("T,a.example/a,GB\nT,b.example/b,MT", {"T (a.example)": "/a GB", "T (b.example)": "/b MT"}),

@@ -80,6 +80,7 @@ def test_a_list_makes_one_site_of_each_host_and_port(read_file):
     ("text", "message"),
     [
         ("", "names no site"),
+        ("Name,URL\n", "names no site"),
         ("a.example\n\nftp://b.example", "line 3: .*only http and https"),
         ("a.example\nnonsense", "line 2: 'nonsense'"),
         ("a.example/news The Gazette", "line 1: text follows"),

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 from newsclip.discovery.exceptions import Mistake
 from newsclip.discovery.sites.keys import OPTIONS, make_site, texts
@@ -28,7 +29,7 @@ Table = dict[str, Any]
 def _name(value: object) -> str:
     if not isinstance(value, str) or _CONTROL.search(value):
         raise ValueError(f"must be a line of text in quotes, not {value!r}")
-    return " ".join(value.split())
+    return normalize("NFC", " ".join(value.split()))
 
 
 def _labels(value: object) -> dict[str, str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple
+from unicodedata import normalize
 
 from newsclip.discovery.exceptions import Mistake, SitesError
 from newsclip.discovery.sites.start_urls import split_urls, start_url
@@ -51,14 +52,16 @@ def parse_url_rows(text: str) -> tuple[list[UrlRow], list[Mistake]]:
                 logger.warning("Line %d is left out, because it has no address", line)
         except SitesError as error:
             mistakes.append((line, str(error)))
-    if not rows and not (found and mistakes) and any(possible_tables(text)):
+    is_explained = found and (mistakes or not any(found[0].rows()))
+    if not (rows or is_explained) and any(possible_tables(text)):
         return [], [(0, _NO_COLUMN), *mistakes[:1]]
     return rows, mistakes
 
 
 def as_label(cell: str) -> str:
     """Return a cell on one line, and without any login."""
-    return without_userinfo(" ".join(_CONTROL.sub(" ", cell).split()))
+    line = " ".join(_CONTROL.sub(" ", cell).split())
+    return without_userinfo(normalize("NFC", line))
 
 
 def _is_headed(table: Table) -> bool:
