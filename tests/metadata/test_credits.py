@@ -149,3 +149,9 @@ def test_the_byline_corrects_a_declared_author(declared, byline, authors):
 def test_a_kicker_is_left_out_unless_the_heading_joins_it_on(shown, title):
     page = f"<title>Harbour: {HEADLINE}</title><h1>{shown}</h1>{TEXT}"
     assert extract(page, URL).title == title
+
+
+def test_a_script_may_give_the_local_day_of_a_time_in_utc():
+    head = meta("article:published_time", "2024-03-06T02:25:00Z")
+    found = story(f"{head}<script>shown = '2024-03-05T21:25:00-05:00'</script>")
+    assert found.published == "2024-03-05T21:25:00-05:00"

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from itertools import chain, islice
 
-from newsclip.extraction.dom import Block, Node
+from newsclip.extraction.dom import Block, Node, Page
 from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
 from newsclip.extraction.metadata import meta_tags
@@ -17,6 +17,7 @@ from newsclip.text.languages import any_word
 from newsclip.urls.hints import exact_day_in
 
 MAX_VALUES = 6  # any more dates than this are those of other stories
+MAX_IN_SCRIPT = 20
 MAX_RUNS = 12  # pieces of text that a date, or a teaser, may be made of
 CUE_REACH = 40  # characters between "Updated" and its date
 DATE_LENGTH = 45  # "Wednesday, September 25, 2024, 10:15 a.m. EDT"
@@ -72,8 +73,7 @@ def find_times(
     if published is None and (day := exact_day_in(declared.url)):
         published = Moment(day, "day")
     if published is None:
-        scripts = (one.text or "" for one in byline.page.root.iter("script"))
-        values = {value for text in scripts for value in _IN_SCRIPT.findall(text)}
+        values = {x for text in _scripts(byline.page) for x in _IN_SCRIPT.findall(text)}
         published = parse_date(values.pop()) if len(values) == 1 else None
     is_utc = published and published.time.utcoffset() == timedelta()
     if published and is_utc and published.time.hour not in _SAME_DAY_HOURS:
@@ -132,7 +132,7 @@ class _ShownDates:
         other = clock + timedelta(days=1 if clock.hour > 12 else -1)
         lines = self.byline.lines(self.byline.opening)
         written = self._written(line for line in lines if str(other.day) in line.text)
-        for cue, shown in written:
+        for cue, shown in chain(written, _local_times(self.page, other)):
             offset = shown.time.replace(tzinfo=None, second=0, microsecond=0) - clock
             is_zone = offset / timedelta(hours=1) in _ZONE_HOURS
             if is_zone and shown.time.day != clock.day and not _UPDATED.search(cue):
@@ -235,6 +235,20 @@ class _ShownDates:
             if is_linked and len(run.split()) >= 5 and not _HAS_YEAR.search(run):
                 return True
         return False
+
+
+def _scripts(page: Page) -> Iterator[str]:
+    return (script.text or "" for script in page.root.iter("script"))
+
+
+def _local_times(page: Page, like: datetime) -> Cued:
+    """Yield the times in scripts, other than in UTC, of the same day and minute."""
+    day, minute = f"{like:%Y-%m-%d}", f":{like:%M}"
+    for script in _scripts(page):
+        for rest in script.split(day, MAX_IN_SCRIPT)[1:]:
+            moment = parse_date(day + rest[:25]) if rest[3:6] == minute else None
+            if moment and (moment.detail == 1 or moment.time.utcoffset()):
+                yield "", moment
 
 
 def _time_attributes(node: Node) -> list[str]:
