@@ -31,7 +31,7 @@ def _column(values: list[int]) -> Integers:
 def _random_weights(count: int) -> Integers:
     """They are of 40 bits, so that floats hold their sums exactly."""
     noise = shake_128().digest(8 * count)  # `np.random` would take 3 MB to import
-    return np.frombuffer(noise, "<i8") & (2**40 - 1)
+    return np.frombuffer(noise, "<u8").astype(np.int64) & (2**40 - 1)
 
 
 class Columns:

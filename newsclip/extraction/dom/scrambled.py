@@ -69,7 +69,7 @@ def find_scrambled(title: str, blocks: list[Block], styles: StyleSheet) -> list[
                 )
             else:  # it takes two, since one odd paragraph may list names or codes
                 is_scrambled = (
-                    following
+                    following is not None
                     and _is_strange(following, known)
                     and all(_is_garbled(one, known) for one in (block, following))
                 )
