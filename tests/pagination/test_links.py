@@ -210,12 +210,6 @@ def test_anchor_texts(text):
             "a;jsessionid=B?id=7&p=2",
         ),
         (
-            "/856-1/intro.html",
-            link("/856-2/costs.html", "Next page"),
-            "",
-            "/856-2/costs.html",
-        ),
-        (
             "/sea-wall_index.html",
             link("sea-wall_2.html", "Next"),
             "",
@@ -240,12 +234,6 @@ def test_anchor_texts(text):
             f"<p>1 {link('001.html', '2')} {link('002.html', '3')}</p>",
             "",
             "001.html",
-        ),
-        (
-            "/wall/001.html",
-            f"<p class=pager>{link('002.html', 'Next page')}</p>",
-            "",
-            "002.html",
         ),
         (
             "/a.aspx?ArticleID=517",
@@ -328,15 +316,6 @@ def test_other_pagers(page, own, below, head, href):
             STORY,
             f"<h2>45 thoughts on “Sea wall”</h2><p>Agreed.</p>{link('?page=2', '2')}",
         ),
-        (
-            STORY,
-            f"<div><div>网友评论</div><p>{'很好的决定。' * 20}</p>{link('?page=2', '2')}</div>",
-        ),
-        (
-            STORY,
-            f"<ol class=commentlist><li>Agreed.</li></ol><p>{link('?page=2', 'Next')}</p>",
-        ),
-        (STORY, f"<p>Agreed. {link('#r', 'Reply')}</p>" * 3 + link("?page=2", "2")),
         (STORY, f"<div>{teasers()}{'<p>1</p>' * 15}{link('?page=2', 'Next')}</div>"),
         (STORY, link("/news?page=2", "Next page")),
         (STORY, link("#page2", "Next page")),

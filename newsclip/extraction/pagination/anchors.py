@@ -32,7 +32,6 @@ _COUNTER = re.compile(
 )
 _CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
 _NUMERALS = numbered_words("pager.numerals")
-_PAGE_SIGN = re.compile("[页頁]|ページ")
 
 
 def tokens_of(text: str) -> list[str]:
@@ -66,7 +65,6 @@ _PAGE = _Vocabulary("pager.page")
 _SINGLE_PAGE = _Vocabulary("pager.single_page")
 _COMMENTS = _Vocabulary("comments.heading")
 _OTHER_THINGS = _Vocabulary("pager.other_things", "comments.heading")
-_REPLY = _Vocabulary("comments.reply")
 _PAGER = _Vocabulary(
     "pager.next", "pager.continue", "pager.previous", "pager.page", "pager.single_page"
 )
@@ -107,11 +105,10 @@ def _meaning(text: str) -> tuple[Says, int | None]:
     if entry := _CONTENTS_ENTRY.match(text):
         return "number", int(entry[1])
     lead = _LEAD_END.split(text.lstrip(f"|【{_FORWARD_ARROWS} "), maxsplit=1)[0]
-    is_long = len(lead) > MAX_LEAD_LENGTH
-    if (is_long and not may_be_pager_text(lead)) or not (tokens := tokens_of(lead)):
+    if not (tokens := tokens_of(lead)):
         return "nothing", None
     names_page, names_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
-    if is_long:
+    if len(lead) > MAX_LEAD_LENGTH:
         invites = names_page and _NEXT.is_in(tokens) and not names_comments
         return "next page" if invites else "nothing", None
     if _SINGLE_PAGE.is_in(tokens) or tokens == ["all"]:
@@ -154,19 +151,12 @@ def short_label(node: Node) -> str:
     return f"{get('class', '')[:200]} {get('id', '')[:100]}".lower()
 
 
-def may_be_pager_text(text: str) -> bool:
-    """Return whether a text has a word for "page". It is quick enough for any page."""
-    if not _PAGE.words.isdisjoint(text.lower().replace(":", " ").split()):
-        return True
-    return not text.isascii() and _PAGE_SIGN.search(text) is not None
-
-
 def read_counter(text: str) -> tuple[int, int] | None:
     """Return the numbers of "Page 2 of 5" or "2/5", in a text that is all pager."""
-    found = _COUNTER.search(text) if len(text) <= MAX_PAGER_LENGTH else None
-    if found and 0 < int(found[1]) <= int(found[2]) and _is_all_pager(tokens_of(text)):
-        return int(found[1]), int(found[2])
-    return None
+    found = _COUNTER.search(" ".join(text.split()))
+    number, last = map(int, found.groups()) if found else (0, 0)
+    fits = 0 < number <= last and _is_all_pager(tokens_of(text))
+    return (number, last) if fits else None
 
 
 def is_pager_text(text: str) -> bool:
@@ -177,12 +167,8 @@ def is_pager_text(text: str) -> bool:
     return _PAGER.is_in(tokens) or tokens[:2] == ["1", "2"] or bool(read_counter(text))
 
 
-def are_words_of_prose(before: str, after: str) -> bool:
-    """Return whether a link has words beside it, and the nearest are no pager's."""
-    nearest = tokens_of(before[-MAX_LEAD_LENGTH:])[-1:]
-    nearest += tokens_of(after[:MAX_LEAD_LENGTH])[:1]
-    is_pager = any(word.isdecimal() or _PAGER.is_in([word]) for word in nearest)
-    return bool(nearest) and not is_pager
+def is_prose(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not has_pager_word(text)
 
 
 def is_comments_heading(text: str) -> bool:
@@ -202,11 +188,6 @@ def has_pager_word(text: str) -> bool:
 
 def ends_in_ellipsis(text: str) -> bool:
     return text.rstrip(" ])").endswith(("…", "...", "‥"))
-
-
-def is_reply_button(text: str) -> bool:
-    tokens = tokens_of(text[:MAX_LEAD_LENGTH])
-    return len(tokens) == 1 and _REPLY.is_in(tokens)
 
 
 def _is_all_pager(tokens: list[str]) -> bool:

@@ -8,8 +8,7 @@ from itertools import islice
 from newsclip.extraction.dom import Node, Page, Selection, clean_text
 from newsclip.extraction.metadata import Metadata
 from newsclip.extraction.pagination import patterns
-from newsclip.extraction.pagination.anchors import Anchor, read_anchor
-from newsclip.extraction.pagination.counters import PageCounter
+from newsclip.extraction.pagination.anchors import Anchor, Says, read_anchor
 from newsclip.extraction.pagination.points import PASS_MARK, Role, score
 from newsclip.extraction.pagination.shortlist import MAX_LINKS, links_like
 from newsclip.extraction.pagination.steps import Step, compare, differ_by_one_number
@@ -83,7 +82,7 @@ class _LinkJudge:
         self._page = page
         self._surroundings = surroundings
         self._url = page.url or page.base_url
-        self._in_pager = surroundings.links_beside_pager()
+        self._in_pager = set(surroundings.links_beside_pager())
 
     def candidates(self) -> list[Node]:
         links = self._page.links
@@ -96,10 +95,8 @@ class _LinkJudge:
 
     def weigh(self, node: Node) -> WeighedLink | None:
         anchor, href = read_anchor(self._page, node), node.attributes["href"]
-        is_silent = anchor.says == anchor.hints == "nothing"
-        if is_silent and not (
-            _ENDS_IN_NUMBER.search(href[-20:]) or node in self._in_pager
-        ):
+        has_sign = node in self._in_pager or _ENDS_IN_NUMBER.search(href[-20:])
+        if anchor.says == anchor.hints == "nothing" and not has_sign:
             return None
         url = self._resolve(href)
         return self._judge(url, anchor, node) if url else None
@@ -161,33 +158,26 @@ class _LinkJudge:
 
     def _judge(self, url: str, anchor: Anchor, node: Node | None = None) -> WeighedLink:
         step, is_offsite = self._step_to(url)
-        is_near = step.kind not in _UNLIKE or node in self._in_pager
-        has_place = node and (is_near or anchor.says == "single page")
+        has_place = step.kind not in ("same", "unlike") or node in self._in_pager
         place = self._surroundings.place_of(node) if node and has_place else Place()
+        # In any words, such as "Older", the link after a counter leads on.
+        run = place.counter.run if place.counter and place.with_counter else None
+        is_unread = anchor.says in ("nothing", "other") and anchor.hints == "nothing"
         is_own = step.kind == "extended" or step.strength == 3
-        if node and place.counter and place.with_counter and is_own:
-            anchor = self._by_side(anchor, node, place.counter)
-        if objection := self._objection(url, anchor, step, place, node):
+        if node and run is not None and is_unread and is_own:
+            side: Says = "next" if node.start > run else "previous"
+            anchor = Anchor(anchor.text, "nothing", hints=side)
+        if objection := self._objection(url, anchor, step, place):
             return WeighedLink(url, "refused", objection, 0, anchor, step, place, node)
         role, points, reason = score(url, step, anchor, place)
         if is_offsite and role != "refused":
-            is_paging = role == "next" and not (
-                place.after_ellipsis or anchor.says == "rest"
-            )
-            role = "off_site" if is_paging else "refused"
+            is_offer = place.after_ellipsis or anchor.says == "rest"
+            role = "off_site" if role == "next" and not is_offer else "refused"
             reason = "it leaves the site"
         return WeighedLink(url, role, reason, points, anchor, step, place, node)
 
-    def _by_side(self, anchor: Anchor, link: Node, counter: PageCounter) -> Anchor:
-        """In any words, such as "Older", the link after a counter leads on."""
-        is_unread = anchor.says in ("nothing", "other") and anchor.hints == "nothing"
-        if counter.run is None or not is_unread:
-            return anchor
-        is_after = link.start > counter.run
-        return Anchor(anchor.text, "nothing", hints="next" if is_after else "previous")
-
     def _objection(
-        self, url: str, anchor: Anchor, step: Step, place: Place, node: Node | None
+        self, url: str, anchor: Anchor, step: Step, place: Place
     ) -> str | None:
         """Return why a link is refused whatever its points."""
         fragment = url.partition("#")[2].lower()
@@ -198,30 +188,18 @@ class _LinkJudge:
             return OTHER_PAGER[0]
         if anchor.says == "other":
             return "its text names something other than a page"
-        if step.kind in _UNLIKE and not self._outweighs_address(
-            url, anchor, step, place
-        ):
-            return _UNLIKE[step.kind]
-        is_loose = anchor.text.isdecimal() and not place.in_pager
-        if node and is_loose and self._surroundings.is_in_sentence(node):
-            return "its number is part of a sentence"
-        return place.objection or (
-            OTHER_PAGER[0] if is_listing and not place.at_story else None
-        )
-
-    def _outweighs_address(
-        self, url: str, anchor: Anchor, step: Step, place: Place
-    ) -> bool:
-        """A counter vouches for any address, but stories too stand in numbered rows."""
-        if step.kind == "same":
-            return False
-        if not place.counter:
-            return step.kind == "aside" and anchor.says == "single page"
+        # A counter vouches for any address, but stories too stand in numbered rows.
         own, other = parts_of(self._url or ""), parts_of(url)
-        has_other_id = own.ids and other.ids and not differ_by_one_number(own, other)
-        return not (
-            place.counter.run is None and has_other_id and step.kind == "unlike"
+        is_row = place.counter and place.counter.run is None and step.kind == "unlike"
+        is_story = (
+            is_row and own.ids and other.ids and not differ_by_one_number(own, other)
         )
+        is_view = step.kind == "aside" and anchor.says == "single page"
+        is_vouched = step.kind != "same" and (place.counter or is_view) and not is_story
+        if step.kind in _UNLIKE and not is_vouched:
+            return _UNLIKE[step.kind]
+        is_list = is_listing and not place.at_story
+        return place.objection or (OTHER_PAGER[0] if is_list else None)
 
 
 def _is_listing_url(url: str) -> bool:

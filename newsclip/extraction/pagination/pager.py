@@ -127,7 +127,7 @@ def _first_urls(
         own, canonical = parts_of(url), parts_of(canonical_url)
         step = compare(own, canonical)
         is_first = step.kind == "numbered" and step.is_backward and not step.after
-        is_first |= number > 1 and step.kind == "extended"
+        is_first |= number > 1 and step.kind == "extended" and not canonical.query
         if is_first and own.site == canonical.site:
             known.insert(0, canonical_url)
     guesses = first_page_guesses(url, counted) if counted > 1 else filter(None, [bare])

@@ -25,12 +25,11 @@ STORY_ID_NAME = re.compile("^(?:art|story|news|post|doc|content|review|id$)")
 NOISE_NAME = re.compile("^chash$|sess")  # changes from link to link
 # A number after one of these counts stories, not pages.
 SERIES_NAME = re.compile(
-    "archives|blog|entry|node|post|id|no|nr|issue|vol|episode|ep|week|day|round"
+    "archives|blog|entry|node|post|id|no|nr|issue|vol|episode|ep|week|day|round|part"
 )
 OFFER_NAME = re.compile(
     "subscri|s[iu]gn-?in|log+[-_]?in|regist|abonn|/abo\\b|abbona|suscri|assin|prenum"
 )
-PART_NAMES = {"part", "teil", "partie", "parte", "chapter"}  # of a series or a story
 VIEW_NAMES = {"all", "full", "fullstory", "single", "print", "true"}
 SILENT_NAMES = set(
     "index default html htm shtml xhtml php asp aspx jsp cfm cms".split()

@@ -38,6 +38,7 @@ def score(url: str, step: Step, anchor: Anchor, place: Place) -> tuple[Role, int
         "in a pager": 1 * (place.in_pager and not (counter or place.in_aside)),
         "offers the rest, where the text ends": 2 * (is_rest and step.is_variant),
         "after an ellipsis": 2 * (place.after_ellipsis and step.is_variant),
+        "a number in a sentence": -3 * (place.in_sentence and not counter),
         "in a side box or a link between stories": -2 * (place.in_aside or is_between),
     }
     points = sum(evidence.values())

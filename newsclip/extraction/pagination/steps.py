@@ -11,25 +11,20 @@ from newsclip.extraction.pagination import patterns
 from newsclip.extraction.pagination.url_parts import (
     LONG_ID,
     UrlParts,
-    ending_number,
     parts_of,
     read_page_number,
     role_of,
     without_page_number,
 )
 
-Kind = Literal[
-    "same", "numbered", "reworded", "extended", "similar", "comments", "aside", "unlike"
-]
+Kind = Literal["same", "numbered", "extended", "similar", "comments", "aside", "unlike"]
 
-_MAX_BARE_NUMBER = 12  # a larger unmarked number is likelier a story's id
-_MAX_PADDED_NUMBER = 30
+# A larger or padded number with no word for "page" is likelier a story's id.
+_SMALL_NUMBERS = {form.format(n) for n in range(13) for form in ("{}", "{:02}")}
 _MAX_EDIT_SHARE = 0.5  # the limit in Evernote Clearly, which implemented the claims
 _MIN_COMMON_SHARE = 0.8  # of the name: all of it but an ending
 
-_DATE_OPENING = re.compile(r"(?:^|/)(?:19|20)\d\d(?:/\d\d?)?$")
 _DAY_OR_MONTH = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[01]\d[0-3]\d)?(?:/\d\d?){1,3}$")
-_SHORT_ID = re.compile(r"(?!(?:19|20)\d\d$)[1-9]\d{2,3}")
 # How WordPress and Blogger tell apart two posts with one title.
 _SLUG_TWIN = re.compile(r"-\d+/?$")
 _UNDERSCORED_TWIN = re.compile(r"[a-z]-[a-z]+_\d+(?:\.html)?$")
@@ -68,9 +63,9 @@ def compare(own: UrlParts, other: UrlParts) -> Step:
     by_query = _compare_queries(own, other)
     if own.tokens == other.tokens or by_query.kind in ("unlike", "comments"):
         return by_query
-    if by_query.strength == 3 and _is_respelled(own, other):
-        return replace(by_query, strength=2)
-    return _compare_paths(own, other)
+    by_path = _compare_paths(own, other)
+    is_respelled = by_path.kind == "extended" and by_query.strength == 3
+    return replace(by_query, strength=2) if is_respelled else by_path
 
 
 def differ_by_one_number(own: UrlParts, other: UrlParts) -> bool:
@@ -95,17 +90,6 @@ def first_page_guesses(url: str, number: int) -> list[str]:
     return guesses
 
 
-def _is_respelled(own: UrlParts, other: UrlParts) -> bool:
-    """One story under another section, or with a slug beside its id."""
-    is_same = (own.name == other.name and own.is_story) or any(
-        len(n) > 5 for n in own.ids
-    )
-    if own.ids != other.ids or not is_same:
-        return False
-    folders = filter(str.isalpha, set(other.path.split("/")) - set(own.path.split("/")))
-    return not any(role_of(name, own) in ("comments", "aside") for name in folders)
-
-
 def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
     ours, theirs = dict(own.query), dict(other.query)
     kept = set(own.query) & set(other.query)
@@ -118,6 +102,7 @@ def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
         role = role_of(name, own)
         before, after = read_page_number(old), read_page_number(new)
         is_counter = (not old or before is not None) and (not new or after is not None)
+        signs_of_other_story = bool(new), role == "identity", not is_named
         if role == "comments" and new:
             return Step("comments")
         if role == "page" and is_counter:
@@ -127,22 +112,11 @@ def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
         elif role == "unknown" and is_counter and (before, after) != (None, None):
             # Where the rest of the URL names the story, a number has little to count.
             steps.append(Step("numbered", before, after, 2 if is_named else 1))
-        elif role != "page" and _names_other_story(role, old, new, is_named):
+        elif old and role != "page" and sum(signs_of_other_story) > 1:
             return Step("unlike")
         else:
             steps.append(Step("extended"))
     return max(steps, key=_importance, default=Step("same"))
-
-
-def _names_other_story(
-    role: str, old: str | None, new: str | None, is_named: bool
-) -> bool:
-    """Return whether a parameter that changes or goes says which story is meant."""
-    if old is None:
-        return False
-    if is_named:
-        return bool(role == "identity" and new)
-    return bool(role == "identity" or new or old.isdigit() or not old)
 
 
 def _importance(step: Step) -> tuple[bool, bool, bool]:
@@ -152,87 +126,52 @@ def _importance(step: Step) -> tuple[bool, bool, bool]:
 def _compare_paths(own: UrlParts, other: UrlParts) -> Step:
     shared, gone, come = _difference(own.tokens, other.tokens)
     roles = {role_of(token, own) for token in come if not token.isdigit()}
-    if not gone and "comments" in roles:
+    if "comments" in roles and (not gone or own.name == other.name):
         return Step("comments")
-    if not gone and "aside" in roles and len(come) <= 3:
+    if "aside" in roles and not gone and len(come) <= 3:
         return Step("aside")
     before, after = _last_page_number(gone), _last_page_number(come)
     swaps_words = gone and come and len(gone) + len(come) > 2
     if _is_marker(gone) and _is_marker(come) and not swaps_words:
-        return _numbered(own, other, shared, gone + come, before, after)
-
-    if own.ids == other.ids and (step := _after_short_id(shared, gone, come)):
-        return step
+        return Step(
+            "numbered", before, after, _strength(own, other, shared, gone, come)
+        )
     if own.ids != other.ids:
         return Step("unlike")
-    extends = own.ids or (not gone and len(shared) == len(own.tokens) > 0)
-    if not (extends or _are_similar(own.name, other.name)):
-        return Step("unlike")
-    if own.ids and set(gone) < set(come):  # the number has only moved
-        before = None
-    if extends and before != after:
-        return Step("reworded", before, after, 1)
-    before, after = ending_number(own), ending_number(other)
-    if before != after and _is_respelled(own, other):
-        return Step("reworded", before, after, 1)
-    return Step("extended") if extends else Step("similar", strength=-1)
+    is_whole = not gone and len(shared) == len(own.tokens) > 0
+    if own.ids or is_whole or (own.is_story and own.name == other.name):
+        before = None if set(gone) < set(come) else before  # it has only moved
+        return (
+            Step("extended") if before == after else Step("numbered", before, after, 1)
+        )
+    return (
+        Step("similar", strength=-1)
+        if _are_similar(own.name, other.name)
+        else Step("unlike")
+    )
 
 
-def _after_short_id(shared: Tokens, gone: Tokens, come: Tokens) -> Step | None:
-    """From `/856-1/introduction` to `/856-2/results`, the slug changes too."""
-    if not (shared and gone and len(come) > 1 and _SHORT_ID.fullmatch(shared[-1])):
-        return None
-    before, after = read_page_number(gone[0]), read_page_number(come[0])
-    step = Step("reworded", before, after, 1)
-    return step if (after or 0) > 1 and step.is_forward else None
-
-
-def _numbered(
-    own: UrlParts,
-    other: UrlParts,
-    shared: Tokens,
-    marker: Tokens,
-    before: int | None,
-    after: int | None,
-) -> Step:
-    is_change = before is not None and after is not None
-    in_comments = any(map(patterns.COMMENT_NAME.search, shared[-2:]))
-    if is_change and in_comments and "page" in shared[-1:]:
-        return Step("comments")
-    in_date = _DATE_OPENING.search("/".join(shared[-2:]))
-    if is_change and in_date and len(own.tokens) > len(shared) + 1:
-        return Step("unlike")
-    names = [one for one in (shared[-1:] if is_change else marker) if not one.isdigit()]
-    highest = max(before or 0, after or 0)
-    numbered_path = other.path if before is None else own.path
-    if any(role_of(name, own) == "page" for name in names):
-        strength = 3
-    elif is_change and _counts_stories(own, shared, marker[0]):
-        strength = -1
-    elif any(len(token) == 3 and token[0] == "0" for token in marker):
-        strength = 0 if highest <= _MAX_PADDED_NUMBER else -1  # `002` may be a serial
-    elif is_change and patterns.PART_NAMES.intersection(names):
-        strength = 1
-    elif is_change:
-        follows_slug = without_page_number(f"https://site{other.path}")
-        strength = 2 if follows_slug or highest <= _MAX_BARE_NUMBER else 0
-    elif names or _SLUG_TWIN.search(numbered_path):
-        strength = 2 if names and own.ids else 1
-    elif not own.ids and _UNDERSCORED_TWIN.search(numbered_path):
-        strength = 2
-    else:
-        strength = 3 if before is None or other.has_slug else 2
-    return Step("numbered", before, after, strength)
-
-
-def _counts_stories(own: UrlParts, shared: Tokens, number: str) -> bool:
-    """Return whether a number ends a date, follows one, or follows "episode"."""
-    is_named = own.is_story or (own.has_slug and not own.name[:1].isdigit())
-    if is_named and own.path.rstrip("/").endswith(f"/{number}"):
-        return False
-    if shared and patterns.SERIES_NAME.fullmatch(shared[-1]):
-        return True
-    return _DAY_OR_MONTH.search("/".join((*shared[-3:], number))) is not None
+def _strength(
+    own: UrlParts, other: UrlParts, shared: Tokens, gone: Tokens, come: Tokens
+) -> int:
+    """Return how surely a number that a path gains, loses or changes is a page's."""
+    changes, marker = bool(gone and come), gone + come
+    names = [one for one in (shared[-1:] if changes else marker) if not one.isdigit()]
+    path = own.path if gone else other.path
+    follows_slug = own.is_story and path.rstrip("/").endswith(f"/{marker[0]}")
+    is_dated = _DAY_OR_MONTH.search("/".join((*shared[-3:], marker[0])))
+    is_serial = is_dated or any(map(patterns.SERIES_NAME.fullmatch, names))
+    is_small = marker[0] in _SMALL_NUMBERS
+    table = (
+        (any(role_of(name, own) == "page" for name in names), 3),
+        (changes and is_serial and not follows_slug, -1),
+        (changes and (is_small or without_page_number(f"https://site{path}")), 2),
+        (changes, -1),
+        (names or _SLUG_TWIN.search(path), 1),
+        (not own.ids and _UNDERSCORED_TWIN.search(path), 2),
+        (come or other.has_slug, 3),
+    )
+    return next((strength for holds, strength in table if holds), 2)
 
 
 def _difference(ours: Tokens, theirs: Tokens) -> tuple[Tokens, Tokens, Tokens]:

@@ -116,8 +116,3 @@ def role_of(name: str, own: UrlParts) -> str:
     others = (other for other, value in own.query if value and other != name)
     is_named = own.ids or any(map(patterns.STORY_ID_NAME.search, others))
     return "unknown" if is_named else "identity"
-
-
-def ending_number(address: UrlParts) -> int | None:
-    marker = _PATH_MARKER.search(address.path[-_MAX_MARKER_LENGTH:])
-    return read_page_number(marker["number"]) if marker else None
