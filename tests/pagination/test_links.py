@@ -235,18 +235,6 @@ def test_anchor_texts(text):
             "",
             "001.html",
         ),
-        (
-            "/a.aspx?ArticleID=517",
-            link("?ArticleID=517&PageID=2", "2"),
-            "",
-            "?ArticleID=517&PageID=2",
-        ),
-        (
-            "/a?id=90817&PageID=2",
-            link("?id=90817&PageID=3", "Next"),
-            "",
-            "?id=90817&PageID=3",
-        ),
         (f"{STORY}.html", link(f"{STORY}_2.html", "Next"), "", f"{STORY}_2.html"),
         (
             "/wall/7_3-90817.html",

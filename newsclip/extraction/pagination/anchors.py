@@ -8,7 +8,7 @@ from typing import Literal
 
 from newsclip.extraction.dom import Node, Page
 from newsclip.extraction.pagination import patterns
-from newsclip.text.languages import any_word, numbered_words, words
+from newsclip.text.languages import any_word, words
 
 Says = Literal[
     "next page", "next", "rest", "previous", "number", "single page", "other", "nothing"
@@ -16,7 +16,6 @@ Says = Literal[
 
 MAX_LEAD_LENGTH = 40  # "Lesen Sie auf der nächsten Seite" fits; a headline seldom does
 MAX_PAGER_LENGTH = 250  # some fifty page numbers and the words around them
-_MAX_LABEL_RUNS = 6
 _MAX_WORDS_WITH_NEXT = 3  # in more words than these, "next" is part of a sentence
 
 _FORWARD_ARROWS = ">›»→⇒⟩〉≫▶►▸❯➔➜➡"
@@ -31,7 +30,6 @@ _COUNTER = re.compile(
     r" ?(\d{1,3})(?![\d/])"
 )
 _CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
-_NUMERALS = numbered_words("pager.numerals")
 
 
 def tokens_of(text: str) -> list[str]:
@@ -60,7 +58,6 @@ class _Vocabulary:
 _NEXT = _Vocabulary("pager.next")
 _CONTINUE = _Vocabulary("pager.continue")
 _PREVIOUS = _Vocabulary("pager.previous")
-_ENDS = _Vocabulary("pager.first_or_last")
 _PAGE = _Vocabulary("pager.page")
 _SINGLE_PAGE = _Vocabulary("pager.single_page")
 _COMMENTS = _Vocabulary("comments.heading")
@@ -79,6 +76,10 @@ class Anchor:
     number: int | None = None
     hints: Says = "nothing"  # what an arrow, a class or `rel` suggests
 
+    @property
+    def is_mute(self) -> bool:
+        return self.says == self.hints == "nothing"
+
 
 def read_anchor(page: Page, link: Node) -> Anchor:
     """Read a link's text or, where that says nothing, its tooltip or its picture's."""
@@ -91,13 +92,7 @@ def read_anchor(page: Page, link: Node) -> Anchor:
         says, number = _meaning(wording[: 2 * MAX_LEAD_LENGTH])
         if says != "nothing":
             return Anchor(text or wording, says, number, hints)
-    # A label in an element of its own may run straight on into the next page's heading.
-    runs = [*filter(str.strip, page.runs[link.start : link.end][:_MAX_LABEL_RUNS])]
-    says = (
-        _meaning(runs[0].strip()[: 2 * MAX_LEAD_LENGTH])[0] if runs[1:] else "nothing"
-    )
-    is_label = says not in ("number", "single page")
-    return Anchor(text, says if is_label else "nothing", None, hints)
+    return Anchor(text, "nothing", None, hints)
 
 
 @lru_cache(maxsize=1024)  # a site's pages repeat their links
@@ -105,30 +100,25 @@ def _meaning(text: str) -> tuple[Says, int | None]:
     if entry := _CONTENTS_ENTRY.match(text):
         return "number", int(entry[1])
     lead = _LEAD_END.split(text.lstrip(f"|【{_FORWARD_ARROWS} "), maxsplit=1)[0]
-    if not (tokens := tokens_of(lead)):
+    tokens = tokens_of(lead)
+    names_page, of_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
+    if len(lead) > MAX_LEAD_LENGTH and not names_page:
         return "nothing", None
-    names_page, names_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
-    if len(lead) > MAX_LEAD_LENGTH:
-        invites = names_page and _NEXT.is_in(tokens) and not names_comments
-        return "next page" if invites else "nothing", None
-    if _SINGLE_PAGE.is_in(tokens) or tokens == ["all"]:
-        return "other" if names_comments else "single page", None
+    if _SINGLE_PAGE.is_in(tokens):
+        return "other" if of_comments else "single page", None
     is_brief = names_page or len(tokens) <= _MAX_WORDS_WITH_NEXT
     if is_brief and _PREVIOUS.is_in(tokens):
         return "other" if _OTHER_THINGS.is_in(tokens) else "previous", None
-    if _CONTINUE.is_in(tokens) and not names_comments:
+    if _CONTINUE.is_in(tokens) and not of_comments:
         return "next page" if names_page else "rest", None
-    if is_brief and (names_comments if names_page else _OTHER_THINGS.is_in(tokens)):
+    if is_brief and (of_comments if names_page else _OTHER_THINGS.is_in(tokens)):
         return "other", None
     if is_brief and _NEXT.is_in(tokens):
         return "next page" if names_page else "next", None
     numbers = [token for token in tokens if token.isdecimal()]
     if len(numbers) == 1 and len(numbers[0]) <= 3 and (names_page or len(tokens) == 1):
         return "number", int(numbers[0])
-    if names_page and (spelled := _NUMERALS.get(tokens[-1].strip("第页頁"))):
-        return "number", spelled
-    is_first = tokens == ["first"] or (names_page and _ENDS.is_in(tokens))
-    return "previous" if is_first else "nothing", None
+    return "nothing", None
 
 
 def _hint(text: str, link: Node, inner: list[Node]) -> Says:
@@ -171,15 +161,9 @@ def is_prose(text: str) -> bool:
     return any(map(str.isalpha, text)) and not has_pager_word(text)
 
 
-def is_comments_heading(text: str) -> bool:
-    """True of "12 comments" and "Reader comments", but not of a sentence."""
-    tokens = tokens_of(text[:MAX_LEAD_LENGTH])
-    if tokens[2:3] in (["to"], ["on"], ["zu"]) and tokens[0].isdecimal():
-        tokens = tokens[1:3]  # the headline follows: "45 responses to…"
-    else:
-        tokens = [t for t in tokens if not (t.isdecimal() or t in _BESIDE_PAGER.words)]
-    is_other = tokens[:1] == ["no"] or "reviews" in tokens
-    return len(tokens) <= 2 and not is_other and _COMMENTS.is_in(tokens)
+def names_comments(heading: str) -> bool:
+    """True of "12 comments" and "45 responses to…", but not of a sentence."""
+    return _COMMENTS.is_in(tokens_of(heading[:MAX_LEAD_LENGTH])[:3])
 
 
 def has_pager_word(text: str) -> bool:

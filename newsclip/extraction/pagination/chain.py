@@ -1,11 +1,9 @@
 """The pages of one story, gathered by whoever can fetch them."""
 
 from collections.abc import Generator
-from itertools import pairwise
 
 from newsclip.article import Article
 from newsclip.extraction.pagination.confirmation import (
-    holds,
     is_repeated,
     is_same_story,
     is_whole_story,
@@ -33,25 +31,18 @@ class Chain:
         self._options = options
         self._start = without_pager(result)
         self._pages = [self._start]
-        self._is_whole = (
-            result.metadata.page_kind == "listing"
-        )  # whatever its counter says
         self._fetched: dict[str, Outcome] = {}
         self._aliases: list[str] = []
         self._stop_reason: str | None = None
-        self._lacks_first_page = result.metadata.page_kind != "listing"
+        self._is_whole = result.metadata.page_kind == "listing"  # whatever it counts
+        self._lacks_first_page = not self._is_whole
         self._steps = self._gather()
-        self._wanted = next(self._steps, None)
-
-    @property
-    def wanted(self) -> str | None:
-        return self._wanted
+        self.wanted = next(self._steps, None)
 
     @property
     def urls(self) -> list[str]:
         """Every URL known to belong to the story, the first page's first."""
-        results = [*self._pages, self._start]
-        urls = [result.url for result in results if result.url]
+        urls = [page.url for page in (*self._pages, self._start) if page.url]
         return [*dict.fromkeys(urls + self._aliases)]
 
     def add(self, result: PageResult) -> None:
@@ -70,7 +61,7 @@ class Chain:
             urls = first.pager.first_urls
             alike = (x for x in urls if compare(own, parts_of(x)).kind != "unlike")
             return merge(pages, "first_page_missing", next(alike, None))
-        is_unfinished = self._wanted and pages[-1].pager.next_url
+        is_unfinished = self.wanted and pages[-1].pager.next_url
         reason = self._stop_reason or ("not_followed" if is_unfinished else None)
         if any(page.pager.at_paywall for page in pages):
             reason = reason or "paywall"
@@ -79,20 +70,20 @@ class Chain:
     def _is_short(self) -> bool:
         """Return whether a counter or pager shows more pages than were gathered."""
         pages = self._pages
-        counted = len(pages) - sum(holds(b, a) for a, b in pairwise(pages))
-        shown = max(page.pager.last_number or 0 for page in pages)
-        return shown > counted and not self._is_whole
+        shown = [page.pager.last_number or 0 for page in pages]
+        has_opening = not shown[0] and any(shown[1:2]) and pages[1].pager.number == 1
+        return max(shown) > len(pages) - has_opening and not self._is_whole
 
     def _answer(self, outcome: Outcome) -> None:
-        if self._wanted is None:
+        if self.wanted is None:
             raise ValueError("the chain wants no page")
         try:
-            self._wanted = self._steps.send(outcome)
+            self.wanted = self._steps.send(outcome)
         except StopIteration:
-            self._wanted = None
+            self.wanted = None
 
     def _gather(self) -> Steps:
-        if self._start.metadata.page_kind == "listing":
+        if self._is_whole:
             return
         yield from self._go_back()
         yield from self._try_single_page()
@@ -130,7 +121,7 @@ class Chain:
             return
         view = yield from self._fetch(url)
         if (
-            not isinstance(view, str)
+            isinstance(view, PageResult)
             and self._fits(view)
             and is_whole_story(view, first)
         ):

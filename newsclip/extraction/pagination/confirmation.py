@@ -17,7 +17,6 @@ _MIN_CONTAINED_LENGTH = 10  # bytes; a shorter title turns up in others by chanc
 _MAX_TITLE_LENGTH = 500
 _MAX_REPEATED_SHARE = 0.9  # a clock or a teaser may change between two fetches
 _MIN_SHARE_IN_VIEW = 0.8  # of the first page; two selections seldom agree fully
-_OPENING_LENGTH = 30  # characters by which a line that was cut short is known
 _MIN_GROWTH_PER_PAGE = 0.3  # of the first page's length; a last page can be short
 
 _CJK = r"\u3040-\u30ff\u3400-\u9fff"
@@ -32,10 +31,7 @@ def title_words(title: str | None) -> str:
 
 
 def is_same_story(earlier: PageResult, later: PageResult) -> bool:
-    ours, theirs = (
-        title_words(earlier.metadata.title),
-        title_words(later.metadata.title),
-    )
+    ours, theirs = (title_words(page.metadata.title) for page in (earlier, later))
     return (
         not (ours and theirs)
         or _are_alike(ours, theirs)
@@ -65,12 +61,17 @@ def _names_as_canonical(later: PageResult, earlier: PageResult) -> bool:
 
 
 def is_repeated(result: PageResult, others: Iterable[PageResult]) -> bool:
-    return _share_found(result, others) >= _MAX_REPEATED_SHARE
+    known = {line for other in others for line in _lines(other)}
+    return _share(_lines(result), known) >= _MAX_REPEATED_SHARE
 
 
-def holds(later: PageResult, earlier: PageResult) -> bool:
-    """Return whether a page has another's text, whose last line may have been cut."""
-    return _share_found(earlier, [later], _OPENING_LENGTH) >= _MIN_SHARE_IN_VIEW
+def lines_held(opening: PageResult, whole: PageResult) -> set[str]:
+    """Return a page's lines if they hold nearly all of an opening, which may be cut."""
+    ours, theirs = _lines(opening), set(_lines(whole))
+    cut = opening.body.text.rpartition("\n")[2]
+    if any(line.startswith(cut.rstrip(" .…[]()")) for line in theirs):
+        theirs.add(cut)
+    return theirs if _share(ours, theirs) >= _MIN_SHARE_IN_VIEW else set()
 
 
 def is_whole_story(view: PageResult, first: PageResult) -> bool:
@@ -80,24 +81,19 @@ def is_whole_story(view: PageResult, first: PageResult) -> bool:
         view.flaw is None
         and not (view.pager.next_url or view.pager.at_paywall)
         and is_same_story(first, view)
-        and holds(view, first)
+        and bool(lines_held(first, view))
         and len(view.body.text)
         >= len(first.body.text) * (1 + _MIN_GROWTH_PER_PAGE * later_pages)
     )
 
 
-def _share_found(
-    result: PageResult, others: Iterable[PageResult], compared: int | None = None
-) -> float:
-    """Return the share of a page's text, or else its pictures, that the others hold."""
-    known = {line[:compared] for other in others for line in _lines(other)}
-    lines = _lines(result)
+def _share(lines: list[str], known: set[str]) -> float:
     total = sum(map(len, lines))
-    found = sum(len(line) for line in lines if line[:compared] in known)
-    return found / total if total else 1.0
+    return sum(len(line) for line in lines if line in known) / total if total else 1.0
 
 
 def _lines(result: PageResult) -> list[str]:
+    """Return a page's lines or, if it has none, its pictures."""
     body = result.body
     lines = [*body.text.splitlines(), body.standfirst or ""]
     return lines if any(lines) else [picture.url for picture in body.pictures]

@@ -13,6 +13,7 @@ from newsclip.extraction.pagination import anchors, patterns
 from newsclip.extraction.pagination.url_parts import is_same_page
 
 _MAX_NODES = 200
+_MAX_TITLE_LENGTH = 400
 _DIGIT = re.compile(r"\d")
 _ENDING_NUMBER = re.compile(r"(?<![\d.,:/])(\d{1,3})\W*$")
 
@@ -97,7 +98,7 @@ def _read_row(page: Page, row: list[tuple[int, Node]]) -> Iterator[PageCounter]:
 
 def title_counter(title: str, outlet: str) -> list[int]:
     """Return the numbers of "Page 2" or "Page 2 of 5" in a title. "(2)" is a sequel."""
-    if (bare := strip_page_counter(title)) == title:
+    if len(title) > _MAX_TITLE_LENGTH or (bare := strip_page_counter(title)) == title:
         return []
     tokens, kept = (Counter(anchors.tokens_of(one)) for one in (title, bare))
     cut = [*(tokens - kept).elements()]

@@ -1,29 +1,24 @@
 """Which link, if any, leads to the next page of the same story."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from newsclip.extraction.dom import Node, Page, Selection, clean_text
 from newsclip.extraction.metadata import Metadata
-from newsclip.extraction.pagination import patterns
+from newsclip.extraction.pagination import patterns, url_parts
 from newsclip.extraction.pagination.anchors import Anchor, Says, read_anchor
 from newsclip.extraction.pagination.points import PASS_MARK, Role, score
 from newsclip.extraction.pagination.shortlist import MAX_LINKS, links_like
-from newsclip.extraction.pagination.steps import Step, compare, differ_by_one_number
+from newsclip.extraction.pagination.steps import Step, compare, has_other_id_and_name
 from newsclip.extraction.pagination.surroundings import Place, Surroundings
-from newsclip.extraction.pagination.url_parts import (
-    MAX_URL_LENGTH,
-    parts_of,
-    without_page_number,
-)
+from newsclip.extraction.pagination.url_parts import parts_of, without_page_number
 from newsclip.options import Options
 from newsclip.urls import absolute_url
 
-_MAX_LINKS_EXPLAINED = 3000
+_MAX_SHOWN = 3000  # links that the viewer explains
+_IN_HEAD = Anchor("<link rel=next>", "nothing", hints="next")
 NO_ADDRESS = "http://unknown.invalid/"  # the base of a page that has no URL
-_ENDS_IN_NUMBER = re.compile(r"[/_=,][0-9]{1,2}(?:/|\.[a-z]{3,5})?$")
 OTHER_PAGER = "it pages a listing", "its address pages the comments"
 _UNLIKE = {
     "same": "it leads to this same page",
@@ -51,70 +46,44 @@ def weigh_links(
     options: Options,
     *,
     all_links: bool = False,
-    surroundings: Surroundings | None = None,
 ) -> list[WeighedLink]:
     """Return the links that might belong to a pager, each with its role and why.
 
     `all_links` adds those whose URLs are too unlike the page's to be looked at.
     """
-    selector = options.overrides_for(page.url).next_link
-    is_listing = metadata.page_kind == "listing"
-    judge = _LinkJudge(page, surroundings or Surroundings(page, selection, is_listing))
-    nodes = page.links[:_MAX_LINKS_EXPLAINED] if all_links else judge.candidates()
-    weighed = [*filter(None, map(judge.weigh, nodes))]
-    weighed += judge.weigh_head(weighed)
-    if not any(link.role in ("next", "earlier") for link in weighed):
-        weighed += judge.weigh_menu()
-    if selector:
-        overruled = "the site's next_link selector does not match it"
-        weighed = [
-            replace(link, role="refused", reason=overruled)
-            if link.role in ("next", "off_site")
-            else link
-            for link in weighed
-        ]
-        weighed += judge.choose(selector)
-    return weighed
+    surroundings = Surroundings(page, selection, metadata.page_kind == "listing")
+    return LinkJudge(page, surroundings).weigh_all(options, all_links)
 
 
-class _LinkJudge:
+class LinkJudge:
     def __init__(self, page: Page, surroundings: Surroundings) -> None:
-        self._page = page
-        self._surroundings = surroundings
+        self._page, self._surroundings = page, surroundings
         self._url = page.url or page.base_url
         self._in_pager = set(surroundings.links_beside_pager())
 
-    def candidates(self) -> list[Node]:
-        links = self._page.links
-        if self._url is None:
-            numbered = (a for a in links if without_page_number(a.attributes["href"]))
-            alike = [*islice(numbered, MAX_LINKS)]
-        else:
-            alike = links_like(self._url, links)
-        return sorted({*alike, *self._in_pager}, key=lambda link: link.index)
+    def weigh_all(self, options: Options, every: bool = False) -> list[WeighedLink]:
+        page = self._page
+        alike = page.links[:_MAX_SHOWN] if every else links_like(self._url, page.links)
+        weighed = []
+        for node in sorted({*alike, *self._in_pager}, key=lambda link: link.index):
+            if url := self._resolve(node.attributes["href"]):
+                link = self._judge(url, read_anchor(page, node), node)
+                if link.role != "refused" or not link.anchor.is_mute:
+                    weighed.append(link)
+        for element in page.root.findall("head/link[@rel='next']")[:1]:
+            if url := self._resolve(element.get("href")):
+                weighed.append(self._judge(url, _IN_HEAD))
+        if not any(link.role in ("next", "earlier") for link in weighed):
+            weighed += self._weigh_menu()
+        if selector := options.overrides_for(self._page.url).next_link:
+            reason = "the site's next_link selector does not match it"
+            for at, link in enumerate(weighed):
+                if link.role in ("next", "off_site"):
+                    weighed[at] = replace(link, role="refused", reason=reason)
+            weighed += self._choose(selector)
+        return weighed
 
-    def weigh(self, node: Node) -> WeighedLink | None:
-        anchor, href = read_anchor(self._page, node), node.attributes["href"]
-        has_sign = node in self._in_pager or _ENDS_IN_NUMBER.search(href[-20:])
-        if anchor.says == anchor.hints == "nothing" and not has_sign:
-            return None
-        url = self._resolve(href)
-        return self._judge(url, anchor, node) if url else None
-
-    def weigh_head(self, weighed: list[WeighedLink]) -> Iterator[WeighedLink]:
-        """`<link rel=next>` counts only where no link in the page says otherwise."""
-        for element in self._page.root.findall("head/link[@rel='next']")[:MAX_LINKS]:
-            if not (url := self._resolve(element.get("href"))):
-                continue
-            link = self._judge(url, Anchor("<link rel=next>", "nothing", hints="next"))
-            twins = (one for one in weighed if one.step == link.step)
-            barred = (x for x in twins if x.place.objection or x.anchor.says == "other")
-            objection = next((one.reason for one in barred), None)
-            if (link.step.before, link.step.after) == (None, 1):
-                objection = "alone, rel=next to a page 1 is no sign of a second page"
-            yield replace(link, role="refused", reason=objection) if objection else link
-
-    def weigh_menu(self) -> Iterator[WeighedLink]:
+    def _weigh_menu(self) -> Iterator[WeighedLink]:
         """Weigh a `<select>` beside a line such as "Page 1 of 3", option by option."""
         for line in self._surroundings.pager_lines[:1]:
             boxes = (box.element for box in islice(line.node.lineage(), 2))
@@ -126,39 +95,31 @@ class _LinkJudge:
                     anchor = Anchor(clean_text(option.text or ""), "number", number)
                     yield replace(self._judge(url, anchor, line.node), node=None)
 
-    def choose(self, selector: str) -> Iterator[WeighedLink]:
+    def _choose(self, selector: str) -> Iterator[WeighedLink]:
         """Yield the first link in or around a match of the site's selector."""
         page, reason = self._page, "the site's next_link selector matches it"
         for match in page.select(selector):
             for node in (*page.nodes[match.index : match.after], *match.lineage()):
                 url = self._resolve(node.attributes.get("href"))
                 if url and url.partition("#")[0] != self._url:
-                    step, is_offsite = self._step_to(url)
-                    role: Role = "off_site" if is_offsite else "next"
-                    anchor = read_anchor(page, node)
-                    yield WeighedLink(
-                        url, role, reason, PASS_MARK, anchor, step, Place(), node
-                    )
+                    link = self._judge(url, read_anchor(page, node), node)
+                    role: Role = "off_site" if self._leaves_site(url) else "next"
+                    yield replace(link, role=role, reason=reason, points=PASS_MARK)
                     return
 
     def _resolve(self, href: str | None) -> str | None:
-        fits = href is not None and len(href) <= MAX_URL_LENGTH
+        fits = href is not None and len(href) <= url_parts.MAX_URL_LENGTH
         return absolute_url(href, self._page.base_url or NO_ADDRESS) if fits else None
 
-    def _step_to(self, url: str) -> tuple[Step, bool]:
-        """Return the step to a URL, and whether it leaves the site."""
-        other = parts_of(url)
-        if self._url is None:
-            # A saved page is taken for the first of whatever pages it links to.
-            numbered = without_page_number(url)
-            step = compare(parts_of(numbered[0]), other) if numbered else Step("unlike")
-            return step, False
-        own = parts_of(self._url)
-        return compare(own, other), own.site != other.site
+    def _leaves_site(self, url: str) -> bool:
+        return self._url is not None and not url_parts.is_same_site(self._url, url)
 
     def _judge(self, url: str, anchor: Anchor, node: Node | None = None) -> WeighedLink:
-        step, is_offsite = self._step_to(url)
-        has_place = step.kind not in ("same", "unlike") or node in self._in_pager
+        # A saved page with no URL is taken for the first of whatever pages it links to.
+        own = self._url or next(iter(without_page_number(url) or ()), NO_ADDRESS)
+        step = compare(parts_of(own), parts_of(url))
+        is_idle = step.kind in ("same", "unlike") or (anchor.is_mute and not step.after)
+        has_place = node in self._in_pager or not is_idle
         place = self._surroundings.place_of(node) if node and has_place else Place()
         # In any words, such as "Older", the link after a counter leads on.
         run = place.counter.run if place.counter and place.with_counter else None
@@ -170,7 +131,7 @@ class _LinkJudge:
         if objection := self._objection(url, anchor, step, place):
             return WeighedLink(url, "refused", objection, 0, anchor, step, place, node)
         role, points, reason = score(url, step, anchor, place)
-        if is_offsite and role != "refused":
+        if role != "refused" and self._leaves_site(url):
             is_offer = place.after_ellipsis or anchor.says == "rest"
             role = "off_site" if role == "next" and not is_offer else "refused"
             reason = "it leaves the site"
@@ -189,11 +150,8 @@ class _LinkJudge:
         if anchor.says == "other":
             return "its text names something other than a page"
         # A counter vouches for any address, but stories too stand in numbered rows.
-        own, other = parts_of(self._url or ""), parts_of(url)
         is_row = place.counter and place.counter.run is None and step.kind == "unlike"
-        is_story = (
-            is_row and own.ids and other.ids and not differ_by_one_number(own, other)
-        )
+        is_story = is_row and has_other_id_and_name(self._url or "", url)
         is_view = step.kind == "aside" and anchor.says == "single page"
         is_vouched = step.kind != "same" and (place.counter or is_view) and not is_story
         if step.kind in _UNLIKE and not is_vouched:

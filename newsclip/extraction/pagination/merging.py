@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from newsclip.article import Article, Image
 from newsclip.extraction.body import Body, Part, Picture
-from newsclip.extraction.pagination.confirmation import holds, title_words
+from newsclip.extraction.pagination.confirmation import lines_held, title_words
 from newsclip.extraction.pagination.url_parts import without_page_number
 from newsclip.extraction.render.links import links_in
 from newsclip.extraction.result import PageResult
@@ -75,44 +75,38 @@ def _join(pages: Sequence[PageResult]) -> Body:
     first = pages[0]
     if len(pages) == 1:
         return first.body
-    # A view of the whole story takes the place of its opening.
-    pages = [page for page, after in pairwise(pages) if not holds(after, page)] + [
-        pages[-1]
-    ]
-    end_matter = _end_matter(pages)
+    # The whole story takes the place of its opening.
+    held = lines_held(first, pages[1])
+    opening = [x for x in first.body.parts if not held.issuperset(x.text.split("\n"))]
+    opening = [] if held and first.pager.single_page_url else opening
+    end_matter = set() if held else _end_matter(pages)
     parts: list[Part] = []
     pictures: dict[str, Picture] = {}
     seen = {first.body.standfirst or ""}
     for page in pages:
-        repeated = pictures.keys() & {one.url for one in page.body.pictures}
-        shown = {f'src="{escape(url)}"' for url in repeated}
-        new = [x for x in _with_opening(page, seen) if not _shows_any(x, shown)]
+        shown = {_source_of(part) for part in parts} - {""}
+        new = opening if page is first else _with_opening(page, seen)
+        new = [part for part in new if _source_of(part) not in shown]
         if page is not pages[-1]:
-            new[-_MAX_END_MATTER:] = [
-                x for x in new[-_MAX_END_MATTER:] if x.text not in end_matter
-            ]
+            tail = new[-_MAX_END_MATTER:]
+            new[-_MAX_END_MATTER:] = [x for x in tail if x.text not in end_matter]
         if page is not first:
             new = _own_heading(page, first) + _without_repeats(new, seen, first)
         parts += new
         seen.update(part.text or part.html for part in new)
         for picture in page.body.pictures:
             pictures.setdefault(picture.url, picture)
-    kept = tuple(pictures.values()) or first.body.pictures
-    return replace(first.body, parts=tuple(parts), pictures=kept)
+    return replace(first.body, parts=tuple(parts), pictures=tuple(pictures.values()))
 
 
 def _end_matter(pages: Sequence[PageResult]) -> set[str]:
-    """Return the texts that every page has after the last text of its own."""
+    """Return the texts that every page has, and that close at least one."""
     texts = [[part.text for part in page.body.parts if part.text] for page in pages]
     common = set(texts[0]).intersection(*texts[1:])
-    endings = ({*takewhile(common.__contains__, reversed(one))} for one in texts)
-    # A page may close with a line of its own, such as what the next one is about.
-    closing = set().union(*endings)
-    return {
-        x
-        for x in closing
-        if len(x) >= _MIN_REPEAT_LENGTH or all(x in one[-2:] for one in texts)
-    }
+    closing = {x for one in texts for x in takewhile(common.__contains__, one[::-1])}
+    # A short line, such as a verdict, must stand at the very end of each.
+    at_foot = set(texts[0][-2:]).intersection(*(one[-2:] for one in texts))
+    return {x for x in closing if len(x) >= _MIN_REPEAT_LENGTH or x in at_foot}
 
 
 def _with_opening(page: PageResult, seen: set[str]) -> list[Part]:
@@ -134,9 +128,9 @@ def _own_heading(page: PageResult, first: PageResult) -> list[Part]:
     return [Part("heading", title, f"<h2>{escape(title, quote=False)}</h2>")]
 
 
-def _shows_any(part: Part, sources: set[str]) -> bool:
-    source = part.html[part.html.find("src=") :].partition(" ")[0]
-    return part.kind == "figure" and source in sources
+def _source_of(part: Part) -> str:
+    source = part.html.partition("src=")[2].partition(" ")[0]
+    return source if part.kind == "figure" else ""
 
 
 def _without_repeats(
@@ -144,19 +138,13 @@ def _without_repeats(
 ) -> list[Part]:
     """Drop repeats at the top and foot of a page. One in between is the author's."""
     headline = title_words(first.metadata.title) or None
-
-    def is_new(part: Part) -> bool:
-        if part.text == first.body.standfirst or title_words(part.text) == headline:
-            return False
-        is_short = 0 < len(part.text) < _MIN_REPEAT_LENGTH
-        return is_short or (part.text or part.html) not in seen
-
-    prose = [
-        i for i, x in enumerate(parts) if x.text and x.text not in seen and is_new(x)
-    ]
+    parts = [x for x in parts if x.text != first.body.standfirst]
+    parts = [x for x in parts if title_words(x.text) != headline]
+    prose = [at for at, x in enumerate(parts) if x.text and x.text not in seen]
     inside = range(prose[0], prose[-1]) if prose else ()
     return [
         part
-        for i, part in enumerate(parts)
-        if is_new(part) or (i in inside and part.text and part.text in seen)
+        for at, part in enumerate(parts)
+        if (part.text or part.html) not in seen
+        or (part.text and (at in inside or len(part.text) < _MIN_REPEAT_LENGTH))
     ]

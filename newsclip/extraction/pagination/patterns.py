@@ -21,7 +21,6 @@ ASIDE_NAME = re.compile(
 IDENTITY_NAME = re.compile(
     "id$|^(?:art|story|news|post|item|doc|title|slug|name)|^(?:no|nr|idx|idxno|seq)$"
 )
-STORY_ID_NAME = re.compile("^(?:art|story|news|post|doc|content|review|id$)")
 NOISE_NAME = re.compile("^chash$|sess")  # changes from link to link
 # A number after one of these counts stories, not pages.
 SERIES_NAME = re.compile(

@@ -52,26 +52,22 @@ def _role_claimed(step: Step, anchor: Anchor, place: Place) -> Role:
     """Return the role that a link's text claims, by the counter or else by its URL."""
     says = anchor.hints if anchor.says == "nothing" else anchor.says
     if says == "single page":
-        is_other = step.kind in ("similar", "unlike") or (
-            (step.after or 0) > 1 and step.strength < 3
-        )
-        return "refused" if is_other else "single page"
-    if says == "rest" and step.kind == "unlike":
-        return "refused"
-    leads_on = says in ("next", "next page", "rest")
+        return "refused" if step.kind in ("similar", "unlike") else "single page"
+    leads_on = says in ("next", "next page") or (
+        says == "rest" and step.kind != "unlike"
+    )
     if counter := place.counter:
         if (number := anchor.number) is not None:
-            position = counter.last + 1 - number if counter.counts_down else number
-            ahead = position - counter.number
-            if ahead == 0 or number > counter.last:
-                return "refused"
+            number = counter.last + 1 - number if counter.counts_down else number
+            ahead = number - counter.number
             return "earlier" if ahead < 0 else "next" if ahead == 1 else "later"
         # A story may open at its highest number, and count down from there.
         if leads_on:
             counts_down = step.before is None and step.after == counter.number - 1
             return "next" if counter.number < counter.last or counts_down else "refused"
         if says == "previous":
-            return "earlier" if counter.number > 1 or step.after == 2 else "refused"
+            counts_down = (step.before, step.after) == (1, 2)
+            return "earlier" if counter.number > 1 or counts_down else "refused"
     if anchor.number is not None:
         if step.after is step.before or anchor.number - (step.after or 1) not in (0, 1):
             return "refused"

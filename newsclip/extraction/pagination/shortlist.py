@@ -4,15 +4,19 @@ import re
 from urllib.parse import quote
 
 from newsclip.extraction.dom import Node
-from newsclip.extraction.pagination.url_parts import parts_of
+from newsclip.extraction.pagination.url_parts import parts_of, without_page_number
 
 MAX_LINKS = 300
 _KEY_LENGTH = 20  # characters of a name; enough to tell it from those of other stories
 _RELATIVE = re.compile(r"\?|(?:[^/:#]+|\.\.?/[^/]+)/?(?:[?#]|$)")
 
 
-def links_like(url: str, links: list[Node]) -> list[Node]:
+def links_like(url: str | None, links: list[Node]) -> list[Node]:
     """Return the links whose paths hold this URL's name or id, or are relative."""
+    if url is None:
+        return [a for a in links if without_page_number(a.attributes["href"])][
+            :MAX_LINKS
+        ]
     key = _key(url)
     quoted = quote(key).lower()
     itself = {"", url, url[url.find("/", len("https://")) :]}

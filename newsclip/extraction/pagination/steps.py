@@ -9,7 +9,6 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from newsclip.extraction.pagination import patterns
 from newsclip.extraction.pagination.url_parts import (
-    LONG_ID,
     UrlParts,
     parts_of,
     read_page_number,
@@ -68,10 +67,11 @@ def compare(own: UrlParts, other: UrlParts) -> Step:
     return replace(by_query, strength=2) if is_respelled else by_path
 
 
-def differ_by_one_number(own: UrlParts, other: UrlParts) -> bool:
-    """True of two stories' ids, and of pages that each have an id."""
+def has_other_id_and_name(url: str, other_url: str) -> bool:
+    """Pages that each have an id differ in nothing else."""
+    own, other = parts_of(url), parts_of(other_url)
     _, gone, come = _difference(own.tokens, other.tokens)
-    return len(gone) == len(come) == 1 and (gone[0] + come[0]).isdigit()
+    return bool(own.ids and other.ids) and len(gone + come) > 2
 
 
 def first_page_guesses(url: str, number: int) -> list[str]:
@@ -93,7 +93,7 @@ def first_page_guesses(url: str, number: int) -> list[str]:
 def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
     ours, theirs = dict(own.query), dict(other.query)
     kept = set(own.query) & set(other.query)
-    is_named = own.is_story or any(LONG_ID.fullmatch(value) for _, value in kept)
+    is_named = own.is_story or any(x.isdigit() and len(x) > 4 for _, x in kept)
     steps = []
     for name in ours | theirs:
         old, new = ours.get(name), theirs.get(name)
@@ -116,11 +116,9 @@ def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
             return Step("unlike")
         else:
             steps.append(Step("extended"))
-    return max(steps, key=_importance, default=Step("same"))
-
-
-def _importance(step: Step) -> tuple[bool, bool, bool]:
-    return step.strength == 3, step.kind == "aside", step.is_forward
+    rank = {"numbered": 1, "aside": 2}
+    steps.sort(key=lambda x: (x.strength == 3, rank.get(x.kind, 0), x.is_forward))
+    return steps[-1] if steps else Step("same")
 
 
 def _compare_paths(own: UrlParts, other: UrlParts) -> Step:
@@ -133,9 +131,8 @@ def _compare_paths(own: UrlParts, other: UrlParts) -> Step:
     before, after = _last_page_number(gone), _last_page_number(come)
     swaps_words = gone and come and len(gone) + len(come) > 2
     if _is_marker(gone) and _is_marker(come) and not swaps_words:
-        return Step(
-            "numbered", before, after, _strength(own, other, shared, gone, come)
-        )
+        strength = _strength(own, other, shared, gone, come)
+        return Step("numbered", before, after, strength)
     if own.ids != other.ids:
         return Step("unlike")
     is_whole = not gone and len(shared) == len(own.tokens) > 0

@@ -20,7 +20,6 @@ _MIN_LOOSE_TEASERS = 12  # outside the pager's box; a few may be related links
 _MIN_TEASER_LENGTH = 18  # bytes; shorter links are tags, names and buttons
 _MAX_LINKS = 60
 _MAX_ANCESTORS = 30
-_MAX_HEADINGS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +122,8 @@ class Surroundings:
     def _objection_to(self, node: Node, boxes: list[Node]) -> str | None:
         labels = _labels(boxes)
         is_unclaimed = not patterns.STORY_PAGER_LABEL.search(_labels(boxes[:4]))
-        in_section = any(node.index in section for section in self._comment_sections)
+        above = (x.parent or x for x in self._comments_headings if x.index < node.index)
+        in_section = any(box.contains(node) for box in above)
         if is_unclaimed and (in_section or patterns.COMMENT_NAME.search(labels)):
             return "it stands among the comments"
         is_list = is_unclaimed and self._follows_teasers(node, [node, *boxes][-1])
@@ -132,16 +132,10 @@ class Surroundings:
         return None
 
     @cached_property
-    def _comment_sections(self) -> list[range]:
-        """The nodes from each heading such as "12 comments" to the end of its box."""
-        page, sections = self._page, []
-        later = page.blocks[self._core_block + 1 :]
-        shown = (x for x in later if x.node.tag in HEADINGS and not x.node.hidden)
-        headings = (x.node for x in shown if anchors.is_comments_heading(x.text))
-        for heading in islice(headings, _MAX_HEADINGS):
-            boxes = (x for x in heading.lineage() if len(page.blocks_of(x)) > 2)
-            sections.append(range(heading.index, next(boxes, heading).after))
-        return sections
+    def _comments_headings(self) -> list[Node]:
+        later = self._page.blocks[self._core_block + 1 :]
+        headings = (x for x in later if x.node.tag in HEADINGS and not x.node.hidden)
+        return [x.node for x in headings if anchors.names_comments(x.text)][:_MAX_LINKS]
 
     def _follows_teasers(self, node: Node, box: Node) -> bool:
         """Teasers in a link's own box, in a listing's body, or in great number."""

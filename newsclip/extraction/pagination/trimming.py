@@ -14,33 +14,24 @@ def without_pager(result: PageResult) -> PageResult:
     if not (result.pager.is_paged or result.pager.first_urls):
         return result
     body, texts = result.body, result.pager.anchor_texts
-    parts = tuple(_trim(p, texts) for p in body.parts if not _is_pager(p, texts))
+    kept = (x for x in body.parts if x.kind == "code" or not _is_pager(x.text, texts))
+    parts = tuple(_trim(part, texts) for part in kept)
     standfirst = None if is_pager_text(body.standfirst or "") else body.standfirst
     return replace(result, body=replace(body, parts=parts, standfirst=standfirst))
 
 
-def _is_pager(part: Part, anchor_texts: frozenset[str]) -> bool:
-    if not part.text or part.kind == "code":
-        return False
-    lines = part.text.splitlines()
-    return is_pager_text(part.text) or all(
-        _is_pager_line(x, anchor_texts) for x in lines
-    )
-
-
-def _is_pager_line(line: str, anchor_texts: frozenset[str]) -> bool:
-    return line in anchor_texts or is_pager_text(line)
+def _is_pager(text: str, anchor_texts: frozenset[str]) -> bool:
+    lines = (x in anchor_texts or is_pager_text(x) for x in text.splitlines())
+    return bool(text) and (is_pager_text(text) or all(lines))
 
 
 def _trim(part: Part, anchor_texts: frozenset[str]) -> Part:
     """Cut a pager that closes a paragraph, on lines of its own or as its last words."""
-    if part.kind != "paragraph":
-        return part
     lines = part.text.split("\n")
     marked_up = part.html.removesuffix("</p>").split("<br>")
-    if len(lines) != len(marked_up):
+    if part.kind != "paragraph" or len(lines) != len(marked_up):
         return part
-    while len(lines) > 1 and _is_pager_line(lines[-1], anchor_texts):
+    while len(lines) > 1 and _is_pager(lines[-1], anchor_texts):
         del lines[-1], marked_up[-1]
     for anchor in sorted(anchor_texts, key=len, reverse=True):
         if anchor and lines[-1].endswith(anchor):

@@ -16,7 +16,7 @@ _MAX_PAGE_NUMBER = 200
 _MAX_NAME_LENGTH = 150  # bounds the two similarity measures, which are quadratic
 
 _TOKEN = re.compile(r"[0-9]+|[^\W\d_]+")
-LONG_ID = re.compile(r"[0-9]{5,}")  # fewer digits may be a year or a day
+_LONG_ID = re.compile(r"[0-9]{5,}")  # fewer digits may be a year or a day
 _DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?")
 _PATH_MARKER = re.compile(
     r"(?:[/_,-](?P<word>page|pagina|seite|strona|p)[/_,-]?|[/_])"
@@ -51,7 +51,7 @@ def parts_of(url: str) -> UrlParts:
     name = next((stem for stem in stems if stem and stem not in silent), "")
     name = name.removesuffix("_index")[:_MAX_NAME_LENGTH]
     query = tuple(parse_qsl(parts.query.lower(), keep_blank_values=True))
-    ids = frozenset(n for n in LONG_ID.findall(path) if not _DATE.fullmatch(n))
+    ids = frozenset(n for n in _LONG_ID.findall(path) if not _DATE.fullmatch(n))
     # Links have an international name in its ASCII form; a caller may give the other.
     site = site_key(url if parts.netloc.isascii() else absolute_url(url, None) or url)
     is_story = bool(ids) or (looks_like_story(f"/{name}") and not name.isdigit())
@@ -108,11 +108,6 @@ def role_of(name: str, own: UrlParts) -> str:
         return "aside"
     if name == "p" and not own.tokens:  # WordPress's `/?p=7` is a post
         return "identity"
-    if not patterns.PAGE_NAME.search(name):
-        return "identity" if patterns.IDENTITY_NAME.search(name) else "unknown"
-    if not name.endswith("id"):
+    if patterns.PAGE_NAME.search(name) and not name.endswith("id"):
         return "page"
-    # `PageID` names the story, unless something else in the address does.
-    others = (other for other, value in own.query if value and other != name)
-    is_named = own.ids or any(map(patterns.STORY_ID_NAME.search, others))
-    return "unknown" if is_named else "identity"
+    return "identity" if patterns.IDENTITY_NAME.search(name) else "unknown"
