@@ -128,7 +128,7 @@ class LinkJudge:
         if node and run is not None and is_unread and is_own:
             side: Says = "next" if node.start > run else "previous"
             anchor = Anchor(anchor.text, "nothing", hints=side)
-        if objection := self._objection(url, anchor, step, place):
+        if objection := self._objection(own, url, anchor, step, place):
             return WeighedLink(url, "refused", objection, 0, anchor, step, place, node)
         role, points, reason = score(url, step, anchor, place)
         if role != "refused" and self._leaves_site(url):
@@ -138,7 +138,7 @@ class LinkJudge:
         return WeighedLink(url, role, reason, points, anchor, step, place, node)
 
     def _objection(
-        self, url: str, anchor: Anchor, step: Step, place: Place
+        self, own: str, url: str, anchor: Anchor, step: Step, place: Place
     ) -> str | None:
         """Return why a link is refused whatever its points."""
         fragment = url.partition("#")[2].lower()
@@ -151,7 +151,8 @@ class LinkJudge:
             return "its text names something other than a page"
         # A counter vouches for any address, but stories too stand in numbered rows.
         is_row = place.counter and place.counter.run is None and step.kind == "unlike"
-        is_story = is_row and has_other_id_and_name(self._url or "", url)
+        is_outside = anchor.number is None and not place.with_counter
+        is_story = is_row and (is_outside or has_other_id_and_name(own, url))
         is_view = step.kind == "aside" and anchor.says == "single page"
         is_vouched = step.kind != "same" and (place.counter or is_view) and not is_story
         if step.kind in _UNLIKE and not is_vouched:

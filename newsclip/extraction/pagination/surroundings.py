@@ -45,7 +45,7 @@ class Surroundings:
         below = (block.text for block in page.blocks[stop : stop + _MAX_LINKS])
         stop += len([*takewhile(str.isdecimal, below)])
         self._ending = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : stop]
-        self._last_line = page.blocks[end].text if selection.blocks else ""
+        self._last_line = page.blocks[end].text[-200:] if selection.blocks else ""
         self.pager_lines = [x for x in self._ending if anchors.is_pager_text(x.text)]
         self.counter = None if is_listing else next(self._counters(), None)
 
@@ -63,7 +63,8 @@ class Surroundings:
     def place_of(self, link: Node) -> Place:
         page, end, counter = self._page, self._body[-1], self.counter
         boxes, at = self._boxes_around(link), page.position_of(link)
-        labels, text = _labels(boxes[:4]), page.text_of(link)
+        labels = _labels(boxes[:4])
+        text = page.text_of(link) if link.end - link.start < _MAX_LINKS else ""
         nearby = (x.text for x in page.blocks[max(0, at - _REACH) : at + _REACH + 1])
         is_numbered = any("1" in one and anchors.is_pager_text(one) for one in nearby)
         line = page.blocks[at].text[:500] if page.blocks_of(link) else ""
@@ -139,7 +140,7 @@ class Surroundings:
 
     def _follows_teasers(self, node: Node, box: Node) -> bool:
         """Teasers in a link's own box, in a listing's body, or in great number."""
-        page, own, loose = self._page, set(), set()
+        page, own, loose = self._page, set[str](), set[str]()
         end = bisect_left(page.links, node.index, key=lambda one: one.index)
         for link in page.links[max(0, end - _MAX_LINKS) : end]:
             at, href = page.position_of(link), link.attributes["href"]
