@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 from time import time
 
 from benchmarks.rig import Outlets, count_lines, measure
-from newsclip.harvest.revisions import story_of
+from newsclip.harvest.policy.identity import hints_for, story_of
 from newsclip.storage import State, UrlState
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.stores import default_state_path
-from newsclip.urls.identity import address_key, digest
+from newsclip.storage.tables import HINTS, STORIES
+from newsclip.urls.identity import digest
 from tests.newsroom import paragraphs
 
 
@@ -38,22 +39,17 @@ def add_known_stories(path, outlets, count):
         "content_hash": digest(""),
         "text": "\n\n".join(paragraphs(0, 9)),
     }
-    known = story_of(record)
     with closing(State(SqliteBackend(path))) as state, state.exclusively(""):
         for number in range(count):
             site = outlets.urls[number % len(outlets.urls)]
             url = f"{site}/archive/an-old-harbour-report-{number}"
-            known.id, known.home = digest(url), address_key(url)
-            state.save_story(known)
-            state.save_note("twins", digest(url, ""), known.id)
-            name = site.removeprefix("http://")
-            state.save_urls(
-                [
-                    UrlState(
-                        known.home, url, name, "story", checked=time(), story=known.id
-                    )
-                ]
+            story = story_of(record | {"id": digest(url), "url": url}, written=0)
+            state.put(STORIES, {story.id: story})
+            state.put(HINTS, hints_for(story, record, None).hints)
+            home = UrlState(
+                story.home, url, "", "story", story=story.id, checked=time()
             )
+            state.save_urls([home._replace(is_retired=True)])
 
 
 def main():

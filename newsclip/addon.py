@@ -3,6 +3,7 @@
 from scrapy.settings import BaseSettings
 
 from newsclip.config import read_config
+from newsclip.crawling.exporters import ArticleColumnExporter
 from newsclip.middlewares import ContinuationMiddleware, ItemSourceMiddleware
 from newsclip.pipelines import ArticlePipeline
 from newsclip.pipelines.notify import NotifyPipeline
@@ -19,6 +20,7 @@ class Addon:
         add("DOWNLOADER_MIDDLEWARES", ContinuationMiddleware, 540)
         add("SPIDER_MIDDLEWARES", ItemSourceMiddleware, 0)  # last to see the items
         add("ITEM_PIPELINES", ArticlePipeline, 0)  # before the project's own
+        settings["FEED_EXPORTERS"].setdefault("csv", ArticleColumnExporter)
         if config.watchlist or config.matches_only:
             add("ITEM_PIPELINES", WatchlistPipeline, 70)
         if settings.get("NEWSCLIP_REPRINT_DAYS"):  # only if asked, as it opens a state

@@ -1,7 +1,7 @@
 """The item that holds a story, and what travels beside it through the pipelines."""
 
 import json
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -37,13 +37,16 @@ class DropStory(DropItem):
 @dataclass
 class Story:
     request: Request
-    record: dict[str, Any]  # as extracted, whatever a pipeline does to the item
-    urls: list[str]  # all that belong to it
-    validators: list[Validators]  # of the pages fetched, the request's own first
-    openings: list[str] | None = None  # of the blocks on its pages
+    extracted: Mapping[str, Any]  # the record, before its id and revision are settled
+    urls: Sequence[str] = ()  # all that belong to it
+    validators: Sequence[Validators] = ()  # of the pages fetched, the request's first
+    openings: Sequence[str] | None = None  # of the blocks on its pages
     is_attributed: bool = False  # the page itself gives a date or an author
-    known_id: str | None = None  # of a known story that it has proved to be
+    misses_selector: bool = False
     response: Response | None = None  # of the request
+
+    def __post_init__(self) -> None:
+        self.record = dict(self.extracted)  # whatever a pipeline does to the item
 
     def text_nodes(self) -> list[str]:
         """Parse the page again, for the rare change whose author is in doubt."""
@@ -52,8 +55,25 @@ class Story:
         return self.response.xpath("//body//*[not(self::script)]/text()").getall()
 
 
+@dataclass
+class ItemContext:
+    """What our pipelines tell each other about one item."""
+
+    story: Story | None = None  # if the item is an `ArticleItem`
+    searched: Mapping[str, Any] | None = None  # its record, as the watchlist saw it
+    new_source: str | None = None  # its id, if it has just entered the reprint index
+
+
 # It follows one item down the pipelines, even if one of them returns a new object.
-current_story: ContextVar[Story | None] = ContextVar("current_story", default=None)
+item_context: ContextVar[ItemContext | None] = ContextVar("item_context", default=None)
+
+
+def current_context() -> ItemContext:
+    return item_context.get() or ItemContext()
+
+
+def current_story() -> Story | None:
+    return current_context().story
 
 
 def record_in(item: Any, field: str) -> MutableMapping[str, Any] | None:
@@ -61,7 +81,7 @@ def record_in(item: Any, field: str) -> MutableMapping[str, Any] | None:
     if not ItemAdapter.is_item(item):
         return None
     adapter = ItemAdapter(item)
-    if current_story.get():
+    if current_story():
         return adapter
     record = adapter.get(field)
     return record if isinstance(record, dict) and "content_hash" in record else None

@@ -1,6 +1,6 @@
 """The scheduler that serves a harvest's requests from its frontier."""
 
-from collections import defaultdict, deque
+from collections import deque
 from typing import Any
 
 from scrapy import Request, Spider
@@ -9,11 +9,10 @@ from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.defer import deferred_from_coro
 
 from newsclip.crawling.pool import ExtractionPool
-from newsclip.crawling.responses import VISIT
-from newsclip.harvest import admission
-from newsclip.harvest.poll import Poll, Visit
+from newsclip.crawling.responses import visit_of
+from newsclip.harvest.policy.visit import Visit
+from newsclip.harvest.poll import Poll
 from newsclip.harvest.run import Harvest
-from newsclip.storage import Task
 
 _LOOK_INTERVAL = 0.2  # seconds between looks at what other workers have queued
 
@@ -31,7 +30,7 @@ class FrontierScheduler(Scheduler):
         self._max_waiting = crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
         self._polls: set[Poll] = set()
         self._ready: dict[Poll, None] = {}  # in the order of their turns
-        self._unsaved: dict[Poll, list[Task]] = defaultdict(list)
+        self._unbegun: dict[Poll, None] = {}
         self._under_way: dict[Visit, Request] = {}
         self._resumed: deque[Request] = deque()  # redirects and retries
         self._looks = create_looping_call(self._look_at_shared_queues)
@@ -45,17 +44,17 @@ class FrontierScheduler(Scheduler):
         return super().close(reason)
 
     def has_pending_requests(self) -> bool:
-        is_busy = self._polls or self._unsaved or self._resumed
+        is_busy = self._polls or self._unbegun or self._resumed
         return bool(is_busy) or super().has_pending_requests()
 
     def enqueue_request(self, request: Request) -> bool:
-        if not (visit := request.meta.get(VISIT)):
+        if not (visit := visit_of(request)):
             return super().enqueue_request(request)
         if visit in self._under_way:
             self._under_way[visit] = request
             self._resumed.append(request)
-        elif not visit.poll.has_ended:
-            self._unsaved[visit.poll].append(visit.task)
+        elif not (poll := self._harvest.poll_of(visit)).has_ended:
+            self._unbegun[poll] = None  # it queues its start URLs itself
         return True
 
     def next_request(self) -> Request | None:
@@ -63,20 +62,19 @@ class FrontierScheduler(Scheduler):
             return self._resumed.popleft()
         if not self._harvest.failure:
             with self._harvest.guard():
-                self._save_tasks()
+                self._begin_polls()
                 self._end_visits()
                 if self._pool.waiting_bytes <= self._max_waiting:
                     return super().next_request() or self._next_in_turn()
         return None
 
-    def _save_tasks(self) -> None:
-        while self._unsaved:
-            poll, tasks = self._unsaved.popitem()
-            if poll not in self._polls:
+    def _begin_polls(self) -> None:
+        polls, self._unbegun = self._unbegun, {}
+        for poll in polls:
+            if poll not in self._polls and not poll.has_ended:
                 self._polls.add(poll)
-                tasks += poll.first_tasks()
-            poll.push(tasks)
-            self._ready[poll] = None
+                poll.begin_queue()
+                self._ready[poll] = None
 
     def _end_visits(self) -> None:
         """A visit is over once its request has left both downloader and pipelines."""
@@ -85,17 +83,17 @@ class FrontierScheduler(Scheduler):
         active = engine.downloader.active | engine.scraper.slot.active
         for visit in [v for v, one in self._under_way.items() if one not in active]:
             del self._under_way[visit]
-            visit.end()
-            self._ready[visit.poll] = None
+            (poll := self._harvest.poll_of(visit)).end_visit(visit)
+            self._ready[poll] = None
 
     def _next_in_turn(self) -> Request | None:
         while self._ready:
             del self._ready[poll := next(iter(self._ready))]
-            if visit := admission.next_visit(poll):
+            if visit := poll.next_visit():
                 self._ready[poll] = None
                 self._under_way[visit] = self.spider.make_request(visit)  # type: ignore[attr-defined]
                 return self._under_way[visit]
-            if not poll.visits and poll.queue.is_drained():
+            if poll.is_done():
                 self._polls.remove(poll)
                 self._harvest.end(poll)
         return None

@@ -3,17 +3,17 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from newsclip.cli.arguments import add_filters, settings_of
-from newsclip.cli.command import SUCCESS, CommandError, complain
+from newsclip.cli.arguments import add_filters, filters_of, settings_of
+from newsclip.cli.command import SUCCESS, complain
+from newsclip.cli.stored import select_stories
 from newsclip.config import read_config
 from newsclip.monitoring.changes import Span
-from newsclip.monitoring.history import Change, changes_in, revised_stories
-from newsclip.records.filters import read_filters
+from newsclip.monitoring.history import Change, changes_of
+from newsclip.records.filters import Filters
 from newsclip.records.output import printable, to_line
-from newsclip.records.reader import Record, RecordReader, describe_counts, story_key
+from newsclip.records.reader import describe_counts
 
 _CONTEXT = 60  # unchanged characters on each side of a change
 # The brackets are those of `git diff --word-diff`. Red is also struck through.
@@ -32,18 +32,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object for each change"
     )
-    add_filters(parser)
+    parser.add_argument("--all", action="store_true", help="show minor revisions too")
+    add_filters(parser, stored=True)
 
 
 def run(args: Namespace) -> int:
     config = read_config(settings_of(args))
-    filters = read_filters(config)
-    changes = [
-        change
-        for change in changes_in(_revised_records(args.files, config.field))
-        # Either revision will do, since a correction may be what removed a name.
-        if any(one and not filters.check(one) for one in (change.after, change.before))
-    ]
+    filters = filters_of(args, config)
+    with select_stories(args.files, config, Filters()) as stories:
+        changes = [
+            change
+            for _, revisions in stories.histories(revised_only=True)
+            for change in changes_of(revisions)
+            if (args.all or change.event != "minor") and change.passes(filters)
+        ]
+    changes.sort(key=lambda change: change.at or "")
+    if stories.reader.skipped:
+        complain(f"skipped lines: {describe_counts(stories.reader.skipped)}")
     in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     for change in changes:
         if args.json:
@@ -57,26 +62,6 @@ def run(args: Namespace) -> int:
     if not changes and not args.json:
         complain("no corrections or withdrawals")
     return SUCCESS
-
-
-def _revised_records(paths: Sequence[Path], item_field: str) -> Iterator[Record]:
-    """Read files twice, so that only the stories that changed are held in memory."""
-    reader = RecordReader(complain, item_field)
-    if all(path.is_file() for path in paths):
-        revised = revised_stories(_read(paths, RecordReader(None, item_field)))
-        yield from (one for one in _read(paths, reader) if story_key(one) in revised)
-    else:  # a pipe can be read only once
-        yield from _read(paths, reader)
-    if reader.skipped:
-        complain(f"skipped lines: {describe_counts(reader.skipped)}")
-
-
-def _read(paths: Sequence[Path], reader: RecordReader) -> Iterator[Record]:
-    for path in paths:
-        try:
-            yield from reader.read("/dev/stdin" if str(path) == "-" else path)
-        except OSError as error:
-            raise CommandError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _describe(change: Change, styles: dict[str, str]) -> str:

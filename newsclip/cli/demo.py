@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 from textwrap import shorten
 from typing import Any
 
-from newsclip.cli.command import SUCCESS, USAGE, CommandError
+from newsclip.cli.command import SUCCESS, CommandError
 from newsclip.cli.harvest import harvest_once
+from newsclip.cli.outputs import guard_output, replacing
 from newsclip.demo import WATCHLIST, serve_demo_site
-from newsclip.storage.stores import default_state_path
+from newsclip.records.output import to_compact_line
 
 _WIDTH = 100
 _NEXT_STEP = "newsclip harvest https://SITE/ --since 1d -o articles.jsonl"
@@ -29,18 +30,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     kept: Path | None = args.output
-    if kept and kept.is_file() and default_state_path(kept).exists():
-        raise CommandError(
-            f"{kept} holds a harvest, which the demo would replace; name another file",
-            USAGE,
-        )
+    if kept:
+        guard_output(kept)
     status, lines = _harvest(args.settings)
     records = {record["id"]: record for record in map(json.loads, lines.splitlines())}
     for record in sorted(records.values(), key=lambda one: one["title"]):
         print(f"\n{_describe(record, records)}")
     if kept:
         try:
-            kept.write_bytes(lines)
+            with replacing(kept) as file:
+                file.writelines(map(to_compact_line, records.values()))
         except OSError as error:
             raise CommandError(f"cannot write to {kept}: {error.strerror}") from None
     place = f" are in {kept}." if kept else "; -o FILE would keep them."

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from newsclip.article import Article
-from newsclip.cli.command import BUSY, FAILURE, USAGE, CommandError, complain
-from newsclip.cli.outputs import guard_output
+from newsclip.cli.command import BUSY, FAILURE, CommandError, complain
+from newsclip.cli.outputs import guard_output, require_jsonl_name
 from newsclip.config import Config
 from newsclip.extraction.render.clipping import clip
 from newsclip.extraction.render.markdown import to_markdown
@@ -23,7 +23,6 @@ from newsclip.storage.journal import Journal
 from newsclip.storage.sqlite import STATE_SUFFIX
 from newsclip.warc.checkpoint import Checkpoint, checkpoint_path
 
-_OTHER_FORMATS = (".parquet", ".csv", ".tsv", ".xlsx", ".gz", ".zst", ".bz2", ".zip")
 _WRITTEN = "CREATE TEMPORARY TABLE written (id, hash, PRIMARY KEY (id, hash))"
 
 
@@ -38,12 +37,7 @@ def resuming(
                 yield None, checkpoint
             return
         path = Path(output).expanduser()
-        if path.suffix.lower() in _OTHER_FORMATS:
-            raise CommandError(
-                f"-o {output}: extract writes plain JSONL. Write to stories.jsonl, and "
-                "then convert it with: newsclip export stories.jsonl -o FILE",
-                USAGE,
-            )
+        require_jsonl_name(output)
         if not checkpoint_path(path).exists() or Path(f"{path}{STATE_SUFFIX}").exists():
             guard_output(path, inputs)
         with closing(Journal(path)) as journal:

@@ -1,12 +1,12 @@
 """Crawl news sites, and append each new or corrected story to a JSONL file once."""
 
 import os
-import shlex
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from time import monotonic, sleep, time
 from typing import Any
 
@@ -23,11 +23,11 @@ from newsclip.cli.command import (
     complain,
     unfailing,
 )
+from newsclip.cli.outputs import require_jsonl_name
 from newsclip.config import read_config
 from newsclip.discovery.durations import parse_duration
 from newsclip.discovery.sites import SitesError
 from newsclip.harvest.report import format_report
-from newsclip.records.export.writers import SUFFIXES
 from newsclip.records.filters import read_filters
 from newsclip.storage import BrokenPipe, Busy, StorageError
 from newsclip.text.dates import utc_time
@@ -35,7 +35,6 @@ from newsclip.text.dates import utc_time
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted
 _PROGRESS = "newsclip.extensions.progress.Progress"
 _ROUNDS = "newsclip.extensions.rounds.Rounds"
-_OTHER_FORMATS = (".parquet", ".csv", ".tsv", ".xlsx", ".gz", ".zst", ".bz2", ".zip")
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
     "warc": "NEWSCLIP_WARC",
@@ -91,23 +90,14 @@ def run(args: Namespace) -> int:
     except SitesError as error:
         raise CommandError(str(error), USAGE) from None
     read_filters(read_config(settings))
-    _warn_of_suffix(args.output)
+    if not Path(args.output).expanduser().exists():  # one that was begun goes on
+        require_jsonl_name(args.output)
     sys.stdout, sys.stderr = unfailing(sys.stdout), unfailing(sys.stderr)
     if interval is None:
         return harvest_once(args.urls, args.sites, settings)
     if not interval:
         raise CommandError("--every needs a time above zero, such as 30m", USAGE)
     return _harvest_and_repeat(args, settings, interval)
-
-
-def _warn_of_suffix(output: str) -> None:
-    if output.lower().endswith(_OTHER_FORMATS) and _REPEATING not in os.environ:
-        target = output if output.lower().endswith(SUFFIXES) else "stories.csv"
-        complain(
-            f"{output} will hold plain JSONL, whatever its name says. For another "
-            "format, harvest to stories.jsonl and then run: "
-            f"newsclip export stories.jsonl -o {shlex.quote(target)}"
-        )
 
 
 @dataclass
@@ -195,5 +185,6 @@ def _harvest_and_repeat(
     sleep(wait)
     # A signal that Python has only noted would not survive the exec.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    command = [sys.executable, "-m", "newsclip", *args.argv]
+    # Just as it was started: `-m` would put the working folder on the import path.
+    command = [sys.executable, *sys.orig_argv[1:]]
     return os.execve(sys.executable, command, {**os.environ, _REPEATING: "1"})

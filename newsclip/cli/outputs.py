@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import shlex
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -11,11 +12,13 @@ from pathlib import Path
 from typing import IO
 
 from newsclip.cli.command import USAGE, CommandError
+from newsclip.records.export.writers import SUFFIXES
 from newsclip.records.reader import GZIP_MAGIC
 from newsclip.storage.locks import try_lock
 from newsclip.storage.sqlite import STATE_SUFFIX
 
 _OPENING_BYTES = 1 << 20  # a host's own fields may come before the record
+_OTHER_FORMATS = (".parquet", ".csv", ".tsv", ".xlsx", ".gz", ".zst", ".bz2", ".zip")
 _KEPT_CONTENTS = {
     rb"\ASQLite format 3\0": "is a database, such as a harvest's state",
     rb"\AWARC/\d": "is a web archive",
@@ -34,6 +37,17 @@ def guard_output(output: str | Path, inputs: Iterable[str | Path] = ()) -> None:
     """
     if str(output) != "-" and (reason := _reason_to_keep(Path(output), inputs)):
         raise CommandError(f"-o {output}: it {reason}; name another file", USAGE)
+
+
+def require_jsonl_name(output: str) -> None:
+    """Refuse to write plain JSONL under a name that promises another format."""
+    if output.lower().endswith(_OTHER_FORMATS):
+        target = output if output.lower().endswith(SUFFIXES) else "stories.csv"
+        raise CommandError(
+            f"-o {output}: this command writes plain JSONL. Write to stories.jsonl, and "
+            f"then run: newsclip export stories.jsonl -o {shlex.quote(target)}",
+            USAGE,
+        )
 
 
 @contextmanager

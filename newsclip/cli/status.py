@@ -1,6 +1,7 @@
 """Show what the last harvest found at each outlet, and which outlets are broken."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,14 @@ from typing import Any
 from newsclip.cli.arguments import add_state_to_read, settings_of
 from newsclip.cli.command import SUCCESS, USAGE, CommandError
 from newsclip.config import read_config
-from newsclip.harvest.health import FLAGS
-from newsclip.harvest.report import format_report
-from newsclip.records.output import escape_json, printable
-from newsclip.storage import StorageError
-from newsclip.storage.stores import last_report, outlet_reports, state_path
+from newsclip.harvest.report import format_report, troubles
+from newsclip.reasons import in_words
+from newsclip.records.output import escape_json, printable, to_line
+from newsclip.storage import State, StorageError
+from newsclip.storage.migrations import urls_without_record
+from newsclip.storage.stores import outlet_reports, read_state, state_path
+from newsclip.storage.tables import OUTLETS, RUN_REPORTS
+from newsclip.text.dates import utc_time
 
 _FLAGGED_KEYS = ("outlet", "flags", "flagged_since", "checked")
 
@@ -20,6 +24,11 @@ _FLAGGED_KEYS = ("outlet", "flags", "flagged_since", "checked")
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("output", nargs="?", metavar="FILE", help="the harvest's JSONL")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument(
+        "--urls",
+        action="store_true",
+        help="list each address that has no record, and why",
+    )
     add_state_to_read(parser)
 
 
@@ -36,13 +45,17 @@ def run(args: Namespace) -> int:
             "if the harvest was given --state or --redis, give the same"
         )
     try:
-        report, outlets = last_report(path, config), outlet_reports(path, config)
+        with read_state(path, config) as state:
+            if args.urls:
+                return _print_urls(state)
+            report = state.get(RUN_REPORTS, "last")
+        outlets = outlet_reports(path, config)
     except StorageError as error:
         raise CommandError(str(error)) from None
     if report is None:
         raise CommandError("no harvest with this state has come to its end yet")
     report["flagged"] = [
-        {key: one.get(key) for key in _FLAGGED_KEYS}
+        {key: one.get(key) for key in _FLAGGED_KEYS} | {"causes": one.get("causes", {})}
         for one in outlets
         if one["flags"] and not one["is_abandoned"]
     ]
@@ -58,12 +71,27 @@ def run(args: Namespace) -> int:
     return SUCCESS
 
 
+def _print_urls(state: State) -> int:
+    names = {key: outlet.name for key, outlet in state.scan(OUTLETS)}
+    for url in urls_without_record(state):
+        line = {
+            "url": url.url,
+            "outlet": names.get(url.outlet, url.outlet),
+            "fate": url.fate,
+            "reason": url.reason,
+            "cause": in_words(url.reason or ""),
+            "since": url.since and utc_time(url.since),
+            "next_try": url.due and utc_time(url.due),
+        }
+        sys.stdout.buffer.write(to_line(line))
+    return SUCCESS
+
+
 def _earlier_flags(report: dict[str, Any]) -> list[str]:
     shown = {one["outlet"] for one in report["outlets"] if one["flags"]}
     return [
-        f"WARNING {one['outlet']}: {FLAGS.get(flag, flag)} ({flag}), "
-        f"since {one['flagged_since']}"
+        f"WARNING {one['outlet']}: {words} ({flag}), since {one['flagged_since']}"
         for one in report["flagged"]
         if one["outlet"] not in shown
-        for flag in one["flags"]
+        for flag, words in troubles(one).items()
     ]

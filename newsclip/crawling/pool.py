@@ -17,8 +17,10 @@ from twisted.internet.defer import Deferred
 from newsclip.components import Shared
 from newsclip.config import Config, read_config
 from newsclip.crawling.failures import Failed, Fault, describe_failure
-from newsclip.crawling.responses import VISIT, content_type_of, url_of
+from newsclip.crawling.responses import SITE, content_type_of, url_of, visit_of
 from newsclip.options import Options
+from newsclip.records.outlets import with_selectors
+from newsclip.urls.hints import is_front_page
 from newsclip.workers import Pool, WorkerError, usable_cores
 from newsclip.workers.scanning import LinkScope, Scan, scan_page
 
@@ -44,14 +46,14 @@ class ExtractionPool(Shared):
         return pool
 
     def options_for(self, request: Request) -> Options:
-        visit = request.meta.get(VISIT)
-        return visit.outlet.options if visit else self.config.options
+        return with_selectors(self.config.options, request.meta.get(SITE))
 
     async def scan(self, request: Request, response: Response) -> Scan:
         """Return what a page holds. Every component that asks gets the same answer."""
         if request not in self._scans:
-            visit = request.meta.get(VISIT)
-            links: LinkScope = visit.link_scope(response.url) if visit else "never"
+            visit = visit_of(request)
+            links: LinkScope = visit.links if visit else "never"
+            links = "always" if visit and is_front_page(response.url) else links
             try:
                 options = self.options_for(request)
                 self._scans[request] = await self.read(response, options, links)

@@ -4,31 +4,42 @@ from contextlib import suppress
 from datetime import timezone
 from email.utils import parsedate_to_datetime
 from time import time
+from typing import TYPE_CHECKING
 
+from scrapy import Request
+from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
+from scrapy.http.request import NO_CALLBACK
 
 from newsclip.extraction.metadata.rights import opt_outs_in_headers
 from newsclip.storage.values import Validators
+from newsclip.text.sniffing import is_html
 from newsclip.urls import absolute_url
+
+if TYPE_CHECKING:
+    from newsclip.harvest.policy.visit import Visit
 
 STORY = "newsclip_story"  # True, False, or the URL of the story that items belong to
 VISIT = "newsclip_visit"  # the harvest's `Visit`
 SITE = "newsclip_site"  # the `Site` of the outlet for which a harvest asks
+DECISION = "newsclip_decision"  # a stored record to write again, and the rule for it
 EXPECTS_FEED = "newsclip_expects_feed"  # True for what is known as a feed or sitemap
 
 _CLOCK_SKEW = 60  # seconds
 
 
+def visit_of(request: Request) -> "Visit | None":
+    return request.meta.get(VISIT)
+
+
+def request_aside(crawler: Crawler, visit: "Visit") -> Request:
+    """Return the spider's own request for a URL, to be downloaded with no callback."""
+    request: Request = crawler.spider.make_request(visit)  # type: ignore[union-attr]
+    return request.replace(callback=NO_CALLBACK, errback=None)
+
+
 def is_page(response: Response) -> bool:
-    """Whether it is HTML, by its declared type or by how it opens."""
-    declared = header_of(response, "Content-Type").lower()
-    opening = response.body[:1024].lower()
-    return (
-        "html" in declared
-        or b"<html" in opening
-        or b"<!doctype html" in opening
-        or (not declared and isinstance(response, TextResponse) and b"<" in opening)
-    )
+    return is_html(response.body, header_of(response, "Content-Type"))
 
 
 def header_of(response: Response, name: str) -> str:

@@ -7,11 +7,13 @@ from urllib.parse import urljoin, urlsplit
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http.request import NO_CALLBACK
 
 from newsclip.components import Shared
 from newsclip.crawling.failures import Fault, describe_failure
 from newsclip.crawling.locks import Locks
+from newsclip.crawling.requests import request_like
+from newsclip.crawling.responses import EXPECTS_FEED, SITE, request_aside, visit_of
+from newsclip.discovery.sites.model import Access
 from newsclip.urls import absolute_url
 
 ROBOTS_UNAVAILABLE = "robots_unavailable"
@@ -34,33 +36,49 @@ class Robots(Shared):
         token = _PRODUCT_TOKEN.match(agent)
         self.agent: str = token[1] if token else agent
         self._crawler = crawler
-        self._files: dict[str, RobotsTxt] = {}  # by host and port
+        # By host and port, and by outlet if that has its own way in.
+        self._files: dict[tuple[str, str], RobotsTxt] = {}
+        self._delays: dict[str, float] = {}
         self._locks = Locks()
 
     def delay_at(self, url: str) -> float:
         """Return the site's `Crawl-delay`, if its robots.txt has been read."""
-        file = self._files.get(urlsplit(url).netloc)
-        return (file and file.rules.crawl_delay(self.agent)) or 0.0
+        return self._delays.get(urlsplit(url).netloc, 0.0)
 
     def forget_failures(self) -> None:
         self._files = {site: one for site, one in self._files.items() if not one.fault}
 
-    async def file_for(self, url: str) -> RobotsTxt:
-        site = urlsplit(url).netloc
-        if site not in self._files:
-            await self._locks.acquire(site)
+    async def file_for(self, url: str, asker: Request) -> RobotsTxt:
+        """Return the file of a URL's host. It is asked for the way that `asker` was."""
+        host, site = urlsplit(url).netloc, asker.meta.get(SITE)
+        if (
+            key := (host, site.name if site and site.access != Access() else "")
+        ) not in self._files:
+            await self._locks.acquire(key)
             try:
-                if site not in self._files:
-                    self._files[site] = await self._download(url)
+                if key not in self._files:
+                    file = self._files[key] = await self._download(url, asker)
+                    self._delays[host] = file.rules.crawl_delay(self.agent) or 0.0
             finally:
-                self._locks.release(site)
-        return self._files[site]
+                self._locks.release(key)
+        return self._files[key]
 
-    async def _download(self, page: str) -> RobotsTxt:
-        url, meta = urljoin(page, "/robots.txt"), {"dont_obey_robotstxt": True}
+    def _request(self, url: str, asker: Request) -> Request:
+        """After a redirect to another host, it carries no more than that request did."""
+        visit, meta = visit_of(asker), {"dont_obey_robotstxt": True, EXPECTS_FEED: True}
+        if not visit or urlsplit(visit.task.url).netloc != urlsplit(url).netloc:
+            request = request_like(asker, url, meta)
+            request.headers.pop("Referer", None)
+            return request
+        request = request_aside(self._crawler, visit.aside(url, expects_feed=True))
+        request.meta.update(meta)
+        return request
+
+    async def _download(self, page: str, asker: Request) -> RobotsTxt:
+        url = urljoin(page, "/robots.txt")
         self._crawler.stats.inc_value("robotstxt/request_count")
         try:
-            request = Request(url, NO_CALLBACK, meta=meta)
+            request = self._request(url, asker)
             response = await self._crawler.engine.download_async(request)
         except Exception as error:
             if not (fault := describe_failure(error)).temporary:

@@ -1,18 +1,20 @@
 """The extension that flags an outlet which has broken."""
 
+from time import time
+
 from scrapy.crawler import Crawler
 
 from newsclip import signals
-from newsclip.harvest import health
+from newsclip.harvest.policy import health
 from newsclip.harvest.poll import Poll
 from newsclip.harvest.run import Harvest
 
 
 class HealthCheck:
-    """Judges each poll against the outlet's own past."""
+    """Flags an outlet after each poll, by what became of its latest URLs."""
 
     def __init__(self, harvest: Harvest) -> None:
-        self._harvest, self._state = harvest, harvest.storage.state
+        self._harvest = harvest
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "HealthCheck":
@@ -21,14 +23,9 @@ class HealthCheck:
         return extension
 
     def poll_ended(self, poll: Poll) -> None:
-        name = poll.outlet.name
+        outlet = poll.outlet
         with self._harvest.guard():
-            # Every worker of a shared poll comes here.
-            history = self._state.note("history", name) or ()
-            history = [one for one in history if one["started"] != poll.started]
-            counts = poll.queue.counts()
-            measures = health.measure(counts, poll.outlet.scope, poll.started, history)
-            self._state.save_note("history", name, health.remember(history, measures))
-            poll.flags = measures["flags"]
-        if poll.flags:
-            poll.send(signals.outlet_flagged, outlet=name, flags=poll.flags)
+            fates = self._harvest.writer.fates(outlet.key)
+            poll.flags = health.flags(outlet, *fates, time())
+        if flags := [flag.name for flag in poll.flags]:
+            poll.send(signals.outlet_flagged, outlet=outlet.name, flags=flags)

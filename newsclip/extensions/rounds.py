@@ -10,10 +10,10 @@ from scrapy.signals import spider_closed, spider_opened
 from scrapy.utils.asyncio import create_looping_call
 
 from newsclip import signals
-from newsclip.harvest.health import Summary
 from newsclip.harvest.poll import Poll
+from newsclip.harvest.report import Summary
 from newsclip.harvest.run import Harvest
-from newsclip.harvest.schedule import HOUR
+from newsclip.storage.values import HOUR
 
 # A fresh process reads robots.txt and the sites file anew, and cannot leak for long.
 _LONGEST_CRAWL = HOUR

@@ -1,167 +1,166 @@
-"""A poll is one pass over one outlet. A visit is its work on one URL."""
+"""One pass over one outlet: its queue, its visits and its counts."""
 
+import logging
 import math
-from collections import Counter, deque
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from time import monotonic, time
-from typing import Any
+from typing import Any, TypeVar
+from uuid import uuid4
+from weakref import WeakSet
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
-from newsclip.article import Article
-from newsclip.crawling.pool import ExtractionPool
-from newsclip.extraction.result import PageResult
-from newsclip.harvest import priorities
-from newsclip.harvest.health import STORY_COUNTS
-from newsclip.harvest.ledger import Ledger
-from newsclip.harvest.outlet import NO_LIMIT, Outlet
-from newsclip.items import Story
-from newsclip.storage import Storage, Task, UrlState
-from newsclip.storage.values import Validators
-from newsclip.text.dates import in_utc
-from newsclip.urls import without_trackers
-from newsclip.urls.hints import (
-    is_front_page,
-    is_in_section,
-    looks_like_story,
-    section_of,
-)
+from newsclip import signals
+from newsclip.harvest.knowledge import StoredKnowledge
+from newsclip.harvest.policy import admission, pages, priorities
+from newsclip.harvest.policy.health import Flag
+from newsclip.harvest.policy.outlet import NO_LIMIT, Outlet
+from newsclip.harvest.policy.visit import Ask, Effects, Knowledge, Visit
+from newsclip.harvest.probes import Probes
+from newsclip.harvest.report import STORY_COUNTS
+from newsclip.harvest.writer import Writer
+from newsclip.reasons import Reason
+from newsclip.storage import Storage, Task
+from newsclip.storage.tables import OUTLET_REPORTS
 from newsclip.urls.identity import address_key
-from newsclip.workers import WorkerError
-from newsclip.workers.scanning import LinkScope
 
-HUB_KINDS = ("listing", "empty")  # pages that may link to new stories at any time
+logger = logging.getLogger(__name__)
 
-# Feeds and sitemaps give too little if they hold less than a short feed does, or if
-# the front page shows this many stories that they lack.
-_ENOUGH_LISTED = 20
-_MANY_UNLISTED = 3
-_WITNESSES = 8
-_LISTED_TWICE = 1_000  # the most that a news sitemap holds
+T = TypeVar("T")
+Rule = Callable[[Knowledge], T]
 
 
 class Poll:
     def __init__(
-        self, crawler: Crawler, outlet: Outlet, ledger: Ledger, last: "Poll | None"
+        self, crawler: Crawler, outlet: Outlet, writer: Writer, last: "Poll | None"
     ) -> None:
-        storage = Storage.of(crawler)
-        self.outlet, self.ledger, self.state = outlet, ledger, storage.state
-        self.queue = storage.frontier.open_queue(
-            outlet.name, last.started if last else 0
-        )
-        self.started: float = self.queue.started
-        self.visits: dict[Task, Visit] = {}
-        self.began = monotonic()
-        self.discovery_time: float | None = None  # seconds until its first story
+        storage, after = Storage.of(crawler), last.started if last else 0
+        self.outlet, self._state, self._writer = outlet, storage.state, writer
+        self._queue = storage.frontier.open_queue(outlet.key, after)
+        self.started: float = self._queue.started
         self.is_overdue = False  # the outlet's next poll is due
-        self.is_full = False  # it has reached its limit of new stories
         self.has_ended = self.was_stopped = False
-        self.flags: list[str] = []
-        self.stop_reason: str | None = None  # why the rest is left for a later poll
+        self.flags: list[Flag] = []
         self.last_failure: str | None = None
-        self.timeouts = 0  # requests in a row with no answer, or "too many requests"
-        self.walls_met_again = 0  # at URLs that had failed before, in a row
-        self.barren_pages = 0  # linked pages in a row that gave no story
-        self.served: deque[str] = deque(maxlen=_WITNESSES)  # URLs that gave a story
-        self.walls: set[str] = set()  # keys of texts
-        self.is_down = False  # the stories that it last served are gone too
-        self.has_shared_places = False  # a number in its URLs proved to be no id
-        self.doubted: dict[str, list[str]] = {}  # URLs with new dates, by their sample
-        self._crawler = crawler
-        self._in_stats = Counter[str]()
+        self._crawler, self._probes = crawler, Probes(crawler)
+        self._was_flagged = bool(
+            (self._state.get(OUTLET_REPORTS, outlet.name) or {}).get("flags")
+        )
+        self._visits: dict[Task, Visit] = {}
+        self._settled: WeakSet[Visit] = WeakSet()
+        self._streaks, self._in_stats = admission.Streaks(), Counter[str]()
+        self._began = monotonic()
+        self._discovery_time: float | None = None  # seconds until its first story
+        self._is_queued = False  # else another scheduler takes its requests
+        self._is_full = False  # it has reached its limit of new stories
         self._add_to_stats(dict.fromkeys(STORY_COUNTS, 0))
 
-    def first_tasks(self) -> list[Task]:
-        limit = self.outlet.config.max_site_urls or NO_LIMIT
-        until = math.inf if self.outlet.config.recheck else time()
-        due = self.state.due_urls(self.outlet.name, limit, until)
-        return [*self.outlet.start_tasks, *map(priorities.backlog_task_for, due)]
+    def known(self, *, may_ask: bool = True) -> Knowledge:
+        page = self._probes.answer if may_ask else self._probes.answer_at_once
+        counts, key = self._queue.counts, self.outlet.key
+        return StoredKnowledge(
+            self._state, key, time(), counts, page, self._was_flagged
+        )
 
-    def push(self, tasks: Iterable[Task], turn: str = "") -> None:
-        """A task is queued once in each turn. A link moves up if a feed names it."""
-        self.queue.push({f"{turn}{t.role} {address_key(t.url)}": t for t in tasks})
+    async def decide(self, visit: Visit, rule: Rule[T]) -> T:
+        """Run a rule, and again after fetching each page that it asks for."""
+        while True:
+            try:
+                return rule(self.known())
+            except Ask as ask:
+                url = ask.url
+            await self._probes.fetch(visit, url)
+            self.apply(pages.read_probe(visit, url, self.known(may_ask=False)))
 
-    def url_states(self, urls: Iterable[str]) -> list[UrlState]:
-        """Return what is known of each distinct URL, under today's spelling of it."""
-        by_key = {address_key(url): without_trackers(url) for url in urls}
-        stored = self.state.urls(list(by_key))
-        for key, url in by_key.items():
-            stored.setdefault(key, UrlState(key, url, self.outlet.name)).url = url
-        return [stored[key] for key in by_key]
+    def apply(self, effects: Effects) -> None:
+        self._writer.apply(effects, self.outlet.key)
+        self.carry_out(effects)
 
-    @cached_property
-    def last_flags(self) -> list[str]:
-        history = self.state.note("history", self.outlet.name)
-        return history[-1]["flags"] if history else []
+    def settle(
+        self, visit: Visit, effects: Effects, *, is_stored: bool = False
+    ) -> None:
+        """Apply the effects with which a visit ends."""
+        self._settled.add(visit)
+        (self.carry_out if is_stored else self.apply)(effects)
+        self._streaks = self._streaks.after(visit.task, effects.counts)
+        if effects.failure:
+            url, (reason, message) = visit.task.url, effects.failure
+            self.last_failure = f"{url}: {message}"
+            level = logging.WARNING if visit.task.role == "start" else logging.INFO
+            logger.log(level, "Could not harvest %s", self.last_failure)
+            name, reason = self.outlet.name, str(reason)
+            self.send(signals.story_failed, url=url, reason=reason, outlet=name)
 
-    @cached_property
-    def _idle_parameters(self) -> set[str]:
-        """Those that have made no difference to two stories."""
-        seen = self.state.note("parameters", self.outlet.name) or {}
-        return {name for name, stories in seen.items() if len(stories) > 1}
+    def is_settled(self, visit: Visit) -> bool:
+        return visit in self._settled
 
-    def clean(self, url: str) -> str:
-        """Return a URL that was found, without the parameters that mean nothing."""
-        is_story = self._idle_parameters and looks_like_story(url)
-        return without_trackers(url, self._idle_parameters if is_story else ())
+    def carry_out(self, effects: Effects) -> None:
+        """Count and queue what stored effects ask for."""
+        counts = effects.counts.copy()
+        for name, keys in effects.distinct:
+            counts[name] += self._queue.mark_seen([f"{name} {key}" for key in keys])
+        self._count(counts)
+        if self._is_queued:
+            self._push(effects.tasks)
+            self._push(effects.revisits, turn=uuid4().hex)
+        else:
+            for request in self.requests_for(effects.tasks):
+                self._crawler.engine.crawl(request)
 
-    def believe_dates(self, key: str) -> None:
-        """A sample of a sitemap's new dates has proved true, so visit the others."""
-        urls = self.url_states(self.doubted.pop(key, ()))
-        self.push(self.make_due([u for u in urls if (u.checked or 0) < self.started]))
+    def requests_for(self, tasks: Iterable[Task]) -> list[Request]:
+        known, spider = self.known(), self._crawler.spider
+        visits = (
+            admission.visit_for(self.outlet, t, self.started, known) for t in tasks
+        )
+        return [spider.make_request(visit) for visit in visits]  # type: ignore[union-attr]
 
-    async def download(self, url: str) -> Response | None:
-        """Fetch a page aside, as evidence about another."""
-        with suppress(Exception):
-            return await self._crawler.engine.download_async(Request(url, NO_CALLBACK))
+    def start_tasks(self) -> list[Task]:
+        return [
+            Task("start", url, priorities.START, 0) for url in self.outlet.site.urls
+        ]
+
+    def begin_queue(self) -> None:
+        """Queue the start URLs and all that is due, for `next_visit` to serve."""
+        self._is_queued, config = True, self.outlet.config
+        until = math.inf if config.recheck else time()
+        due = self._state.due_urls(
+            self.outlet.key, config.max_site_urls or NO_LIMIT, until
+        )
+        self._push([*self.start_tasks(), *map(priorities.backlog_task_for, due)])
+
+    def next_visit(self) -> Visit | None:
+        """Return the next visit, if one can begin now."""
+        outlet, busy = self.outlet, self._visits.values()
+        if len(busy) >= outlet.max_visits or any(map(admission.decides_order, busy)):
+            return None
+        new = (counts := self._queue.counts())["new"]
+        if reason := self._reason_to_stop(counts):
+            self._defer(reason)
+        while (self._is_full or new + len(busy) < outlet.limit) and (
+            task := self._queue.pop()
+        ):
+            if self._is_full and task.priority != priorities.RECHECK:
+                self._defer(Reason.LIMIT, task)
+            elif task not in self._visits and (visit := self._admit(task)):
+                return self._visits.setdefault(task, visit)
         return None
 
-    async def read(self, response: Response) -> PageResult | None:
-        pool = ExtractionPool.of(self._crawler)
-        with suppress(WorkerError):
-            if response.status == 200:
-                return (await pool.read(response, self.outlet.options)).result
-        return None
+    def end_visit(self, visit: Visit) -> None:
+        if visit not in self._settled:  # another component dropped it, so it stays due
+            self._count({f"dropped/{Reason.IGNORED}": 1})
+        del self._visits[visit.task]
+        self._queue.done(visit.task)
 
-    def make_due(self, urls: Sequence[UrlState]) -> list[Task]:
-        """They are stored first, because a crash loses the queue and feeds move on."""
-        now = time()
-        for url in urls:
-            url.outlet, url.due = self.outlet.name, min(url.due or now, now)
-        self.state.save_urls(urls)
-        return list(map(priorities.task_for, urls))
+    def is_done(self) -> bool:
+        return not self._visits and self._queue.is_drained()
 
-    def follows_links_at(self, url: str, depth: int | None) -> bool:
-        if depth is None or depth >= self.outlet.max_depth:
-            return False
-        sections = map(section_of, self.outlet.site.urls)
-        is_near = any(is_in_section(url, section) for section in sections)
-        return depth == 0 or (is_near and self.needs_links())
-
-    def needs_links(self) -> bool:
-        counts = self.queue.counts()
-        return counts["listed"] < _ENOUGH_LISTED or counts["unlisted"] >= _MANY_UNLISTED
-
-    def count(self, amounts: Mapping[str, int]) -> None:
-        if amounts := {name: amount for name, amount in amounts.items() if amount}:
-            self.queue.count(amounts)
-            self._add_to_stats(amounts)
-
-    def count_dropped(self, reason: str, urls: Sequence[UrlState]) -> None:
-        """Count each once, though a feed, a sitemap and a link all name it."""
-        names = [f"dropped {url.key}" for url in urls[:_LISTED_TWICE]]
-        amount = self.queue.mark_seen(names) + len(urls) - len(names)
-        self.count({f"dropped/{reason}": amount})
-
-    def final_counts(self) -> Counter[str]:
+    def end(self, *, is_whole: bool) -> Counter[str]:
         """Return the counts of all workers, and bring the stats up to them."""
-        counts = self.queue.counts()
+        self.has_ended, self.was_stopped = True, not is_whole
+        self._probes.forget()
+        counts = self._queue.counts()
         self._add_to_stats(counts - self._in_stats)
         return counts
 
@@ -169,104 +168,66 @@ class Poll:
         spider = self._crawler.spider
         self._crawler.signals.send_catch_log(signal, spider=spider, **arguments)
 
+    def _admit(self, task: Task) -> Visit | None:
+        known, outlet = self.known(), self.outlet
+        key = address_key(task.url)
+        if (
+            task.role in ("entry", "link") and key in self._busy_keys()
+        ):  # as a link and an entry
+            self._queue.done(task)
+            return None
+        if refusal := admission.admit(outlet, task, self.started, self._streaks, known):
+            self.apply(refusal)
+            self._queue.done(task)
+            return None
+        self._count({"requests": 1})
+        if task.role in ("entry", "link") and self._discovery_time is None:
+            self._discovery_time = monotonic() - self._began
+        return admission.visit_for(outlet, task, self.started, known)
+
+    def _reason_to_stop(self, counts: Counter[str]) -> Reason | None:
+        if counts["new"] >= self.outlet.limit and not self._is_full:
+            return Reason.LIMIT
+        # Stories get at least half of the time, however slow the outlet's feeds are.
+        spent, discovery = monotonic() - self._began, self._discovery_time
+        if self.is_overdue and discovery is not None and spent > 2 * discovery:
+            return Reason.NEXT_POLL
+        return admission.reason_to_stop(self.outlet, counts, self._streaks)
+
+    def _defer(self, reason: Reason, *popped: Task) -> None:
+        """Leave the queue for a later poll. The limit is no reason to leave rechecks."""
+        tasks = [*popped, *self._queue.abandon()]
+        for task in popped:
+            self._queue.done(task)
+        if reason == Reason.LIMIT:
+            self._is_full = True
+            self._push(
+                [t for t in tasks if t.priority == priorities.RECHECK], uuid4().hex
+            )
+            tasks = [task for task in tasks if task.priority != priorities.RECHECK]
+        busy = self._busy_keys()
+        tasks = [task for task in tasks if address_key(task.url) not in busy]
+        self.apply(
+            admission.defer(self.outlet, tasks, reason, self.started, self.known())
+        )
+
+    def _busy_keys(self) -> set[str]:
+        return {address_key(task.url) for task in self._visits}
+
+    def _push(self, tasks: list[Task], turn: str = "") -> None:
+        """A task is queued once in each turn. A link moves up if a feed names it."""
+        if tasks:
+            self._queue.push({f"{turn}{t.role} {address_key(t.url)}": t for t in tasks})
+
+    def _count(self, amounts: Mapping[str, int]) -> None:
+        if amounts := {name: amount for name, amount in amounts.items() if amount}:
+            self._queue.count(amounts)
+            self._add_to_stats(amounts)
+
     def _add_to_stats(self, amounts: Mapping[str, int]) -> None:
         self._in_stats.update(amounts)
         for name, amount in amounts.items():
-            if name in (*STORY_COUNTS, "withdrawn"):
+            if name in STORY_COUNTS:
                 self._crawler.stats.inc_value(f"newsclip/stories/{name}", amount)
             elif name.startswith(("failed/", "dropped/", "deferred/")):
                 self._crawler.stats.inc_value(f"newsclip/{name}", amount)
-
-
-@dataclass(eq=False)
-class Visit:
-    poll: Poll
-    task: Task
-    is_settled: bool = False  # its outcome is counted
-    text_key: str | None = None  # by which a wall is known
-    withdrawal: Story | None = None  # what to write, since the page is gone
-    is_from_feed: bool = False  # the page was refused, and the feed's text stands in
-
-    @property
-    def outlet(self) -> Outlet:
-        return self.poll.outlet
-
-    @cached_property
-    def known(self) -> UrlState:
-        """The URL's state when the visit began."""
-        return self.current()
-
-    def current(self) -> UrlState:
-        """Read the URL's state afresh, since a feed may have said more meanwhile."""
-        return self.poll.url_states([self.task.url])[0]
-
-    @property
-    def is_home_page(self) -> bool:
-        return self.task.role == "start" and is_front_page(self.task.url)
-
-    @property
-    def is_known_hub(self) -> bool:
-        url = self.known
-        is_hub = url.kind in ("listing", "feed") or url.origin.earlier is not None
-        return is_hub and not url.origin.listed and not looks_like_story(url.url)
-
-    @property
-    def expects_story(self) -> bool:
-        """Whether an article here is surely wanted, and so its other pages are too."""
-        task, outlet = self.task, self.outlet
-        is_in_time = not outlet.has_period or task.priority > priorities.UNDATED
-        is_page = task.role not in ("feed", "probe")
-        is_likely = task.role == "entry" or (is_page and looks_like_story(task.url))
-        return is_likely and is_in_time and outlet.site.wants(task.url)
-
-    @property
-    def validators(self) -> list[Validators]:
-        """Those with which a 304 would mean that there is nothing to do."""
-        if self.known.kind == "feed":
-            is_usable = self.outlet.has_covered(self.known)
-        elif self.known.kind == "listing":
-            is_usable = bool(self.stored_listing) and not self.outlet.config.recheck
-        else:
-            is_usable = bool(self.known.story) and not self.outlet.config.recheck
-        return self.known.validators if is_usable else []
-
-    @cached_property
-    def stored_listing(self) -> list[Any] | None:
-        """What the page linked to, which is what a 304 stands for."""
-        is_kept = self.known.validators
-        return self.poll.state.note("listings", self.known.key) if is_kept else None
-
-    def link_scope(self, url: str) -> LinkScope:
-        task = self.task
-        if is_front_page(url) or is_front_page(task.url) or self.is_known_hub:
-            return "always"
-        if task.role != "start" and self.poll.follows_links_at(task.url, task.depth):
-            return "always"
-        return "unless_article"
-
-    def complete(self, article: Article) -> Article:
-        """Add what the feed and the sites file know of the story."""
-        published, site = (
-            article.published or self.known.origin.published,
-            self.outlet.site,
-        )
-        if self.is_from_feed:
-            article = replace(article, complete=False, stop_reason="feed_text")
-        return replace(
-            article,
-            published=published,
-            published_utc=in_utc(published),
-            outlet=site.title or article.outlet,
-            labels=dict(site.labels),
-        )
-
-    def settle(self, urls: Iterable[UrlState], counts: Mapping[str, int]) -> None:
-        self.is_settled = True
-        self.poll.state.save_urls(urls)
-        self.poll.count(counts)
-
-    def end(self) -> None:
-        if not self.is_settled:  # someone else's component dropped it, so it stays due
-            self.poll.count({"dropped/ignored": 1})
-        del self.poll.visits[self.task]
-        self.poll.queue.done(self.task)

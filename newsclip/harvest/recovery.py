@@ -2,9 +2,9 @@
 
 import logging
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from time import monotonic, time
 from typing import Any
@@ -12,21 +12,23 @@ from uuid import uuid4
 
 from newsclip.config import Config
 from newsclip.discovery.sites import default_name
-from newsclip.harvest.revisions import remember_story, story_of
-from newsclip.harvest.schedule import DAY, next_recheck
+from newsclip.harvest.knowledge import StoredKnowledge
+from newsclip.harvest.policy import schedule
+from newsclip.harvest.policy.identity import hints_for, story_of
+from newsclip.harvest.policy.outlet import Outlet
+from newsclip.harvest.policy.stories import recall
+from newsclip.harvest.policy.visit import Effects, saving
+from newsclip.harvest.writer import Writer
 from newsclip.records.reader import RecordReader
-from newsclip.storage import BrokenPipe, State, StorageError, StoryState, UrlState
+from newsclip.storage import BrokenPipe, State, StorageError
 from newsclip.storage.journal import Journal, dated_siblings
-from newsclip.storage.values import VERSION, Recent
+from newsclip.storage.tables import FORMAT, OUTPUTS, RECENT, STORIES
+from newsclip.storage.values import DAY, StoryFate
 from newsclip.text.dates import timestamp
-from newsclip.urls.identity import address_key
 
 logger = logging.getLogger(__name__)
 
 _LINES_AT_A_TIME = 2_000
-_FILES_SEARCHED = 20_000
-# The output does not say whether a last recheck that fell due so lately was made.
-_PERHAPS_OWED = 3 * DAY
 
 
 class Recovery:
@@ -35,26 +37,28 @@ class Recovery:
     def __init__(
         self,
         state: State,
+        writer: Writer,
         journal: Journal | None,
         config: Config,
-        outlets: dict[str, str],  # names, by the default name of each start URL
+        outlets: Sequence[Outlet],
     ) -> None:
-        self._state, self._config, self._outlets = state, config, outlets
+        self._state, self._writer, self._config = state, writer, config
+        # A record names its outlet only if the user has, and else has its host.
+        self._keys = {default_name(u): o.key for o in outlets for u in o.site.urls}
+        self._keys |= {one.site.title: one.key for one in outlets if one.site.title}
         self._journal = journal if journal and journal.is_file else None
         self._pipe = None if self._journal else journal
-        self._is_upgrade = False
+        self._replays_all = False
         self.tag = uuid4().hex[:12]  # names this file; a successor gets another
 
     def begin(self) -> None:
-        if is_first := not self._state.note("format", "version"):
-            self._begin_state()
+        if rebuild := self._state.get(FORMAT, "rebuild"):
+            self._rebuild(rebuild)
         if self._journal:
             self.tag = self._absorb(self._journal)
             self.note_progress()
         self.absorb_abandoned()
-        if is_first:
-            self._state.save_note("format", "version", VERSION)
-            self._is_upgrade = False
+        self._state.put(FORMAT, {"rebuild": None})
 
     def note_progress(self) -> None:
         if self._journal:
@@ -78,93 +82,92 @@ class Recovery:
         `patience` is how many seconds to wait, in all, for their locks.
         """
         deadline, own = monotonic() + patience, self._journal and self._journal.name
-        for name, note in self._state.notes("journals").items():
+        for name, note in self._state.scan(OUTPUTS):
             host, _, place = name.partition(":")
             if host != socket.gethostname() or name == own:
                 continue
             if not (path := Path(place)).is_file():
-                self._absorb_moved(path, note)
-                self._state.save_note("journals", name, None)
+                self._state.put(OUTPUTS, {name: None})
             elif note["open"]:
                 wait = deadline - monotonic()
                 with suppress(StorageError), closing(Journal(path, wait)) as journal:
                     self._save_note(journal, self._absorb(journal), is_open=False)
 
-    def _begin_state(self) -> None:
-        """A new state learns from dated outputs. One of version 1 gains texts."""
-        state, config, journal = self._state, self._config, self._journal
-        if names := state.notes("journals"):
-            self._is_upgrade = True
-            state.requeue_urls()
-            expires = time() + config.recheck_days * DAY
-            for section in ("twins", "passages"):
-                state.save_notes(section, state.notes(section), expires)
-            noted = (Path(name.partition(":")[2]) for name in names)
-            oldest = time() - config.recheck_days * DAY
+    def _rebuild(self, what: str) -> None:
+        """Derive what a new or upgraded state lacks: hints, texts, or all."""
+        config, journal, paths = self._config, self._journal, []
+        self._index_stories()
+        if what == "texts":
+            self._replays_all, oldest = True, time() - config.recheck_days * DAY
+            noted = (
+                Path(name.partition(":")[2]) for name, _ in self._state.scan(OUTPUTS)
+            )
             paths = [p for p in noted if p.is_file() and p.stat().st_mtime > oldest]
-        elif journal and (config.state or config.redis_url):
-            if paths := dated_siblings(journal.path):
-                message = "The state is new, and learns from %d files dated like %s"
-                logger.warning(message, len(paths), journal.path)
-        else:
-            return
+        elif what == "all" and journal and (config.state or config.redis_url):
+            paths = dated_siblings(journal.path)
+        if paths and journal and what == "all":
+            message = "The state is new, and learns from %d files dated like %s"
+            logger.warning(message, len(paths), journal.path)
         for path in paths:
             if not journal or path != journal.path.absolute():
                 with suppress(OSError):
                     self._learn_all(((r, 0) for r in RecordReader().read(path)), "")
 
+    def _index_stories(self) -> None:
+        stories = self._state.scan(STORIES)
+        while batch := list(islice(stories, _LINES_AT_A_TIME)):
+            with self._state.exclusively("recovery"):
+                for story_id, story in batch:
+                    recent = self._state.get(RECENT, story_id)
+                    record = recent.record if recent else {}
+                    effects = hints_for(story._replace(id=story_id), record, None)
+                    home = self._state.urls([story.home]).get(story.home)
+                    if home and not home.is_retired:
+                        fate = StoryFate(home.url, story.written, story.written)
+                        effects.story_fates[home.key] = fate
+                    else:
+                        effects.passing_hints = {}
+                    self._writer.apply(effects, home.outlet if home else "")
+
     def _absorb(self, journal: Journal) -> str:
-        note = self._state.note("journals", journal.name) or self._find_note(journal)
+        note = self._state.get(OUTPUTS, journal.name) or self._find_note(journal)
         is_same_file = note and journal.head and _begins_alike(note, journal)
-        if note and note.get("inode") != journal.inode:
-            self._absorb_moved(journal.path, note)
         was_torn = journal.mend()
         tag, start = uuid4().hex[:12], 0
-        if is_same_file:
+        if note and is_same_file:
             tag, start = note["tag"], note["end"]
         if start > journal.size:
             # Whole lines that are gone after a clean run were removed on purpose.
-            if was_torn or note["open"]:
+            if was_torn or (note and note["open"]):
                 self._retract(tag, journal.size)
             start = 0
-        is_usable = journal.starts_line_at(start) and not self._is_upgrade
+        is_usable = journal.starts_line_at(start) and not self._replays_all
         self._replay(journal, tag, start if is_usable else 0)
         return str(tag)
 
-    def _absorb_moved(self, path: Path, note: dict[str, Any]) -> None:
-        """A killed run's last line may be unknown, so its file is sought nearby."""
-        if not note["open"]:
-            return
-        folder = path.absolute().parent
-        nearby = chain(folder.glob("*"), folder.glob("*/*"), folder.parent.glob("*/*"))
-        for other in islice(nearby, _FILES_SEARCHED):
-            with suppress(OSError, StorageError):
-                if other.is_file() and other.stat().st_ino == note.get("inode"):
-                    with closing(Journal(other, patience=0)) as moved:
-                        if _begins_alike(note, moved):
-                            self._replay(moved, note["tag"], note["end"])
-                            return
-
     def _find_note(self, journal: Journal) -> Any:
         """The folder may have moved, or the host been renamed, as containers are."""
-        for name, note in self._state.notes("journals").items() if journal.head else ():
+        for name, note in self._state.scan(OUTPUTS) if journal.head else ():
             is_namesake = note["head"] and Path(name).name == journal.path.name
             if is_namesake and _begins_alike(note, journal):
-                self._state.save_note("journals", name, None)
+                self._state.put(OUTPUTS, {name: None})
                 return note
         return None
 
     def _retract(self, tag: str, size: int) -> None:
         """Have the stories whose lines were lost fetched and written again."""
-        for story in self._state.stories_after(tag, size):
-            with self._state.exclusively("recovery"):
-                story.revision -= 1
-                story.content_hash, story.end = "", 0
-                self._state.save_story(story)
-                for url in self._state.urls([story.home]).values():
-                    url.validators, url.content_hash = [], None
-                    url.due, url.attempts = 0, 0
-                    self._state.save_urls([url])
+        for _, story in self._state.scan(STORIES, tag):
+            if story.output == tag and story.end > size:
+                story = story._replace(
+                    revision=story.revision - 1, content_hash="", end=0
+                )
+                homes = self._state.urls([story.home]).values()
+                due = (
+                    schedule.made_due(u._replace(validators=()), time()) for u in homes
+                )
+                self._writer.apply(
+                    saving(*due) + Effects(stories={story.id: story}), ""
+                )
 
     def _replay(self, journal: Journal, tag: str, start: int) -> None:
         if strangers := self._learn_all(journal.records(start), tag):
@@ -178,48 +181,25 @@ class Recovery:
             with self._state.exclusively("recovery"):
                 for record, end in batch:
                     try:
-                        story = story_of(record)
+                        self._learn(record, tag, end)
                     except (KeyError, TypeError, AttributeError, ValueError):
                         strangers += 1
-                        continue
-                    story.journal, story.end = tag, end
-                    self._learn(story, record)
         return strangers
 
-    def _learn(self, story: StoryState, record: dict[str, Any]) -> None:
-        known = self._state.story(story.id)
-        if known and known.revision + known.is_retired > story.revision:
-            return
-        until = story.written + self._config.recheck_days * DAY
-        story.slots = known.slots if known else {}
-        recent = Recent(record, None)
-        lately = time() - (_PERHAPS_OWED if self._config.recheck_days else 0)
-        remember_story(self._state, story, recent, until if until > lately else None)
-        urls = {address_key(u): u for u in (record["url"], *record.get("pages", ()))}
-        stored = self._state.urls(list(urls))
-        is_tied = story.home in stored and stored[story.home].story
-        if known and known.revision == story.revision and is_tied:
-            return
-        site = default_name(record["url"])
-        outlet = self._outlets.get(site, site)
-        pages = [stored.get(key) or UrlState(key, urls[key], outlet) for key in urls]
-        for page in pages:
-            page.kind, page.story = "alias", story.id
-            page.checked, page.due, page.is_retired = story.written, None, False
-            page.url, page.outlet = urls[page.key], page.outlet or outlet
-        home = pages[0]
-        home.kind, home.content_hash, home.due = "story", None, 0
-        home.born = min(timestamp(record.get("published")) or time(), story.written)
-        if story.complete:
-            home.content_hash = None if story.withdrawn else story.content_hash
-            is_young = next_recheck(home.born, lately, self._config)
-            home.due = is_young and next_recheck(home.born, story.written, self._config)
-        self._state.save_urls(pages)
+    def _learn(self, record: dict[str, Any], tag: str, end: int) -> None:
+        site, now = default_name(record["url"]), time()
+        outlet = self._keys.get(record.get("outlet") or "") or self._keys.get(
+            site, site
+        )
+        story = story_of(record, min(timestamp(record.get("fetched_at")) or now, now))
+        story = story._replace(output=tag, end=end)
+        known = StoredKnowledge(self._state, outlet, now)
+        self._writer.apply(recall(record, story, outlet, self._config, known), outlet)
 
     def _save_note(self, journal: Journal, tag: str, is_open: bool) -> None:
         note = {"tag": tag, "end": journal.size, "open": is_open}
-        note |= {"head": journal.head.decode("latin-1"), "inode": journal.inode}
-        self._state.save_note("journals", journal.name, note)
+        note |= {"head": journal.head.decode("latin-1")}
+        self._state.put(OUTPUTS, {journal.name: note})
 
 
 def _begins_alike(note: dict[str, Any], journal: Journal) -> bool:

@@ -1,12 +1,44 @@
-"""A run's report as a table for people."""
+"""What a run found at each outlet, as JSON and as a table for people."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from newsclip.harvest.health import FLAGS, Summary
+from newsclip.harvest.policy.health import FLAGS, Flag
 from newsclip.records.output import printable
 
+Summary = dict[str, Any]  # one poll, as `newsclip status --json` shows it
+
+STORY_COUNTS = ("found", "new", "updated", "unchanged", "incomplete", "withdrawn")
 _COUNTS = ("found", "new", "updated", "incomplete", "failed")
+
+
+def summarise(name: str, counts: Counter[str], flags: Sequence[Flag]) -> Summary:
+    def group(wanted: str) -> dict[str, int]:
+        named = ((name.partition("/"), n) for name, n in counts.most_common())
+        return {reason: n for (head, _, reason), n in named if head == wanted and n}
+
+    confidence = counts["written"] and counts["confidence_permille"] / counts["written"]
+    return {
+        "outlet": name,
+        **{count: counts[count] for count in STORY_COUNTS},
+        "failed": sum(group("failed").values()),
+        "failures": group("failed"),
+        **{one: group(one) for one in ("dropped", "deferred", "elsewhere")},
+        "confidence": round(confidence / 1000, 3) if counts["written"] else None,
+        "flags": [flag.name for flag in flags],
+        "causes": {f.name: {"reason": str(f.cause), "detail": str(f)} for f in flags},
+    }
+
+
+def troubles(outlet: Mapping[str, Any]) -> dict[str, str]:
+    """Return each of an outlet's flags in words, with its cause."""
+    causes = outlet.get("causes", {})  # an earlier release kept none
+    return {
+        flag: FLAGS.get(flag, flag)
+        + (f": {causes[flag]['detail']}" if flag in causes else "")
+        for flag in outlet.get("flags", ())
+    }
 
 
 def format_report(report: Mapping[str, Any]) -> str:
@@ -32,11 +64,10 @@ def format_report(report: Mapping[str, Any]) -> str:
 
 def _remarks(outlet: Summary) -> Iterator[str]:
     name, last = outlet["outlet"], outlet["last_failure"]
-    for flag in outlet["flags"]:
-        yield f"WARNING {name}: {FLAGS.get(flag, flag)} ({flag})"
-    if "stories_elsewhere" in outlet["flags"]:
-        for url, count in outlet["elsewhere"].items():
-            yield f"{name}: {count} stories elsewhere: {url}"
+    for flag, words in troubles(outlet).items():
+        yield f"WARNING {name}: {words} ({flag})"
+    if reached := outlet.get("reached"):
+        yield f"{name}: its feeds, sitemaps and listings go back only to {reached}"
     if outlet["failures"]:
         example = f"; the last was {last}" if last else ""
         yield f"{name}: failed: {_reasons(outlet['failures'])}{example}"

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from time import time
@@ -16,25 +16,31 @@ from scrapy.utils.defer import deferred_from_coro
 
 from newsclip import signals
 from newsclip.components import Shared
-from newsclip.config import SettingError, read_config
+from newsclip.config import Config, SettingError, read_config
 from newsclip.crawling.robots import Robots
 from newsclip.discovery.sites import Site, default_name
-from newsclip.harvest import health
 from newsclip.harvest.ledger import Ledger
-from newsclip.harvest.outcomes import PIPELINE_ERROR
-from newsclip.harvest.outlet import Outlet
+from newsclip.harvest.policy import health
+from newsclip.harvest.policy.outlet import NO_LIMIT, Outlet, outlet_keys
+from newsclip.harvest.policy.visit import Visit
 from newsclip.harvest.poll import Poll
 from newsclip.harvest.recovery import Recovery
-from newsclip.harvest.schedule import DAY
-from newsclip.harvest.withdrawals import remember_witnesses
+from newsclip.harvest.report import Summary, summarise
+from newsclip.harvest.writer import Writer
+from newsclip.reasons import Reason
+from newsclip.records.filters import read_filters
+from newsclip.records.outlets import with_selectors
 from newsclip.storage import Storage, StorageError
 from newsclip.storage.errors import Damaged
 from newsclip.storage.journal import Journal
+from newsclip.storage.tables import OUTLETS, OUTPUTS
 from newsclip.text.dates import utc_time
+from newsclip.urls.identity import digest
 
 logger = logging.getLogger(__name__)
 
 REPORT_SCHEMA = 1
+_VISITS_WHEN_SPACED = 2  # with a delay: one being read, and one awaiting its turn
 
 
 class Harvest(Shared):
@@ -47,14 +53,15 @@ class Harvest(Shared):
             output, overwrite = _plain_feed(settings)
             config = replace(config, output=output)
         self.config, self._crawler = config, crawler
-        outlets = [Outlet.build(site, config, settings) for site in sites]
-        self.outlets = [outlet for outlet in outlets if outlet.may_pass_filters]
+        self.outlets = [
+            o for o in _outlets(sites, config, settings) if o.may_pass_filters
+        ]
         if not self.outlets:
             raise SettingError("--site (NEWSCLIP_SITE) matches none of the outlets")
         self.polls: dict[str, Poll] = {}  # the latest of each outlet
         self.failure: StorageError | None = None
         self._started = time()
-        self._reports: dict[str, health.Summary] = {}
+        self._reports: dict[str, Summary] = {}
         self._report: dict[str, Any] | None = None
         with ExitStack() as self._resources:
             self._open(overwrite)
@@ -75,7 +82,9 @@ class Harvest(Shared):
             return f"{self.failure}; the next run rebuilds it from the output"
         if self.failure:
             return f"{self.failure}; the next run goes on from here"
-        if count := self._crawler.stats.get_value(f"newsclip/failed/{PIPELINE_ERROR}"):
+        if count := self._crawler.stats.get_value(
+            f"newsclip/failed/{Reason.PIPELINE_ERROR}"
+        ):
             culprit = "a callback or a pipeline"
             return f"{culprit} failed on {count} stories, which the next run retries"
         return None
@@ -98,20 +107,30 @@ class Harvest(Shared):
                 slots.setdefault(default_name(url), {"delay": outlet.site.delay})
         Robots.of(self._crawler).forget_failures()
         last = self.polls.get(outlet.name)
-        self.polls[outlet.name] = Poll(self._crawler, outlet, self.ledger, last)
+        self.polls[outlet.name] = Poll(self._crawler, outlet, self.writer, last)
         return self.polls[outlet.name]
+
+    def poll_of(self, visit: Visit) -> Poll:
+        return self.polls[visit.outlet.name]
 
     def end(self, poll: Poll, *, is_whole: bool = True) -> None:
         """Only a whole poll says anything of its outlet's health."""
-        poll.has_ended, poll.was_stopped, name = True, not is_whole, poll.outlet.name
-        remember_witnesses(poll)
+        counts, outlet = poll.end(is_whole=is_whole), poll.outlet
         if is_whole:
             poll.send(signals.poll_ended, poll=poll)
-        report = health.summarise(name, poll.final_counts())
-        report |= {"flags": poll.flags, "last_failure": poll.last_failure}
-        self._reports[name] = report
-        if is_whole:
-            poll.send(signals.outlet_finished, report=report)
+        report = self._reports[outlet.name] = summarise(outlet.name, counts, poll.flags)
+        report |= {"last_failure": poll.last_failure, "reached": None}
+        if not is_whole:
+            return
+        is_reached = counts["covers_period"] or Reason.TOO_OLD in report["dropped"]
+        is_bounded = outlet.since and not (
+            outlet.has_only_stories or report["deferred"]
+        )
+        if is_bounded and outlet.key in self._widened and not is_reached:
+            report["reached"] = health.earliest_day(*self.writer.fates(outlet.key))
+        self._widened.discard(outlet.key)
+        self.writer.forget_old_fates(outlet.key, bool(poll.flags))
+        poll.send(signals.outlet_finished, report=report)
 
     def report(self, *, is_finished: bool = True) -> dict[str, Any]:
         """Return the latest poll that has ended of each outlet."""
@@ -135,10 +154,7 @@ class Harvest(Shared):
                     self.end(poll, is_whole=is_finished)
             self._recovery.finish(self.failure)
             if not self.failure:
-                state = self.storage.state
-                state.retire(before=time() - self.config.recheck_days * DAY)
-                state.prune()
-                state.shrink()
+                self.writer.tidy()
         self.ledger.failure = self.failure or StorageError("the harvest is over")
         self._report = report = self.report(
             is_finished=is_finished and not self.failure
@@ -157,21 +173,56 @@ class Harvest(Shared):
             journal = self._resources.enter_context(closing(Journal(output)))
         self.storage = Storage.of(self._crawler)
         state = self.storage.state
-        names = {default_name(u): o.name for o in self.outlets for u in o.site.urls}
-        self._recovery = Recovery(state, journal, config, names)
-        # A new state must not learn from a file that is about to be emptied.
-        if not overwrite or state.notes("journals"):
-            self._recovery.begin()
-        if journal and overwrite:
-            if journal.is_file:
-                journal.cut(0)
-            self._recovery.begin()
-        self.ledger = Ledger(state, journal, self._recovery, config)
+        if journal and overwrite and journal.size and state.get(OUTPUTS, journal.name):
+            raise SettingError(
+                f"-O would empty {journal.path}, whose stories the state would never "
+                "give again; append with -o, or name another file"
+            )
+        stored = dict(state.scan(OUTLETS))
+        keys = outlet_keys([outlet.site for outlet in self.outlets], stored)
+        self.outlets = [replace(one, key=keys[one.name]) for one in self.outlets]
+        self.writer = Writer(state, config.recheck_days)
+        if journal and overwrite and journal.is_file:
+            journal.cut(0)
+        self._recovery = Recovery(state, self.writer, journal, config, self.outlets)
+        self._recovery.begin()
+        self._widened = self.writer.open(self.outlets, stored)
+        self.ledger = Ledger(state, self.writer, journal, self._recovery)
+
+
+def _outlets(
+    sites: Sequence[Site], config: Config, settings: BaseSettings
+) -> Iterator[Outlet]:
+    filters, watchlist = read_filters(config), ""
+    if config.matches_only and config.watchlist:
+        with suppress(OSError):  # its pipeline says what is wrong with it
+            watchlist = digest(Path(config.watchlist).expanduser().read_bytes().hex())
+    depth = settings.getint("DEPTH_LIMIT") or NO_LIMIT
+    # As many again may be with the workers as are downloading.
+    visits = 2 * max(settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"), 1)
+    for site in sites:
+        delay = (
+            settings.getfloat("DOWNLOAD_DELAY") if site.delay is None else site.delay
+        )
+        yield Outlet(
+            key=site.name,
+            site=site,
+            config=config,
+            options=with_selectors(config.options, site),
+            run_filters=filters,
+            watchlist=watchlist,
+            max_depth=depth if site.depth is None else site.depth,
+            max_visits=_VISITS_WHEN_SPACED if delay else visits,
+        )
 
 
 def _plain_feed(settings: BaseSettings) -> tuple[str | None, bool]:
-    """Return the local JSONL feed that the ledger can write, and its `overwrite`."""
-    for uri, options in settings.getdict("FEEDS").items():
+    """Return the local JSONL feed that the ledger can write, and its `overwrite`.
+
+    A state needs one, unless there are no feeds and the user's pipeline stores stories.
+    """
+    feeds = settings.getdict("FEEDS")
+    for uri, options in feeds.items():
         if (
             options.get("format") in ("jsonl", "jsonlines", "jl")
             and set(options) <= {"format", "overwrite"}
@@ -180,4 +231,11 @@ def _plain_feed(settings: BaseSettings) -> tuple[str | None, bool]:
         ):
             path = uri.absolute() if isinstance(uri, Path) else uri
             return str(path), bool(options.get("overwrite"))
+    pipelines = settings.getwithbase("ITEM_PIPELINES").items()
+    names = [getattr(one, "__module__", one) for one, at in pipelines if at is not None]
+    if feeds or all(name.startswith("newsclip.") for name in names):
+        raise SettingError(
+            "a state gives each story only once, and Scrapy's feeds can lose it; "
+            "set NEWSCLIP_OUTPUT too, to a JSONL file that keeps them"
+        )
     return None, False

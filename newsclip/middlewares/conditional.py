@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from newsclip.crawling.requests import request_like
-from newsclip.crawling.responses import VISIT, is_in_future
+from newsclip.crawling.responses import is_in_future, visit_of
 from newsclip.storage.values import Validators
 from newsclip.urls import host_of
 
@@ -54,8 +54,8 @@ class ConditionalMiddleware:
 
 
 def _validators_for(request: Request) -> list[Validators]:
-    visit = None if request.meta.get(_IN_FULL) else request.meta.get(VISIT)
-    pages: list[Validators] = visit.validators if visit else []
+    visit = None if request.meta.get(_IN_FULL) else visit_of(request)
+    pages = list(visit.validators) if visit else []
     return pages if pages and pages[0].url == request.url else []
 
 

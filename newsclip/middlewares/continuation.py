@@ -3,7 +3,6 @@
 import logging
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from scrapy import Request
@@ -16,7 +15,7 @@ from newsclip.crawling.requests import request_like
 from newsclip.crawling.responses import STORY, is_page, validators_of
 from newsclip.extraction.pagination import Chain
 from newsclip.storage.values import Validators
-from newsclip.urls import absolute_url
+from newsclip.urls import absolute_url, is_same_host
 from newsclip.urls.hints import is_front_page
 
 logger = logging.getLogger(__name__)
@@ -89,7 +88,7 @@ class ContinuationMiddleware:
         )
         meta = {"dont_redirect": True, "download_maxsize": min(filter(None, limits))}
         for _ in range(_MAX_REDIRECTS + 1):
-            if not _is_same_host(url, first.url):
+            if not is_same_host(url, first.url):
                 raise Failed(Fault("off_site", "it lies on another host", False))
             request = request_like(first, url, meta)
             page = await self._crawler.engine.download_async(request)
@@ -102,14 +101,3 @@ class ContinuationMiddleware:
             else:
                 return page
         raise Failed(Fault("too_many_redirects", "it keeps redirecting", False))
-
-
-def _is_same_host(url: str, first_url: str) -> bool:
-    """Compare name and port. A step between http and https is allowed."""
-    try:
-        here, first = urlsplit(url), urlsplit(first_url)
-        ports = {here.port, first.port}
-    except ValueError:
-        return False
-    is_same_port = len(ports) == 1 or ports <= {None, 80, 443}
-    return here.hostname == first.hostname and is_same_port

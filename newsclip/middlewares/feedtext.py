@@ -8,7 +8,11 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
 from newsclip.config import read_config
-from newsclip.crawling.responses import VISIT
+from newsclip.crawling.responses import visit_of
+from newsclip.reasons import Reason
+from newsclip.storage import Storage
+from newsclip.storage.tables import FEED_TEXTS
+from newsclip.urls.identity import address_key
 
 _PAGE = (
     '<!doctype html><title>{0}</title><meta property="og:type" content="article">'
@@ -19,18 +23,22 @@ _PAGE = (
 class FeedTextMiddleware:
     """The text passes through the extractor, and so is cleaned as any page is."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "FeedTextMiddleware":
         if not read_config(crawler.settings).feed_text:
             raise NotConfigured
-        return cls()
+        return cls(crawler)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if response.status != 403 or not (visit := request.meta.get(VISIT)):
+        visit = visit_of(request)
+        if response.status != 403 or not visit or visit.task.role == "probe":
             return response
-        if not (entry := visit.poll.state.note("feed_texts", visit.known.key)):
+        state, url = Storage.of(self._crawler).state, visit.task.url
+        if not (entry := state.get(FEED_TEXTS, address_key(url))):
             return response
         title, content = entry
-        visit.is_from_feed = True
         page = _PAGE.format(escape(title or ""), content).encode(errors="replace")
-        return HtmlResponse(visit.task.url, body=page, encoding="utf-8")
+        return HtmlResponse(url, body=page, encoding="utf-8", flags=[Reason.FEED_TEXT])

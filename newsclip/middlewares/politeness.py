@@ -11,11 +11,12 @@ from twisted.internet.task import deferLater
 
 from newsclip.config import read_config
 from newsclip.crawling.failures import CRAWL_DELAY, POSTPONED, Failed, Fault
-from newsclip.crawling.responses import VISIT, header_of, http_time
+from newsclip.crawling.responses import header_of, http_time, visit_of
 from newsclip.crawling.robots import Robots
 from newsclip.discovery.sites import default_name
-from newsclip.harvest.schedule import DAY, MINUTE
 from newsclip.storage import Storage
+from newsclip.storage.tables import PAUSES, TURNS
+from newsclip.storage.values import DAY, MINUTE
 from newsclip.urls import host_of
 
 logger = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ class PolitenessMiddleware:
             return response
         site, state = default_name(request.url), Storage.of(self._crawler).state
         until = time() + min(pause, _LONGEST_PAUSE)
-        state.save_note("pauses", site, max(until, state.note("pauses", site) or 0))
+        state.put(PAUSES, {site: max(until, state.get(PAUSES, site) or 0)})
         self._crawler.stats.inc_value("newsclip/pauses")
         if pause > self._max_wait:
             message = "%s asks for a pause of %.0f s, so a later run will go on with it"
@@ -71,7 +72,7 @@ class PolitenessMiddleware:
         return response
 
     def _pause_left(self, site: str) -> float:
-        until: float = Storage.of(self._crawler).state.note("pauses", site) or 0
+        until = Storage.of(self._crawler).state.get(PAUSES, site) or 0
         if (left := max(until - time(), 0.0)) > self._max_wait:
             message = f"{site} has asked for a pause, of which {left:.0f} s remain"
             raise Failed(Fault(POSTPONED, message, True))
@@ -87,14 +88,12 @@ class PolitenessMiddleware:
         if site not in self._slow_sites:
             self._slow_sites.add(site)
             logger.warning("%s asks for %.0f s between requests", site, asked)
-        visit, now = request.meta.get(VISIT), time()
-        deadline = (visit.poll.started if visit else now) + _LONGEST_SLOW_POLL
+        visit, now = visit_of(request), time()
+        deadline = (visit.started if visit else now) + _LONGEST_SLOW_POLL
         with storage.state.exclusively("turns"):
-            turn = max(storage.state.note("turns", site) or 0, now)
+            turn = max(storage.state.get(TURNS, site) or 0, now)
             if turn <= deadline:
-                storage.state.save_note(
-                    "turns", site, turn + min(asked, _LONGEST_PAUSE)
-                )
+                storage.state.put(TURNS, {site: turn + min(asked, _LONGEST_PAUSE)})
                 return turn - now
         message = f"its Crawl-delay allows the next request in {turn - now:.0f} s"
         raise Failed(Fault(CRAWL_DELAY, message, True))

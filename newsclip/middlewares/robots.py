@@ -32,7 +32,7 @@ class RobotsMiddleware:
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
-        file = await self._robots.file_for(request.url)
+        file = await self._robots.file_for(request.url, request)
         if file.fault:
             raise Failed(file.fault)
         if not file.rules.can_fetch(request.url, self._robots.agent):

@@ -1,12 +1,11 @@
 """What a newsroom changed between two revisions of a story."""
 
 from collections.abc import Iterator, Mapping
-from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import regex
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from newsclip.records.queries import story_text
 from newsclip.text.tokens import WORD
@@ -16,7 +15,7 @@ _TOKEN = regex.compile(
     rf"(?:{WORD.pattern})(?:(?:(?<=\d)[.,:](?=\d)|['’])(?:{WORD.pattern}))*|\s+|."
 )
 
-Event = Literal["corrected", "withdrawn"]
+Event = Literal["corrected", "minor", "withdrawn"]
 
 
 class Span(NamedTuple):
@@ -39,9 +38,10 @@ def event_of(before: Mapping[str, Any], after: Mapping[str, Any]) -> Event | Non
     """Return what the newsroom did between two revisions, or None if it did nothing."""
     if after.get("withdrawn_at"):
         return None if before.get("withdrawn_at") else "withdrawn"
+    if (reason := after.get("revision_reason")) == "minor":
+        return "minor"
     if story_text(before) == story_text(after):
         return None
-    reason = after.get("revision_reason")
     if reason in (None, "restored"):
         return None if _was_read_differently(before, after) else "corrected"
     return "corrected" if reason == "corrected" else None
@@ -83,11 +83,16 @@ def passages(spans: list[Span], kind: Literal["removed", "added"]) -> list[str]:
 
 def _edits(old: str, new: str) -> Iterator[_Edit]:
     """Align paragraphs first, and then the words of those that differ."""
-    olds, news = (regex.findall(r"[^\n]+|\n+", text) for text in (old, new))
-    paragraphs = SequenceMatcher(str.isspace, olds, news, autojunk=False)
-    for _, old_start, old_end, new_start, new_end in paragraphs.get_opcodes():
-        before = _TOKEN.findall("".join(olds[old_start:old_end]))
-        after = _TOKEN.findall("".join(news[new_start:new_end]))
+    olds, news = (regex.findall(r"[^\n]+\n*|\n+", text) for text in (old, new))
+    for is_same, run in groupby(
+        LCSseq.opcodes(olds, news), lambda one: one.tag == "equal"
+    ):
+        first, *_, last = [*run] * 2
+        before = _TOKEN.findall("".join(olds[first.src_start : last.src_end]))
+        if is_same:
+            yield _Edit(before, before)
+            continue
+        after = _TOKEN.findall("".join(news[first.dest_start : last.dest_end]))
         for step in Levenshtein.opcodes(before, after):
             yield _Edit(
                 before[step.src_start : step.src_end],
@@ -107,7 +112,9 @@ def _joined(edits: Iterator[_Edit]) -> list[_Edit]:
             left, shared, right = joined[-3:]
             if shared.size > min(left.size, right.size):
                 break
-            joined[-3:] = [_concatenated(joined[-3:])]
+            left.old.extend(shared.old + right.old)  # in place, or it is quadratic
+            left.new.extend(shared.new + right.new)
+            del joined[-2:]
     return joined
 
 

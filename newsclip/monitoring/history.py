@@ -1,13 +1,13 @@
 """The corrections and withdrawals that a harvest's JSONL files hold."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from newsclip.monitoring.changes import Event, Span, event_of, passages, word_diff
+from newsclip.records.filters import Filters
 from newsclip.records.queries import story_text
-from newsclip.records.reader import Record, recency, story_key, wholeness
+from newsclip.records.reader import Record, recency, wholeness
 
 
 class Change(NamedTuple):
@@ -19,6 +19,12 @@ class Change(NamedTuple):
     def at(self) -> str | None:
         at = self.after["withdrawn_at" if self.event == "withdrawn" else "fetched_at"]
         return str(at) if at else None
+
+    def passes(self, filters: Filters) -> bool:
+        """Either revision will do, since a correction may be what removed a name."""
+        seen = {"fetched_at": self.after["fetched_at"]}
+        revisions = filter(None, (self.after, self.before))
+        return any(not filters.check(one | seen) for one in revisions)
 
     def spans(self) -> list[Span]:
         if self.event == "withdrawn" or not self.before:
@@ -36,27 +42,9 @@ class Change(NamedTuple):
         }
 
 
-def revised_stories(records: Iterable[Record]) -> set[str]:
-    """Return the keys of the stories that may have changed."""
-    seen, revised = set(), set()
-    for record in records:
-        key = story_key(record)
-        if key in seen or record["revision"] > 1 or record["withdrawn_at"]:
-            revised.add(key)
-        seen.add(key)
-    return revised
-
-
-def changes_in(records: Iterable[Record]) -> list[Change]:
-    """Return the changes, the earliest first. The records may come in any order."""
-    stories = defaultdict(list)
-    for record in records:
-        stories[story_key(record)].append(record | {"html": None, "markdown": None})
-    changes = (change for one in stories.values() for change in _changes_of(one))
-    return sorted(changes, key=lambda change: change.at or "")
-
-
-def _changes_of(revisions: list[Record]) -> Iterator[Change]:
+def changes_of(revisions: Iterable[Record]) -> Iterator[Change]:
+    """Yield the changes of one story, whose records may come in any order."""
+    revisions = [one | {"html": None, "markdown": None} for one in revisions]
     revisions.sort(key=recency)
     # An archive may hold a wall, a stub or a part after the whole story.
     best = accumulate(map(wholeness, revisions), max)
@@ -65,8 +53,8 @@ def _changes_of(revisions: list[Record]) -> Iterator[Change]:
     first = revisions[0]
     if first["withdrawn_at"]:
         yield Change("withdrawn", None, first)
-    elif first.get("revision_reason") == "corrected":
-        yield Change("corrected", None, first)
+    elif first.get("revision_reason") in ("corrected", "minor"):
+        yield Change(first["revision_reason"], None, first)
     for before, after in pairwise(revisions):
         if event := event_of(before, after):
             yield Change(event, before, after)

@@ -1,7 +1,7 @@
 """Decides what is worth an alert, and keeps it in the state until it is delivered."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from time import time
 from typing import Any
 from uuid import uuid4
@@ -10,10 +10,9 @@ from newsclip.monitoring.changes import passages, word_diff
 from newsclip.monitoring.digests import Alert
 from newsclip.records.queries import story_text
 from newsclip.storage import State
+from newsclip.storage.tables import ALERTED_OUTLETS, ALERTED_STORIES, OUTBOX, RECENT
 
-_OUTBOX, _STORIES, _OUTLETS = "outbox", "alerted_stories", "alerted_outlets"
 _SHOWN = 130  # characters of what a correction removed, and of what it added
-_MEMORY = 30 * 86_400  # seconds; well past the week in which a story is rechecked
 
 
 class Outbox:
@@ -22,36 +21,36 @@ class Outbox:
 
     def add_story(self, record: Mapping[str, Any]) -> str | None:
         """Queue the alert that a record calls for, and return its kind."""
-        if not record["matches"] and not self._state.note(_STORIES, record["id"]):
+        if not record["matches"] and not self._state.get(ALERTED_STORIES, record["id"]):
             return None
-        with self._state.exclusively(_OUTBOX):
-            before = self._state.note(_STORIES, record["id"])
+        with self._state.exclusively(OUTBOX.name):
+            before = self._state.get(ALERTED_STORIES, record["id"])
             now = _summary(record, before)
             if kind := _kind_of(record, before, now):
                 self._add(self._story_alert(kind, record))
-            self._state.save_notes(_STORIES, {record["id"]: now}, time() + _MEMORY)
+            self._state.put(ALERTED_STORIES, {record["id"]: now})
         return kind
 
     def add_outlet(self, name: str, title: str, url: str, trouble: str) -> str | None:
         """Queue an alert if the outlet has just broken or recovered."""
-        with self._state.exclusively(_OUTBOX):
+        with self._state.exclusively(OUTBOX.name):
             kind = None
-            if bool(trouble) != bool(self._state.note(_OUTLETS, name)):
+            if bool(trouble) != bool(self._state.get(ALERTED_OUTLETS, name)):
                 kind = "broken" if trouble else "recovered"
                 self._add(
                     Alert(kind=kind, at=time(), title=title, url=url, detail=trouble)
                 )
             if kind or trouble:
                 note = {name: trouble or None}
-                self._state.save_notes(_OUTLETS, note, time() + _MEMORY)
+                self._state.put(ALERTED_OUTLETS, note)
         return kind
 
     def claim(self, seconds: float) -> dict[str, Alert]:
         """Return the waiting alerts, and keep other workers off them for a time."""
-        with self._state.exclusively(_OUTBOX):
-            notes, now = self._state.notes(_OUTBOX), time()
+        with self._state.exclusively(OUTBOX.name):
+            notes, now = dict(self._state.scan(OUTBOX)), time()
             alerts = {
-                key: Alert(**note | {"claimed_until": now + seconds})
+                key: replace(Alert(**note), claimed_until=now + seconds)
                 for key, note in notes.items()
                 if note["claimed_until"] <= now
             }
@@ -70,12 +69,12 @@ class Outbox:
             for key, alert in alerts.items()
             if not set(receivers) <= set(alert.sent_to)
         }
-        self._state.save_notes(_OUTBOX, dict.fromkeys(alerts) | left)
+        self._state.put(OUTBOX, dict.fromkeys(alerts) | left)
         return len(left)
 
     def _story_alert(self, kind: str, record: Mapping[str, Any]) -> Alert:
         source = record.get("reprint_of")
-        alerted_source = source and self._state.note(_STORIES, source)
+        alerted_source = source and self._state.get(ALERTED_STORIES, source)
         return Alert(
             kind=kind,
             at=time(),
@@ -89,7 +88,7 @@ class Outbox:
         )
 
     def _changes(self, record: Mapping[str, Any]) -> str:
-        if not (recent := self._state.recent(record["id"])):
+        if not (recent := self._state.get(RECENT, record["id"])):
             return ""
         spans = word_diff(story_text(recent.record), story_text(record))
         sides = {"Was": passages(spans, "removed"), "Now": passages(spans, "added")}
@@ -103,7 +102,7 @@ class Outbox:
         self._save({uuid4().hex: alert})
 
     def _save(self, alerts: Mapping[str, Alert]) -> None:
-        self._state.save_notes(_OUTBOX, {k: asdict(one) for k, one in alerts.items()})
+        self._state.put(OUTBOX, {k: asdict(one) for k, one in alerts.items()})
 
 
 def _summary(record: Mapping[str, Any], before: Any) -> dict[str, Any]:

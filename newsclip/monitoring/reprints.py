@@ -21,6 +21,7 @@ import lxml.html
 from rensa import RMinHash
 
 from newsclip.storage.state import State
+from newsclip.storage.tables import BANDS, SKETCHES
 from newsclip.text.tokens import folded_words
 
 _SHINGLE_WORDS = 4
@@ -52,8 +53,6 @@ _QUOTATION = re.compile(
 _DASHES = ("–", "—")  # in many languages they open a paragraph of speech
 _PUNCTUATION = string.punctuation.encode()
 _LONGEST_MEAN_WORD = 15  # characters; over it, a paragraph is written without spaces
-
-_BANDS_SECTION, _SKETCHES_SECTION = "reprint_bands", "reprint_sketches"
 
 
 class Sketch(TypedDict):
@@ -133,7 +132,7 @@ class ReprintIndex:
     def add(self, record: Mapping[str, Any]) -> str | None:
         """Remember the story, and return the id of the story that it reprints."""
         story_id, shingles = record["id"], Shingles(record)
-        known: Sketch | None = self._state.note(_SKETCHES_SECTION, story_id)
+        known: Sketch | None = self._state.get(SKETCHES, story_id)
         # What is left may be a retraction notice, which unrelated stories share.
         if known and len(shingles.all) < _MIN_SHARE_LEFT * known["size"]:
             return None if known["source"] == story_id else known["source"]
@@ -141,9 +140,9 @@ class ReprintIndex:
             return None
         bands, now = shingles.bands(), time()
         with self._state.exclusively("reprints"):
-            holders = self._state.get_notes(_BANDS_SECTION, bands).values()
-            sketches: dict[str, Sketch] = self._state.get_notes(
-                _SKETCHES_SECTION, list({story_id, *holders})
+            holders = self._state.get_many(BANDS, bands).values()
+            sketches: dict[str, Sketch] = self._state.get_many(
+                SKETCHES, list({story_id, *holders})
             )
             # A story that is seen again keeps its source, or its place as the first.
             origins = [
@@ -153,19 +152,19 @@ class ReprintIndex:
             ]
             since, source = min(origins, default=(now, story_id))
             sketch, expires = shingles.sketch(source, since), now + self._window
-            self._state.save_notes(_SKETCHES_SECTION, {story_id: sketch}, expires)
+            self._state.put(SKETCHES, {story_id: sketch}, expires)
             if source != story_id:
                 # It is no candidate itself, or likeness would drift from copy to copy.
                 return source
             holder = dict.fromkeys(bands, story_id)
-            self._state.save_notes(_BANDS_SECTION, holder, expires)
+            self._state.put(BANDS, holder, expires)
         return None
 
     def __contains__(self, story_id: str) -> bool:
-        return bool(self._state.note(_SKETCHES_SECTION, story_id))
+        return bool(self._state.get(SKETCHES, story_id))
 
     def forget(self, story_id: str) -> None:
-        self._state.save_note(_SKETCHES_SECTION, story_id, None)
+        self._state.put(SKETCHES, {story_id: None})
 
 
 def _shingles(paragraph: str) -> list[bytes]:

@@ -11,22 +11,28 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from newsclip.article import Article
 from newsclip.crawling.failures import describe_failure
 from newsclip.crawling.locks import Locks
 from newsclip.crawling.pool import ExtractionPool
 from newsclip.crawling.responses import (
-    VISIT,
+    DECISION,
     is_page,
     opt_outs_of,
     url_of,
     validators_of,
+    visit_of,
 )
 from newsclip.extraction.pagination import Chain
-from newsclip.items import ArticleItem, Story, current_story
+from newsclip.harvest.policy.visit import Visit
+from newsclip.harvest.run import Harvest
+from newsclip.items import ArticleItem, ItemContext, Story, item_context
 from newsclip.middlewares import ContinuationMiddleware, ItemSourceMiddleware
 from newsclip.middlewares.continuation import Pages
+from newsclip.reasons import Reason
+from newsclip.records.outlets import labelled
 from newsclip.records.output import to_record
-from newsclip.text.dates import utc_time
+from newsclip.text.dates import in_utc, utc_time
 from newsclip.urls import host_of
 from newsclip.urls.identity import address_key, digest
 
@@ -62,43 +68,56 @@ class ArticlePipeline:
         self._continuations = crawler.get_downloader_middleware(ContinuationMiddleware)
 
     async def process_item(self, item: Any) -> Any:
-        current_story.set(None)
+        item_context.set(context := ItemContext())
         if not isinstance(item, ArticleItem):
             self._crawler.stats.inc_value(f"newsclip/items/{await self._enrich(item)}")
         elif response := await self._sources.source_of(item):
-            current_story.set(story := await self._merge(response))
-            item.update(story.record | item)
+            context.story = await self._merge(response)
+            item.update(context.story.record | item)
         return item
 
     async def _merge(self, response: Response) -> Story:
         request = response.request
         assert request
-        visit = request.meta.get(VISIT)
-        if visit and visit.withdrawal:
-            withdrawal: Story = visit.withdrawal
-            return withdrawal
+        if decision := request.meta.get(DECISION):
+            return Story(request, decision[0])
+        scan = await self._pool.scan(request, response)
         if self._continuations:
             pages = await self._continuations.follow(request, response)
         else:
-            scan = await self._pool.scan(request, response)
             chain = Chain(scan.result, self._pool.options_for(request))
             pages = Pages(chain, [validators_of(response)], list(scan.openings))
         article = pages.chain.merge()
         is_attributed = bool(article.published or article.authors)
         opt_outs = sorted({*article.opt_outs, *opt_outs_of(response)})
         article = replace(article, fetched_at=utc_time(time()), opt_outs=opt_outs)
-        article = visit.complete(article) if visit else article
-        record = to_record(article, markdown=self._config.markdown)
-        urls, validators = pages.chain.urls, pages.validators
+        if visit := visit_of(request):
+            article = self._with_outlet(article, visit, response)
         return Story(
             request,
-            record,
-            urls,
-            validators,
+            to_record(article, markdown=self._config.markdown),
+            pages.chain.urls,
+            pages.validators,
             pages.openings,
             is_attributed,
-            response=response,
+            scan.misses_selector,
+            response,
         )
+
+    def _with_outlet(
+        self, article: Article, visit: Visit, response: Response
+    ) -> Article:
+        """Add what the feed and the sites file know of the story."""
+        published = article.published
+        if not published:
+            known = Harvest.of(self._crawler).poll_of(visit).known()
+            published = known.url(visit.task.url).origin.published
+        if Reason.FEED_TEXT in response.flags:
+            article = replace(
+                article, complete=False, stop_reason=Reason.FEED_TEXT.value
+            )
+        article = replace(article, published=published, published_utc=in_utc(published))
+        return labelled(article, visit.outlet.site)
 
     async def _enrich(self, item: Any) -> str:
         """Return the name of the stat that counts the item."""

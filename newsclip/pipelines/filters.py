@@ -7,7 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from newsclip.config import read_config
-from newsclip.crawling.responses import VISIT
+from newsclip.crawling.responses import visit_of
 from newsclip.items import DropStory, current_story
 from newsclip.records.filters import Filters, read_filters
 
@@ -26,12 +26,11 @@ class FilterPipeline:
         return cls(filters)
 
     def process_item(self, item: Any) -> Any:
-        if not (story := current_story.get()):
+        story = current_story()
+        if not story or story.record["revision"] > 1:  # a stored story gets its changes
             return item
         filters = self._filters
-        if story.record["revision"] > 1:  # a stored story gets its corrections
-            filters = replace(filters, since=None, until=None, query=None)
-        elif visit := story.request.meta.get(VISIT):
+        if visit := visit_of(story.request):
             filters = replace(filters, since=visit.outlet.since)
         if reason := filters.check(story.record):
             raise DropStory(reason, offer_again=True)

@@ -8,10 +8,10 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FileFeedStorage
 
-from newsclip.crawling.responses import VISIT
-from newsclip.harvest import stories
+from newsclip.crawling.responses import visit_of
 from newsclip.harvest.run import Harvest
 from newsclip.items import ArticleItem, DropStory, current_story
+from newsclip.pipelines.revisions import rule_for
 
 
 class LedgerPipeline:
@@ -25,16 +25,17 @@ class LedgerPipeline:
         return cls(Harvest.of(crawler))
 
     def process_item(self, item: Any) -> Any:
-        story = current_story.get()
+        story = current_story()
         if not ItemAdapter.is_item(item):
             raise TypeError(f"a pipeline returned {item!r} in place of the item")
         if isinstance(item, ArticleItem) and not story:
             raise TypeError("a harvest needs ArticlePipeline in ITEM_PIPELINES")
         with self.harvest.guard():
-            if not story or not (visit := story.request.meta.get(VISIT)):
+            if not story or not (visit := visit_of(story.request)):
                 self.harvest.ledger.append(ItemAdapter(item))  # a subclass's own item
                 return item
-            if stories.commit(visit, story, item):
+            poll, rule = self.harvest.poll_of(visit), rule_for(story, visit)
+            if self.harvest.ledger.commit(poll, visit, rule, story.record, item):
                 return item
         raise DropStory("duplicate")
 

@@ -14,16 +14,16 @@ from twisted.internet.task import LoopingCall
 
 from newsclip import signals
 from newsclip.config import read_config
-from newsclip.harvest.health import FLAGS
+from newsclip.harvest.report import troubles
 from newsclip.harvest.run import Harvest
-from newsclip.items import current_story, record_in
+from newsclip.items import current_context, record_in
 from newsclip.monitoring.digests import MAX_MESSAGES, Alert, Message, digest_messages
 from newsclip.monitoring.outbox import Outbox
 from newsclip.monitoring.receivers import Receiver
-from newsclip.pipelines.watchlist import searched_record
 from newsclip.records.filters import read_filters
 from newsclip.records.queries import Watchlist
 from newsclip.storage import Storage, StorageError
+from newsclip.storage.tables import OUTLET_REPORTS
 
 logger = logging.getLogger(__name__)
 
@@ -64,11 +64,11 @@ class NotifyPipeline:
             self._timer.start(self._config.notify_interval, now=False)
 
     def process_item(self, item: Any) -> Any:
-        story = current_story.get()
+        context = current_context()
         # The user's pipelines may have removed fields, or the whole record.
         record = {
-            **(story.record if story else {}),
-            **searched_record.get({}),
+            **(context.story.record if context.story else {}),
+            **(context.searched or {}),
             **(record_in(item, self._config.field) or {}),
         }
         if record:
@@ -81,11 +81,10 @@ class NotifyPipeline:
         harvest, name = Harvest.of(self._crawler), report["outlet"]
         with harvest.guard():
             # A harvest of one story leaves its outlet's flags standing.
-            standing = harvest.storage.state.note("outlets", name) or report
-            flags = report["flags"] or standing["flags"]
-            trouble = "; ".join(FLAGS.get(flag, flag) for flag in flags)
+            standing = harvest.storage.state.get(OUTLET_REPORTS, name) or report
+            trouble = "; ".join((troubles(report) or troubles(standing)).values())
             site = harvest.polls[name].outlet.site
-            title, url = site.title or name, site.urls[0]
+            title, url = site.title or name, site.urls[0].partition("?")[0]
             self._count(self._outbox.add_outlet(name, title, url, trouble))
 
     def round_ended(self) -> None:

@@ -1,6 +1,5 @@
 """The item pipeline that ties a reprint to the first story with its text."""
 
-from contextvars import ContextVar
 from typing import Any
 
 from scrapy import signals
@@ -8,13 +7,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from newsclip.config import read_config
-from newsclip.harvest.schedule import DAY
-from newsclip.items import record_in
+from newsclip.items import current_context, record_in
 from newsclip.monitoring.reprints import ReprintIndex
 from newsclip.storage import Storage
-
-# The id of the story in the pipelines, if it has just entered the index as a source.
-_new_source: ContextVar[str | None] = ContextVar("new_source", default=None)
+from newsclip.storage.values import DAY
 
 
 class ReprintPipeline:
@@ -44,13 +40,12 @@ class ReprintPipeline:
         if is_new and record["reprint_of"]:
             self._crawler.stats.inc_value("newsclip/reprints")
         elif is_new:
-            _new_source.set(record["id"])
+            current_context().new_source = record["id"]
         return item
 
     def _item_ended(self, signal: object, exception: Exception | None = None) -> None:
         """A story that a later pipeline did not store can be no one's source."""
         is_stored_elsewhere = getattr(exception, "reason", None) == "duplicate"
         is_stored = signal is signals.item_scraped or is_stored_elsewhere
-        if (story_id := _new_source.get()) and not is_stored:
+        if (story_id := current_context().new_source) and not is_stored:
             self._index.forget(story_id)
-        _new_source.set(None)

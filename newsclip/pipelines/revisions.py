@@ -1,5 +1,6 @@
 """The item pipeline that lets only new and changed stories pass."""
 
+from functools import partial
 from typing import Any
 
 from scrapy import signals
@@ -7,16 +8,18 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from twisted.python.failure import Failure
 
-from newsclip.crawling.failures import POSTPONED
 from newsclip.crawling.locks import Locks
-from newsclip.crawling.responses import VISIT
-from newsclip.harvest import aliases, outcomes, stories
-from newsclip.harvest.poll import Visit
+from newsclip.crawling.responses import DECISION, visit_of
+from newsclip.harvest.ledger import differences
+from newsclip.harvest.policy import outcomes, pages
+from newsclip.harvest.policy.revisions import Fetch
+from newsclip.harvest.policy.stories import Drop
+from newsclip.harvest.policy.visit import Effects, Visit
+from newsclip.harvest.poll import Rule
 from newsclip.harvest.run import Harvest
-from newsclip.items import DropStory, current_story
+from newsclip.items import DropStory, Story, current_story
+from newsclip.reasons import Reason
 from newsclip.storage import StorageError
-
-_SETTLED_HERE = "id", "revision", "revision_reason"
 
 
 class RevisionPipeline:
@@ -36,39 +39,60 @@ class RevisionPipeline:
         return pipeline
 
     async def process_item(self, item: Any) -> Any:
-        story = current_story.get()
-        if not story or not (visit := story.request.meta.get(VISIT)):
+        story = current_story()
+        if not story or not (visit := visit_of(story.request)):
             return item
-        await self._turns.acquire(story.record["id"])
-        self._passing[visit] = story.record["id"]
+        await self._turns.acquire(turn := story.record["title"] or story.record["id"])
+        self._passing[visit], poll = turn, self._harvest.poll_of(visit)
         if story.record["complete"] or self._crawler.engine.running:
             with self._harvest.guard():
-                await aliases.find_known_story(visit, story)
-                if stories.judge(visit, story):
-                    item.update({key: story.record[key] for key in _SETTLED_HERE})
-                    return item
-                raise DropStory("unchanged")
-        visit.is_settled = True  # the crawl is stopping, so it stays due
-        raise DropStory(POSTPONED)
+                effects = await poll.decide(visit, rule_for(story, visit))
+                if not effects.record:
+                    poll.settle(visit, effects)
+                    raise DropStory("unchanged")
+                item.update(differences(story.record, effects.record))
+                story.record = dict(effects.record)
+                return item
+        poll.settle(visit, Effects(), is_stored=True)  # the crawl is stopping
+        raise DropStory(Reason.POSTPONED)
 
     def _item_ended(
         self, exception: DropItem | None = None, failure: Failure | None = None
     ) -> None:
-        story = current_story.get()
-        if not story or not (visit := story.request.meta.get(VISIT)):
+        story = current_story()
+        if not story or not (visit := visit_of(story.request)):
             return
+        poll, ledger = self._harvest.poll_of(visit), self._harvest.ledger
+        decision = poll, visit, rule_for(story, visit), story.record
         with self._harvest.guard():
-            if visit.is_settled:
+            if poll.is_settled(visit):
                 pass
             elif failure and isinstance(failure.value, StorageError):
                 raise failure.value
             elif failure:
-                outcomes.pipeline_failed(visit, failure.getErrorMessage())
+                poll.settle(visit, outcomes.pipeline_failed(failure.getErrorMessage()))
             elif isinstance(exception, DropStory):
-                stories.drop(visit, story, exception)
+                ledger.drop(*decision, Drop(exception.reason, exception.offer_again))
             elif exception:
-                stories.drop(visit, story, DropStory("pipeline"))
+                ledger.drop(*decision, Drop(Reason.PIPELINE, offer_again=False))
             else:  # the ledger is switched off, so another pipeline has stored it
-                stories.commit(visit, story, None)
+                ledger.commit(*decision, None)
         if visit in self._passing:
             self._turns.release(self._passing.pop(visit))
+
+
+def rule_for(story: Story, visit: Visit) -> Rule[Effects]:
+    """Return the rule that decides whether a story's record is written."""
+    if decision := story.request.meta.get(DECISION):
+        rule: Rule[Effects] = decision[1]
+        return rule
+    fetch = Fetch(
+        story.extracted,
+        story.urls,
+        story.validators,
+        story.is_attributed,
+        story.misses_selector,
+        story.openings,
+        story.text_nodes,
+    )
+    return partial(pages.read_fetch, visit, fetch)

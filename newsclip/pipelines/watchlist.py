@@ -1,7 +1,5 @@
 """The item pipeline that says which queries of a watchlist a story matches."""
 
-from collections.abc import Mapping
-from contextvars import ContextVar
 from typing import Any
 
 from scrapy.crawler import Crawler
@@ -9,12 +7,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.statscollectors import StatsCollector
 
 from newsclip.config import Config, SettingError, read_config
-from newsclip.items import DropStory, record_in
+from newsclip.items import DropStory, current_context, record_in
 from newsclip.monitoring.watchlist_file import read_watchlist
 from newsclip.records.queries import QueryError, Watchlist
-
-# The record in the pipelines as it was searched, whatever later ones take out of it.
-searched_record: ContextVar[Mapping[str, Any]] = ContextVar("searched_record")
 
 
 class WatchlistPipeline:
@@ -39,10 +34,9 @@ class WatchlistPipeline:
 
     def process_item(self, item: Any) -> Any:
         if not (record := record_in(item, self._config.field)):
-            searched_record.set({})
             return item
         record["matches"] = self._watchlist.matches(record)
-        searched_record.set(dict(record))
+        current_context().searched = dict(record)
         if record["matches"]:
             self._stats.inc_value("newsclip/matched")
         # A written story keeps its revisions: a correction may be what removed a name.

@@ -14,8 +14,8 @@ HARVEST_DEFAULTS: dict[str, Any] = {
         "newsclip.pipelines.filters.FilterPipeline": 60,
         "newsclip.pipelines.watchlist.WatchlistPipeline": 70,
         "newsclip.pipelines.reprints.ReprintPipeline": 80,
-        "newsclip.pipelines.notify.NotifyPipeline": 900,  # before the ledger
-        "newsclip.pipelines.ledger.LedgerPipeline": 900,
+        "newsclip.pipelines.notify.NotifyPipeline": 900,
+        "newsclip.pipelines.ledger.LedgerPipeline": 910,
     },
     "EXTENSIONS": {
         "newsclip.extensions.health.HealthCheck": 500,

@@ -26,9 +26,6 @@ class Queue(Protocol):
     def is_drained(self) -> bool:
         """Whether no task is queued, or in another worker's hands."""
 
-    def claim(self, key: str, claimant: str) -> bool:
-        """True for the first claimant of a key, each time it asks."""
-
     def mark_seen(self, keys: Sequence[str]) -> int:
         """Return how many of the keys are seen for the first time."""
 

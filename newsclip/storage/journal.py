@@ -46,8 +46,7 @@ class Journal:
             if self.is_file and not try_lock(self._descriptor, patience):
                 self.close()
                 raise Busy(f"another harvest is already running and writing to {path}")
-            status = os.fstat(self._descriptor)
-            self.size, self.inode = status.st_size if self.is_file else 0, status.st_ino
+            self.size = os.fstat(self._descriptor).st_size if self.is_file else 0
             self.head = self._read(0, _HEAD_BYTES)
         if not _OPENS_AS_JSONL.match(self.head):
             self.close()

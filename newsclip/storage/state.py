@@ -1,21 +1,28 @@
 """What lasts from run to run. Any method may raise `StorageError`."""
 
-import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from math import inf
 from time import time
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from newsclip.storage.errors import StorageError
-from newsclip.storage.values import Recent, StoryState, UrlState
+from newsclip.storage.tables import (
+    EXPIRING,
+    RECENT,
+    RETIRED_URLS,
+    STORIES,
+    URLS,
+    Table,
+)
+from newsclip.storage.values import DAY, StoryState, UrlState
 from newsclip.urls.identity import digest
 
-URLS, STORIES = "addresses", "stories"
+T = TypeVar("T")
 
-_RETIRED, _RECENT = "old", "recent"
-_RESTING = "\t"  # the queue, by first fetch, of stories' URLs with no visit due
-_AT_A_TIME = 1_000
+BATCH = 1_000
+_RESTING = "\t"  # the queue of stories' URLs with no visit due, by first fetch
 
 
 class Row(NamedTuple):
@@ -40,6 +47,9 @@ class Backend(Protocol):
     def confirm_intact(self) -> None:
         """Raise if the store may have lost something since it was opened."""
 
+    def transaction(self) -> AbstractContextManager[None]:
+        """Store all that the block puts, or nothing. It may not read its own rows."""
+
     def exclusively(self, name: str) -> AbstractContextManager[bool]:
         """Lock other workers out. Gives True if the last holder died holding it."""
 
@@ -53,140 +63,123 @@ class Backend(Protocol):
 
 
 class State:
-    """URLs, stories, and notes: JSON values that any component may keep."""
+    """The rows of `storage.tables`, as values."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
-        self._expiring: set[str] = set()
-        self.exclusively = backend.exclusively
+        self.backend = backend
+        self.transaction, self.exclusively = backend.transaction, backend.exclusively
         self.confirm_intact = backend.confirm_intact
         self.shrink, self.close = backend.shrink, backend.close
 
+    def get(self, table: Table[T], name: str | None) -> T | None:
+        return self.get_many(table, [name]).get(name) if name else None
+
+    def get_many(self, table: Table[T], names: Sequence[str]) -> dict[str, T]:
+        rows = self.backend.get(table.name, names)
+        with self.decoding():
+            return {name: table.decode(rows[name]) for name in names if name in rows}
+
+    def scan(self, table: Table[T], holding: str = "") -> Iterator[tuple[str, T]]:
+        """Yield each row whose JSON holds a text. The caller may write meanwhile."""
+        names = [name for name, row in self.backend.scan(table.name) if holding in row]
+        names = list(dict.fromkeys(names))  # Redis may give one twice
+        for start in range(0, len(names), BATCH):
+            yield from self.get_many(table, names[start : start + BATCH]).items()
+
+    def queued(self, table: Table[T], queue: str, limit: int) -> dict[str, T]:
+        """Return the first rows of a queue."""
+        return self.get_many(table, self.backend.due(table.name, queue, inf, limit))
+
+    def put(
+        self,
+        table: Table[T],
+        values: Mapping[str, T | None],
+        due: float | None = None,
+        queue: str = "",
+    ) -> None:
+        """None removes a row. In a table that expires, so does `prune` once it is due."""
+        if due is None and table.lasts:
+            due = time() + table.lasts
+        rows = [
+            Row(name, None, queue)
+            if value is None
+            else Row(name, table.encode(value), queue, due)
+            for name, value in values.items()
+        ]
+        if rows:
+            self.backend.put(table.name, rows)
+
     def urls(self, keys: Sequence[str]) -> dict[str, UrlState]:
-        rows = self._backend.get(URLS, keys)
-        others = {_retired_name(key): key for key in keys if key not in rows}
-        retired = self._backend.get(_RETIRED, list(others))
-        with self._decoding():
-            urls = {key: UrlState.decode(row) for key, row in rows.items()}
-            for name, row in retired.items():
-                urls[others[name]] = UrlState.decode_retired(others[name], row)
-        return {key: urls[key] for key in keys if key in urls}
+        urls = self.get_many(URLS, keys)
+        others = {_retired_name(key): key for key in keys if key not in urls}
+        for name, url in self.get_many(RETIRED_URLS, list(others)).items():
+            urls[others[name]] = url._replace(key=others[name])
+        return urls
 
     def save_urls(self, urls: Iterable[UrlState]) -> None:
-        rows, retired = [], []
+        rows, retired = [], {}
         for url in urls:
-            url.is_retired = url.is_retired and url.due is None
             if url.is_retired:
-                retired.append(Row(_retired_name(url.key), url.encode_retired()))
+                retired[_retired_name(url.key)] = url
                 continue
-            rows.append(Row(url.key, value := url.encode(), url.outlet, url.due))
+            value = URLS.encode(url)
+            rows.append(Row(url.key, value, url.outlet, url.due))
             if url.story and url.due is None:
-                since = url.first_fetched or url.checked or 0
-                rows.append(Row(url.key, value, _RESTING, since))
-        self._backend.put(URLS, rows)
-        if retired:
-            self._backend.put(_RETIRED, retired)
-
-    def retire(self, before: float) -> None:
-        """Keep only what recognises a story first fetched before that time.
-
-        That is for those whose rechecks are over. A revision brings it back in full.
-        """
-        while keys := self._backend.due(URLS, _RESTING, before, _AT_A_TIME):
-            with self.exclusively("retirement"):
-                urls = list(self.urls(keys).values())
-                self._backend.put(URLS, [Row(key, None, _RESTING) for key in keys])
-                for url in urls:
-                    url.is_retired = bool(url.story)
-                self.save_urls(urls)
-                ties = {(url.story, url.key) for url in urls if url.story}
-                stories = self._stories(list({story_id for story_id, _ in ties}))
-                stories = [one for one in stories if (one.id, one.home) in ties]
-                self._backend.put(_RECENT, [Row(one.id, None) for one in stories])
-                rows = [Row(one.id, one.encode_retired()) for one in stories]
-                self._backend.put(STORIES, rows)
-
-    def requeue_urls(self) -> None:
-        """Save each story's URLs anew, since version 1 had no queue for `retire`."""
-        keys = [key for key, row in self._backend.scan(URLS) if '"story":' in row]
-        for start in range(0, len(keys), _AT_A_TIME):
-            with self.exclusively("retirement"):
-                self.save_urls(self.urls(keys[start : start + _AT_A_TIME]).values())
-
-    def forget_url(self, url: UrlState) -> None:
-        self._backend.put(URLS, [Row(url.key, None, url.outlet)])
+                rows.append(Row(url.key, value, _RESTING, url.first_fetched or 0))
+        if rows:
+            self.backend.put(URLS.name, rows)
+        self.put(RETIRED_URLS, retired)
 
     def due_urls(self, outlet: str, limit: int, until: float) -> list[UrlState]:
-        urls = self.urls(self._backend.due(URLS, outlet, until, limit)).values()
-        return [one for one in urls if one.outlet == outlet]
+        keys = self.backend.due(URLS.name, outlet, until, limit)
+        urls = self.get_many(URLS, keys).values()
+        return [url for url in urls if url.outlet == outlet]
 
     def story(self, story_id: str | None) -> StoryState | None:
-        return next(iter(self._stories([story_id])), None) if story_id else None
+        story = self.get(STORIES, story_id)
+        return story._replace(id=story_id) if story and story_id else None
 
-    def save_story(self, story: StoryState) -> None:
-        value = story.encode_retired() if story.is_retired else story.encode()
-        self._backend.put(STORIES, [Row(story.id, value)])
+    def retire(self, now: float, after: float) -> None:
+        """Keep only what recognises each story whose rechecks are over.
 
-    def stories_after(self, journal: str, offset: int) -> list[StoryState]:
-        """Return those whose lines end past the offset. It reads every story."""
-        ids = {name for name, row in self._backend.scan(STORIES) if journal in row}
-        stories = self._stories(list(ids))
-        return [one for one in stories if one.journal == journal and one.end > offset]
-
-    def recent(self, story_id: str) -> Recent | None:
-        rows = self._backend.get(_RECENT, [story_id])
-        with self._decoding():
-            return next(map(Recent.decode, rows.values()), None)
-
-    def save_recent(self, story_id: str, recent: Recent) -> None:
-        self._backend.put(_RECENT, [Row(story_id, recent.encode())])
-
-    def note(self, section: str, name: str) -> Any:
-        return self.get_notes(section, [name]).get(name)
-
-    def get_notes(self, section: str, names: Sequence[str]) -> dict[str, Any]:
-        rows = self._backend.get(section, names)
-        with self._decoding():
-            return {name: json.loads(value) for name, value in rows.items()}
-
-    def notes(self, section: str) -> dict[str, Any]:
-        with self._decoding():
-            return {name: json.loads(row) for name, row in self._backend.scan(section)}
-
-    def save_note(self, section: str, name: str, value: Any) -> None:
-        self.save_notes(section, {name: value})
-
-    def save_notes(
-        self, section: str, notes: Mapping[str, Any], expires: float | None = None
-    ) -> None:
-        """None removes a note. So does the first `prune` after the time `expires`."""
-        if expires is not None and section not in self._expiring:
-            self._expiring.add(section)
-            self.save_note("expiring", section, True)
-        rows = (
-            Row(name, None)
-            if note is None
-            else Row(name, json.dumps(note), "", expires)
-            for name, note in notes.items()
-        )
-        self._backend.put(section, rows)
+        That waits until `after` seconds from its first fetch, and until a day from its
+        last, so that a run with a wrong clock can be made good.
+        """
+        keys = self.backend.due(URLS.name, _RESTING, now - after, 10**9)
+        for start in range(0, len(keys), BATCH):
+            with self.exclusively("retirement"):
+                for url in self.get_many(URLS, keys[start : start + BATCH]).values():
+                    if url.due is None and (url.checked or 0) <= now - DAY:
+                        self._retire(url)
 
     def prune(self) -> None:
-        for section in self.notes("expiring"):
-            while names := self._backend.due(section, "", time(), _AT_A_TIME):
-                self.save_notes(section, dict.fromkeys(names))
-
-    def _stories(self, ids: Sequence[str]) -> list[StoryState]:
-        rows = self._backend.get(STORIES, ids)
-        with self._decoding():
-            return [StoryState.decode(*row) for row in rows.items()]
+        """Delete the rows that have expired."""
+        for table in EXPIRING:
+            while names := self.backend.due(table.name, "", time(), BATCH):
+                self.put(table, dict.fromkeys(names))
 
     @contextmanager
-    def _decoding(self) -> Iterator[None]:
+    def decoding(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, TypeError, LookupError, zlib.error) as error:
-            raise self._backend.damaged("a row cannot be read") from error
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            zlib.error,
+        ) as error:
+            raise self.backend.damaged("a row cannot be read") from error
+
+    def _retire(self, url: UrlState) -> None:
+        if url.story and not url.fate:
+            self.save_urls([url._replace(is_retired=True)])
+            self.put(URLS, {url.key: None}, queue=_RESTING)
+        else:  # one that a filter left out keeps its URL, for when that filter goes
+            self.put(URLS, {url.key: url}, queue=_RESTING)
+        if (story := self.story(url.story)) and story.home == url.key:
+            self.put(STORIES, {story.id: story._replace(written=0)})
+            self.put(RECENT, {story.id: None})
 
 
 def _retired_name(key: str) -> str:

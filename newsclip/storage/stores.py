@@ -10,14 +10,17 @@ from newsclip.config import Config, read_config
 from newsclip.storage.errors import StorageError
 from newsclip.storage.frontier import Frontier
 from newsclip.storage.journal import is_stream
+from newsclip.storage.migrations import migrate
 from newsclip.storage.sqlite import STATE_SUFFIX, SqliteBackend, SqliteFrontier
 from newsclip.storage.state import Backend, State
+from newsclip.storage.tables import OUTLET_REPORTS, RUN_REPORTS
+from newsclip.storage.values import DAY
 from newsclip.text.dates import timestamp
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
-_ABANDONED = 7 * 24 * 3600  # seconds
+_ABANDONED = 7 * DAY
 
 
 class Storage(Shared):
@@ -41,6 +44,7 @@ class Storage(Shared):
             self.frontier = RedisFrontier(backend.connection)
         else:
             self.frontier = SqliteFrontier()
+        migrate(self.state)
         self.state.prune()
 
     @classmethod
@@ -67,10 +71,9 @@ def state_path(config: Config, output: Path) -> Path:
     return default_state_path(output if output.name else output / "-")
 
 
-def last_report(path: Path, config: Config) -> Any:
-    """Return the report of the last run that ended, or None. It takes no lock."""
-    with closing(State(_open_backend(path, config, read_only=True))) as state:
-        return state.note("reports", "last")
+def read_state(path: Path, config: Config) -> closing[State]:
+    """Open a state to read it, while a harvest may be running."""
+    return closing(State(_open_backend(path, config, read_only=True)))
 
 
 def outlet_reports(path: Path, config: Config) -> list[dict[str, Any]]:
@@ -78,18 +81,16 @@ def outlet_reports(path: Path, config: Config) -> list[dict[str, Any]]:
 
     An outlet `is_abandoned` if others have been harvested for a week without it.
     """
-    with closing(State(_open_backend(path, config, read_only=True))) as state:
-        reports, last = state.notes("outlets"), state.note("reports", "last")
+    with read_state(path, config) as state:
+        reports, last = dict(state.scan(OUTLET_REPORTS)), state.get(RUN_REPORTS, "last")
     # State of version 1 has only its last run.
     for one in last["outlets"] if last else ():
-        checked = last["ended"] if last["finished"] else None
+        checked = last["ended"] if last and last["finished"] else None
         reports.setdefault(one["outlet"], one | {"checked": checked})
     in_order = sorted(reports.values(), key=_checked)
-    # A renamed outlet has a note under each of its names, and the latest counts.
-    latest = {one.get("source", one["outlet"]): one for one in in_order}
     return [
         one | {"is_abandoned": _checked(in_order[-1]) - _checked(one) > _ABANDONED}
-        for one in latest.values()
+        for one in in_order
     ]
 
 

@@ -1,34 +1,23 @@
-"""What is stored. Fields with defaults may be added; other changes need a `VERSION`."""
+"""The values that a harvest stores. Times are in seconds since the epoch.
 
-import json
-import zlib
-from base64 import b64decode, b64encode
-from dataclasses import dataclass, field, fields
-from functools import cache
-from typing import Any, Literal, NamedTuple, TypeVar
+A field with a default may be added. Any other change needs a migration.
+"""
 
-from newsclip.text.dates import timestamp, utc_time
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
-VERSION = 2
-HASH_LENGTH = 16  # of a `content_hash`, as the state keeps it
-
-_EMPTY = {
-    "attempts": 0,
-    "listed": False,
-    "on_later_page": False,
-    "is_retired": False,
-    "validators": [],
-}
-
-T = TypeVar("T")
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
 
 Role = Literal[
     "start",  # typed by the user
     "feed",  # a feed or sitemap that the site names
-    "probe",  # a guess at one
-    "entry",  # named in one
+    "guess",  # a usual place for one
+    "older",  # a feed's later page
+    "entry",  # named in a feed or sitemap
     "link",  # linked from a page
+    "probe",  # asked aside, as evidence about another address
 ]
+Fate = Literal["waiting", "failed", "left_out"]
 
 
 class Task(NamedTuple):
@@ -49,8 +38,7 @@ class Validators(NamedTuple):
     last_modified: str | None
 
 
-@dataclass
-class Origin:
+class Origin(NamedTuple):
     """Where a URL was found, and what its feed or sitemap says of it."""
 
     depth: int | None = None
@@ -58,182 +46,136 @@ class Origin:
     listed: bool = False
     published: str | None = None
     lastmod: str | None = None
-    earlier: list[str] | None = None  # for a listing's later page: the stories before
-    on_later_page: bool = False  # it was first found on such a page
+    title: str | None = None  # a digest
+    guid: str | None = None  # a digest
+    older_than: float | None = None  # going by its place in an undated sitemap
+    earlier: Sequence[str] | None = None  # for a later page: the keys on the one before
 
 
-@dataclass
-class Coverage:
+class Coverage(NamedTuple):
     """What a feed or sitemap held, and under which options it was read."""
 
-    counts: dict[str, int] | None = None  # None unless all of it was queued
+    counts: Mapping[str, int] | None = None  # None unless all of it was queued
     patterns: str | None = None
     since: float | None = None
-    newest: float | None = None  # when it was last found to have grown
+    newest: float = 0  # when it was last found to have grown
+    is_restamped: bool = False  # it gave nearly all known stories a new date
 
 
-@dataclass
-class UrlState:
-    """All that is known of one URL. Times are in seconds since the epoch.
+class UrlState(NamedTuple):
+    """All that is known of one URL.
 
     `kind` is None until the URL is judged. It is then a `page_kind`, or one of these:
 
-    story     where a story is rechecked
-    alias     another URL of a story
-    feed      a feed or a sitemap; `linked_feed` if a page was expected
-    absent    a probe that missed, and is tried again after a day
-    unwanted  an article that the patterns rule out
-    refused   it failed for good
+    story   where a story is rechecked
+    alias   another URL of a story
+    feed    a feed or a sitemap; `linked_feed` if a page was expected
+    absent  a guess at a feed that missed
     """
 
     key: str
     url: str
-    outlet: str
+    outlet: str  # its `Outlet.key`
     kind: str | None = None
+    fate: Fate | None = None  # None if it has a record, or is only read for its links
+    reason: str | None = None  # for its fate, or why its last visit fell short
+    since: float | None = None  # when that began
     due: float | None = None  # when to fetch it, even if nothing leads to it
-    checked: float | None = None
+    checked: float | None = None  # the start of the poll that last fetched it
     attempts: int = 0  # in a row that failed or fell short
     story: str | None = None
-    content_hash: str | None = None  # as last seen here, since editions differ
     born: float | None = None  # what its story's age is counted from
     first_fetched: float | None = None
-    pending: str | None = None  # what the last visit saw, and a later one must confirm
-    walled_since: float | None = None
-    is_retired: bool = False
-    validators: list[Validators] = field(default_factory=list)  # its own page's first
-    origin: Origin = field(default_factory=Origin)
-    coverage: Coverage = field(default_factory=Coverage)
-
-    def encode(self) -> str:
-        values = vars(self) | vars(self.origin) | vars(self.coverage)
-        del values["origin"], values["coverage"]
-        return _dumps({k: v for k, v in values.items() if v != _EMPTY.get(k)})
-
-    @classmethod
-    def decode(cls, stored: str) -> "UrlState":
-        values = json.loads(stored)
-        own = values["url"], values.get("etag"), values.get("last_modified")
-        pages = [own, *values.get("parts", ())] if any(own[1:]) else []  # version 1
-        values["validators"] = [Validators(*p) for p in values.get("validators", pages)]
-        values["origin"] = _build(Origin, values)
-        values["coverage"] = _build(Coverage, values)
-        return _build(cls, values)
-
-    def encode_retired(self) -> str:
-        lastmod = int(timestamp(self.origin.lastmod) or 0)
-        marks = int(self.kind == "story"), int(self.origin.listed)
-        return _dumps([self.story, *marks, int(self.checked or 0), lastmod])
-
-    @classmethod
-    def decode_retired(cls, key: str, stored: str) -> "UrlState":
-        story, is_home, listed, checked, lastmod = json.loads(stored)
-        url = cls(key, "", "", "story" if is_home else "alias", is_retired=True)
-        url.story, url.checked = story, checked
-        url.origin = Origin(listed=bool(listed))
-        url.origin.lastmod = utc_time(lastmod) if lastmod else None
-        return url
+    gone_since: float | None = None  # the first of the visits that found it removed
+    is_reused: bool = False  # it has held several stories
+    is_retired: bool = False  # it is stored in short, without its URL
+    validators: Sequence[Validators] = ()  # its own page's first
+    origin: Origin = Origin()
+    coverage: Coverage = Coverage()
 
 
-@dataclass
-class Slot:
-    """A place in a story where the text has changed. Lines are given as digests."""
-
-    value: str  # the line that stood there at the last fetch
-    past: list[str]  # those that stood there before
-    changes: int = 0
-    sightings: int = 0  # of `value`, in a row
-    is_edit: bool = False  # its lines are alike, as after a correction
-    looks: int = 0  # polls that are still to fetch the story for its sake
-
-
-@dataclass
-class StoryState:
-    """Enough of a story's latest record to judge a new fetch against it."""
+class StoryState(NamedTuple):
+    """Enough of a story's latest record to recognise it for good."""
 
     id: str
     home: str  # the key of the URL at which it is rechecked
     revision: int  # 0 if it was never written
-    content_hash: str  # empty if the record must be replaced
-    title: str
-    marks: list[str]  # digests of its first and last paragraphs
+    content_hash: str  # empty if the record must be written again
+    title: str  # a digest
+    paragraph_hashes: Sequence[str]  # of the first and the last few
     length: int
     pages: int
     complete: bool
     paywalled: bool
     modified: str | None
-    written: float
-    journal: str = ""
-    end: int = 0  # the offset after its line
+    written: float  # the start of the poll that wrote it; 0 once it is retired
+    published: str | None = None
+    opt_outs: Sequence[str] = ()
+    output: str = ""  # the tag of the file that holds its line
+    end: int = 0  # the offset after that line
     attributed: bool = False  # its page gives a date or an author
     withdrawn: bool = False
-    is_wall: bool = False  # it was written before that came to light
-    is_stale: bool = False  # today's extractor reads it otherwise than its record does
+    is_wall: bool = False  # its text has proved to be a wall
     extractor: str = ""  # a digest of the version and the method
     options: str = ""  # a digest of the selectors and the like; empty if unknown
-    slots: dict[str, Slot] = field(default_factory=dict)  # by the line on record
-
-    @property
-    def is_retired(self) -> bool:
-        return not self.written
-
-    def encode(self) -> str:
-        return _dumps(
-            vars(self) | {"slots": {k: vars(v) for k, v in self.slots.items()}}
-        )
-
-    def encode_retired(self) -> str:
-        flags = "".join(str(int(getattr(self, name))) for name in _FLAGS)
-        modified = int(timestamp(self.modified) or 0)
-        words = self.content_hash, self.title, self.extractor, flags, *self.marks[:2]
-        numbers = self.revision, self.length, self.pages, modified
-        return _dumps([self.home, " ".join(words), *numbers])
-
-    @classmethod
-    def decode(cls, story_id: str, stored: str) -> "StoryState":
-        if isinstance(values := json.loads(stored), list):
-            values = _from_retired(*values) | {"id": story_id}
-        values["content_hash"] = values["content_hash"][:HASH_LENGTH]
-        values["slots"] = {k: Slot(**v) for k, v in values.get("slots", {}).items()}
-        return _build(cls, values)
 
 
 class Recent(NamedTuple):
     """What is kept of a story only while its rechecks last."""
 
-    record: dict[str, Any]  # as extracted
-    openings: list[str] | None  # digests of how its pages' blocks begin
-
-    def encode(self) -> str:
-        return _dumps(b64encode(zlib.compress(_dumps(self).encode(), 1)).decode())
-
-    @classmethod
-    def decode(cls, stored: str) -> "Recent":
-        return cls(*json.loads(zlib.decompress(b64decode(json.loads(stored)))))
+    record: Mapping[str, Any]  # as extracted
+    openings: Sequence[str] | None = None  # digests of how its pages' blocks begin
+    changes: Mapping[str, int] = {}  # how often each place in its text has changed
+    pending: Mapping[str, str] = {}  # what the last fetch showed there, if unwritten
+    mirror: str | None = None  # another URL that has served it
+    displaced: Mapping[str, Any] | None = None  # the record before an unrelated one
 
 
-_FLAGS = "complete", "paywalled", "attributed", "withdrawn", "is_wall", "is_stale"
+class Listing(NamedTuple):
+    """What a page leads to."""
+
+    url: str
+    links: Sequence[str]  # those on its site
+    feeds: Sequence[str]
+    next_page: str | None
+    is_story: bool
 
 
-def _from_retired(
-    home: str, words: str, revision: int, length: int, pages: int, modified: int
-) -> dict[str, Any]:
-    content_hash, title, extractor, flags, *marks = words.split(" ")
-    return {
-        "home": home, "revision": revision, "content_hash": content_hash,
-        "title": title, "marks": marks, "length": length, "pages": pages,
-        "modified": utc_time(modified) if modified else None, "written": 0,
-        "extractor": extractor,
-    } | {k: flag == "1" for k, flag in zip(_FLAGS, flags, strict=True)}  # fmt: skip
+class OutletState(NamedTuple):
+    """An outlet as the last run had it, by which a later one knows it."""
+
+    name: str
+    urls: Sequence[str] = ()
+    filters: str = ""  # a digest
+    since: float = 0
 
 
-def _dumps(values: object) -> str:
-    return json.dumps(values, separators=(",", ":"))
+class StoryFate(NamedTuple):
+    """What lately became of an address that was offered as a story."""
+
+    url: str
+    first: float  # the poll that first tried it
+    since: float  # the poll that last got its story, or in which its failures began
+    reason: str | None = None  # None if its story came
+    message: str = ""
+    is_listed: bool = False
+    published: float | None = None
+    confidence: float | None = None
+    length: int | None = None
+    is_stub: bool = False
+    misses_selector: bool | None = None
 
 
-def _build(cls: type[T], values: dict[str, Any]) -> T:
-    return cls(**{name: values[name] for name in _names(cls) if name in values})  # type: ignore[arg-type]
+class SourceFate(NamedTuple):
+    """What a start URL, feed, sitemap or listing last offered."""
 
-
-@cache
-def _names(cls: Any) -> list[str]:
-    return [one.name for one in fields(cls)]
+    url: str
+    checked: float
+    since: float  # the poll in which it last offered something, or else the first
+    reason: str | None = None  # None if it could be read
+    message: str = ""
+    is_feed: bool = False
+    offered: int = 0
+    ruled_out: int = 0  # of those, by the outlet's patterns
+    elsewhere: int = 0  # entries on other sites, if it has no others
+    days: Sequence[int] = ()  # the latest days of publication, counted from the epoch

@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from newsclip.extraction.render.clipping import direction_of
+from newsclip.reasons import in_words
 from newsclip.records.output import printable
-from newsclip.viewer.reasons import in_words
 
 TEMPLATES = Environment(
     loader=PackageLoader("newsclip.viewer"),

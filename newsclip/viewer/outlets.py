@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta, timezone
 from statistics import median
 from typing import Any
 
-from newsclip.harvest.health import FLAGS
+from newsclip.harvest.report import troubles
 from newsclip.viewer.stories import Story
 
 OutletReport = Mapping[str, Any]  # as `storage.stores.outlet_reports` gives it
@@ -26,7 +26,7 @@ class Outlet:
     ) -> None:
         """`report` is empty if the state says nothing of the outlet."""
         self.name, self.stories, self.report = name, stories, report
-        self.cause = "; ".join(FLAGS.get(one, one) for one in report.get("flags", ()))
+        self.cause = "; ".join(troubles(report).values())
         rated = [one.confidence for one in stories if one.confidence is not None]
         self.confidence = median(rated) if rated else None
         self.stories_by_day = Counter(story.time[:10] for story in stories)

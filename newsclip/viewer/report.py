@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from time import time
 
-from newsclip.harvest.schedule import DAY
 from newsclip.options import Options
 from newsclip.records.queries import story_text
 from newsclip.records.reader import RecordReader
+from newsclip.storage.values import DAY
 from newsclip.text.dates import timestamp, utc_time
 from newsclip.text.tokens import WORD_OR_GAP, fold
 from newsclip.viewer.document import TEMPLATES, write_document

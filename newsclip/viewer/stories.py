@@ -7,7 +7,7 @@ from html import escape
 from urllib.parse import urlsplit
 
 from newsclip.extraction.render.clipping import direction_of
-from newsclip.monitoring.history import Change, changes_in
+from newsclip.monitoring.history import Change, changes_of
 from newsclip.records.output import printable
 from newsclip.records.reader import Record, recency, story_key, wholeness
 from newsclip.urls import absolute_url, host_of
@@ -74,7 +74,7 @@ def latest_stories(records: Iterable[Record]) -> list[Story]:
     for record in records:
         histories[story_key(record)].append(record)
     return [
-        Story(max(reversed(one), key=_rank), changes_in(one))
+        Story(max(reversed(one), key=_rank), changes_of(one))
         for one in histories.values()
     ]
 

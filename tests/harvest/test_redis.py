@@ -8,12 +8,12 @@ from time import monotonic, sleep
 
 import pytest
 from loopback import UNTHROTTLED, command, newsclip, read_records
+from newsclip.harvest.admission import next_visit
 from newsroom import paragraphs, stock, stories, story, urls_of
 from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 
 from newsclip import extract
-from newsclip.harvest.admission import next_visit
 from newsclip.harvest.ledger import Fetch
 from newsclip.harvest.run import Harvest
 from newsclip.records.output import to_record

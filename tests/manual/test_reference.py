@@ -18,13 +18,13 @@ from newsclip import signals
 from newsclip.article import SCHEMA
 from newsclip.cli import COMMANDS
 from newsclip.config import SAFETY_SETTING_NAMES, SETTING_NAMES, read_config
-from newsclip.harvest import health, verdicts
+from newsclip.harvest.policy import health, revisions
 from newsclip.harvest.run import REPORT_SCHEMA
+from newsclip.reasons import Reason
 from newsclip.safety import Limits
 from newsclip.spiders import NewsSpider
-from newsclip.storage.values import VERSION
+from newsclip.storage.migrations import VERSION
 from newsclip.text.languages import tomllib
-from newsclip.viewer.reasons import in_words
 
 PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")])
 
@@ -138,7 +138,7 @@ def test_every_component_is_listed_with_its_priority():
 def test_every_option_is_listed(command):
     import_module(f"newsclip.cli.{command}").add_arguments(parser := ArgumentParser())
     own = {"view": "viewer.md"} | {
-        n: f"reference/{n}.md" for n in ("extract", "export")
+        n: f"reference/{n}.md" for n in ("extract", "export", "search")
     }
     text = (
         read_page(own[command]) if command in own else section("commands.md", command)
@@ -152,7 +152,7 @@ def test_every_field_and_revision_reason_is_listed():
     text = read_page("reference/record.md").partition("### Revision reasons")[0]
     assert listed(text) == {"markdown", *(one.name for one in fields(newsclip.Article))}
     reasons = listed(section("record.md", "Revision reasons")) - {"revision_reason"}
-    assert reasons == set(get_args(verdicts.Reason))
+    assert reasons == set(get_args(revisions.RevisionReason))
 
 
 def test_every_public_signal_is_listed():
@@ -167,33 +167,25 @@ def test_every_flag_is_listed():
 
 def test_every_group_of_stats_is_listed():
     pattern = r'_value\(\s*f?"(newsclip/[a-z_]+)'
-    for group in re.findall(pattern, source_of("**/*.py")):
+    groups = set(re.findall(pattern, source_of("**/*.py")))
+    assert {"newsclip/stories", "newsclip/alerts"} <= groups
+    for group in groups:
         assert f"`{group}" in read_page("reference/stats.md")
 
 
-def test_every_reason_is_listed():
-    """Reasons are plain strings, so they are sought where the code uses or returns one."""
-    uses = (
-        r'\b(?:Fault|Refused|FeedRefused|DropStory|count_dropped)\(\s*"(\w+)"',
-        r'"(?:dropped|failed|deferred)/(\w+)"',
-        r'(?:stop_reason ?= ?|dropped\[)"(\w+)"',
-    )
-    found = {one for use in uses for one in re.findall(use, source_of("**/*.py"))}
-    returned = r'\b(?:return|else|^[A-Z_]+ =) "([a-z_]+)"'
-    deciders = "records/filters.py", "harvest/admission.py", "harvest/outcomes.py"
-    deciders += "crawling/failures.py", "extraction/metadata/kind.py"
-    found |= set(re.findall(returned, source_of(*deciders), re.MULTILINE))
-    reasons = listed(read_page("reference/reasons.md"))
-    assert {"gave_up", "next_poll", "crawl_delay", "script_shell"} <= found
-    found -= {"absent", "unchanged", "http_429"}  # no reasons, or listed by their form
-    assert found - reasons - listed(section("record.md", "Page kinds")) == set()
-
-
-def test_the_viewer_has_words_for_every_reason():
+def test_every_reason_is_listed_and_no_other():
     text = read_page("reference/reasons.md").partition("## Failed or dropped")[2]
     codes = listed(text) | listed(section("record.md", "Page kinds"))
-    codes -= {"stop_reason", "page_kind", "article"}  # headings, and no fault
-    assert [one for one in codes if in_words(one) == one.replace("_", " ")] == []
+    codes -= {"stop_reason", "page_kind", "article", "http_404"}  # no members
+    assert codes == set(Reason)
+
+
+def test_the_layers_below_a_harvest_give_only_known_reasons():
+    pattern = (
+        r'(?:\b(?:Fault|Refused|FeedRefused|DropStory)\(\s*|stop_reason ?= ?)"(\w+)"'
+    )
+    found = set(re.findall(pattern, source_of("**/*.py")))
+    assert {"robots_txt", "no_match", "too_many_redirects"} <= found <= set(Reason)
 
 
 def test_the_formats_have_their_true_versions():

@@ -9,6 +9,7 @@ from monitoring_rig import prose
 from newsclip.monitoring.reprints import ReprintIndex
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.state import State
+from newsclip.storage.tables import BANDS, SKETCHES
 
 
 def sources(*texts, host=None, **fields):
@@ -97,7 +98,7 @@ def test_nothing_outlives_the_window():
     with closing(State(SqliteBackend(None))) as state:
         index = ReprintIndex(state, 0)
         index.add(record(0, prose(0)))
-        assert state.notes("reprint_bands")
+        assert list(state.scan(BANDS))
         state.prune()
-        assert not state.notes("reprint_bands") | state.notes("reprint_sketches")
+        assert not [*state.scan(BANDS), *state.scan(SKETCHES)]
         assert index.add(record(1, prose(0))) is None

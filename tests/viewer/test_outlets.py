@@ -20,6 +20,7 @@ from newsclip.records.reader import RecordReader
 from newsclip.storage import State
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.stores import default_state_path, outlet_reports
+from newsclip.storage.tables import OUTLET_REPORTS
 from newsclip.viewer import latest_stories, report_page
 from newsclip.viewer.outlets import list_outlets
 
@@ -200,7 +201,7 @@ def test_a_flag_outlasts_one_sound_story_but_not_a_new_name(serve, tmp_path):
     with closing(State(SqliteBackend(state))) as opened:
         for name, days in (("Recent", 6), ("Taken off", 8)):
             note = state_of(name, checked=ago(days=days), flags=[name])
-            opened.save_note("outlets", name, note)
+            opened.put(OUTLET_REPORTS, {name: note})
     assert flagged() == [["Recent"]]
 
 

@@ -1,10 +1,12 @@
 """The state's rows, in a hash for each section and a sorted set for each queue."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from newsclip.storage.errors import StorageError
 from newsclip.storage.redis.connection import BATCH, Connection
-from newsclip.storage.state import STORIES, URLS, Row
+from newsclip.storage.state import Row
+from newsclip.storage.tables import STORIES, URLS
 
 
 class RedisBackend:
@@ -18,6 +20,7 @@ class RedisBackend:
         self.close = connection.close
         self.confirm_intact = connection.as_member
         self.exclusively = connection.locked
+        self._batch: list[Sequence[str | float]] | None = None
 
     def get(self, section: str, names: Sequence[str]) -> dict[str, str]:
         key, values = self._hash(section), []
@@ -35,8 +38,20 @@ class RedisBackend:
                 ("HDEL", key, name) if value is None else ("HSET", key, name, value),
                 ("ZREM", queue, name) if due is None else ("ZADD", queue, due, name),
             ]
-        if commands:
+        if self._batch is not None:
+            self._batch += commands
+        elif commands:
             self.connection.as_member(*commands)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        commands: list[Sequence[str | float]] = []
+        self._batch = commands
+        try:
+            yield
+        finally:
+            self._batch = None
+        self.connection.as_member(*commands)
 
     def scan(self, section: str) -> Iterator[tuple[str, str]]:
         with self.connection.explained() as server:
@@ -54,9 +69,10 @@ class RedisBackend:
         """Redis frees memory by itself."""
 
     def _hash(self, section: str) -> str:
-        name = section if section in (URLS, STORIES) else f"notes:{section}"
+        name = section if section in (URLS.name, STORIES.name) else f"notes:{section}"
         return f"{self.connection.prefix}:{name}"
 
     def _queue(self, section: str, queue: str) -> str:
-        name = f"due:{queue}" if section == URLS else f"expiry:{section}"
+        other = f"expiry:{section}:{queue}".removesuffix(":")
+        name = f"due:{queue}" if section == URLS.name else other
         return f"{self.connection.prefix}:{name}"

@@ -1,5 +1,6 @@
 """A worker's presence on the server, and the locks that rest on it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
@@ -7,10 +8,10 @@ from typing import Any
 from uuid import uuid4
 
 from redis import Redis, RedisError
-from redis.exceptions import NoPermissionError
+from redis.exceptions import NoPermissionError, ResponseError
 
 from newsclip.storage.errors import StorageError
-from newsclip.storage.values import VERSION
+from newsclip.storage.migrations import VERSION
 
 _TIMEOUT = 10.0
 # A lock is held for milliseconds, so after this its holder's machine must have frozen.
@@ -42,10 +43,11 @@ class Connection:
         self.prefix, self.worker = prefix, uuid4().hex
         self._members = f"{prefix}:workers"
         url = url if "://" in url else f"redis://{url}"
-        place = url.rpartition("@")[2].rpartition("://")[2].partition("?")[0]
-        self._label = f"Redis at {place}"
+        self._label = f"Redis at {_place_of(url)}"
         timeouts = {"socket_timeout": _TIMEOUT, "socket_connect_timeout": _TIMEOUT}
         try:
+            if re.match(r"\w+://[^@]*[/?#].*@", re.split(r"[?&]password=", url)[0]):
+                raise ValueError  # a part of the password would be taken for the host
             # The stubs cannot tell this client from the asynchronous one.
             self.server: Any = Redis.from_url(url, decode_responses=True, **timeouts)
             # An unknown option shows only when a connection is made.
@@ -53,7 +55,8 @@ class Connection:
             pool.connection_class(**pool.connection_kwargs)
         except (ValueError, TypeError):
             raise StorageError(
-                "the Redis address must look like redis://[:password@]host:6379/0"
+                "the Redis address must look like redis://[:password@]host:6379/0, "
+                "with any / ? # or @ in the password written as %2F %3F %23 or %40"
             ) from None
         with self.explained():
             if int(self.server.get(f"{prefix}:version") or 0) > VERSION:
@@ -85,6 +88,7 @@ class Connection:
 
     def join(self) -> None:
         with self.explained() as server:
+            self._refuse_eviction()
             members = server.smembers(self._members)
             batch = server.pipeline().set(f"{self.prefix}:version", VERSION)
             for dead in members - self.living(members):
@@ -143,6 +147,25 @@ class Connection:
         with suppress(RedisError):
             self._presence.close()
             self.server.close()
+
+    def _refuse_eviction(self) -> None:
+        """Only keys with an expiry are at stake under `volatile-*`, and those may go."""
+        with suppress(ResponseError):  # its user may not ask
+            policy = self.server.info("memory").get("maxmemory_policy", "")
+            if policy.startswith("allkeys"):
+                raise StorageError(
+                    f"{self._label} evicts keys when it is full, which would repeat "
+                    f"stories: set its maxmemory-policy to noeviction, not {policy}"
+                )
+
+
+def _place_of(url: str) -> str:
+    """Return the host and database, or the socket, and no part of a password.
+
+    That may stand before an `@` or in the query, and hold any character.
+    """
+    place = re.split(r"(?i)[?&]password=", url)[0].rpartition("@")[2]
+    return place.rpartition("://")[2].partition("?")[0]
 
 
 def _channel(worker: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from newsclip.storage.redis.connection import BATCH, Connection
 from newsclip.storage.values import Task
 
-_PARTS = ("queue", "taken", "pushed", "claims", "seen", "counts", "workers")
+_PARTS = ("queue", "taken", "pushed", "seen", "counts", "workers")
 _KEPT_FOR_STRAGGLERS = 600  # seconds, in which other workers finish an old poll
 
 # Each script does in one step what another worker must not come between.
@@ -121,11 +121,6 @@ class RedisQueue:
             if taker not in living:
                 self._connection.run(_GIVE_BACK, self._tasks, [task, taker])
         return not queued and not takers
-
-    def claim(self, key: str, claimant: str) -> bool:
-        with self._explained() as server:
-            batch = server.pipeline().hsetnx(self.keys["claims"], key, claimant)
-            return bool(batch.hget(self.keys["claims"], key).execute()[1] == claimant)
 
     def mark_seen(self, keys: Sequence[str]) -> int:
         with self._explained() as server:

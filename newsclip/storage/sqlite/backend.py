@@ -2,16 +2,16 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from newsclip.storage.errors import Busy, Damaged, StorageError
 from newsclip.storage.locks import try_lock
+from newsclip.storage.migrations import VERSION, sqlite_script
 from newsclip.storage.sqlite.database import Database
 from newsclip.storage.sqlite.salvage import salvage
 from newsclip.storage.state import Row, State
-from newsclip.storage.values import VERSION
 
 logger = logging.getLogger(__name__)
 
@@ -21,25 +21,6 @@ _APPLICATION_ID = int.from_bytes(b"nclp", "big")
 _MAX_PARAMETERS = 900  # old SQLite releases allow 999
 _CHECKED_WHOLE = 50_000_000  # bytes, which take about a third of a second
 _FREE_SHARE = 0.25  # of its pages, at which the file is written anew
-_SCHEMA = f"""
-CREATE TABLE notes (
-  section TEXT, name TEXT, value TEXT NOT NULL, queue TEXT, due REAL,
-  PRIMARY KEY (section, name)
-) WITHOUT ROWID;
-CREATE INDEX notes_due ON notes (section, queue, due) WHERE due IS NOT NULL;
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-"""
-_FROM_VERSION_1 = f"""
-ALTER TABLE notes RENAME TO old_notes;
-{_SCHEMA}
-INSERT INTO notes SELECT 'addresses', key, value, outlet, due FROM addresses ORDER BY 2;
-INSERT INTO notes SELECT 'stories', id, value, '', NULL FROM stories ORDER BY 2;
-INSERT INTO notes SELECT section, name, value, '', NULL FROM old_notes ORDER BY 1, 2;
-DROP TABLE addresses;
-DROP TABLE stories;
-DROP TABLE old_notes;
-"""
 
 
 class SqliteBackend:
@@ -85,6 +66,9 @@ class SqliteBackend:
 
     def confirm_intact(self) -> None:
         """An open database forgets nothing."""
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._database.transaction()
 
     @contextmanager
     def exclusively(self, name: str) -> Iterator[bool]:
@@ -172,7 +156,9 @@ class SqliteBackend:
         # A commit survives a kill. After a power cut, the output is replayed.
         database.run("PRAGMA synchronous = NORMAL")
         if version < VERSION:
-            script = _SCHEMA if is_empty else _FROM_VERSION_1
+            script = sqlite_script(0 if is_empty else version)
+            script += f"PRAGMA application_id = {_APPLICATION_ID};"
+            script += f"PRAGMA user_version = {VERSION};"
             with database.explained():
                 database.connection.executescript(f"BEGIN; {script} COMMIT;")
 

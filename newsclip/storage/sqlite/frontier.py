@@ -13,7 +13,6 @@ PRAGMA synchronous = OFF;
 PRAGMA journal_mode = MEMORY;
 CREATE TABLE tasks (outlet, name, rank, task, UNIQUE (outlet, name));
 CREATE INDEX tasks_queued ON tasks (outlet, rank) WHERE task IS NOT NULL;
-CREATE TABLE claims (outlet, key, claimant, PRIMARY KEY (outlet, key)) WITHOUT ROWID;
 CREATE TABLE seen (outlet, key, PRIMARY KEY (outlet, key)) WITHOUT ROWID;
 """
 _QUEUED = "FROM tasks WHERE outlet = ? AND task IS NOT NULL"
@@ -45,7 +44,7 @@ class SqliteQueue:
         self._run, self._run_many = database.run, database.run_many
         self._outlet = outlet
         self._counts = Counter[str]()
-        for table in ("tasks", "claims", "seen"):
+        for table in ("tasks", "seen"):
             self._run(f"DELETE FROM {table} WHERE outlet = ?", outlet)
 
     def push(self, tasks: Mapping[str, Task]) -> None:
@@ -72,12 +71,6 @@ class SqliteQueue:
 
     def is_drained(self) -> bool:
         return not self._run(f"SELECT 1 {_QUEUED} LIMIT 1", self._outlet)
-
-    def claim(self, key: str, claimant: str) -> bool:
-        row = self._outlet, key, claimant
-        self._run("INSERT OR IGNORE INTO claims VALUES (?, ?, ?)", *row)
-        query = "SELECT 1 FROM claims WHERE outlet = ? AND key = ? AND claimant = ?"
-        return bool(self._run(query, *row))
 
     def mark_seen(self, keys: Sequence[str]) -> int:
         rows = ((self._outlet, key) for key in keys)

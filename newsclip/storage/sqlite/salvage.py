@@ -1,17 +1,14 @@
 """Saves from a damaged state what the output cannot give back."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from newsclip.storage.state import URLS, State
-from newsclip.storage.values import UrlState
+from newsclip.storage.state import State
+from newsclip.storage.tables import REPEATS, URLS, VOLATILE, Table
 
-# What has been learned of walls, idle parameters and text that changes by itself.
-_LESSONS = ("texts", "parameters", "volatile")
 _UNREADABLE = (sqlite3.Error, ValueError, TypeError, LookupError, AttributeError)
 # A scan ends at the first bad page, so the names are sought in three ways.
 _NAMES = (
@@ -28,14 +25,15 @@ def salvage(damaged: Path, state: State) -> None:
         closing(sqlite3.connect(damaged)) as database,
         state.exclusively("recovery"),
     ):
-        for name, value, _ in _waiting_rows(database, URLS):
+        for name, value, _ in _waiting_rows(database, URLS.name):
             with suppress(*_UNREADABLE):
-                if (url := UrlState.decode(value)).key == name and not url.story:
+                if (url := URLS.decode(value)).key == name and not url.story:
                     state.save_urls([url])
-        for section in _LESSONS:
-            for name, value, expires in _waiting_rows(database, section):
+        tables: tuple[Table[Any], ...] = REPEATS, VOLATILE
+        for table in tables:
+            for name, value, expires in _waiting_rows(database, table.name):
                 with suppress(*_UNREADABLE):
-                    state.save_notes(section, {name: {**json.loads(value)}}, expires)
+                    state.put(table, {name: {**table.decode(value)}}, expires)
 
 
 def _waiting_rows(database: sqlite3.Connection, section: str) -> Iterator[Any]:

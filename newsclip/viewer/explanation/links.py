@@ -9,8 +9,8 @@ from newsclip.extraction.pagination import WeighedLink, weigh_links
 from newsclip.extraction.pagination.links import NO_ADDRESS
 from newsclip.extraction.result import PageResult
 from newsclip.options import Options
+from newsclip.reasons import in_words
 from newsclip.viewer.explanation.alignment import align_elements
-from newsclip.viewer.reasons import in_words
 
 _OUTCOMES = {
     "earlier": "an earlier page",

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timezone
-from time import time
 from urllib.parse import unquote, urljoin
 
 from newsclip.discovery.entries import Entry
-from newsclip.harvest import priorities
-from newsclip.harvest.poll import Poll, Visit
-from newsclip.harvest.schedule import DAY
-from newsclip.storage import Task, UrlState
+from newsclip.harvest.policy import priorities
+from newsclip.harvest.policy.admission import is_home_page
+from newsclip.harvest.policy.visit import Effects, Knowledge, Visit
+from newsclip.reasons import Reason
+from newsclip.storage.values import DAY, Task, UrlState
 from newsclip.text.dates import timestamp
 from newsclip.urls import site_key
 from newsclip.urls.hints import lists_no_stories, period_in, section_of
@@ -28,80 +28,86 @@ _DAY_IN_ANY_ZONE = 1.5 * DAY
 
 
 def find_feeds(
-    visit: Visit, url: str, feeds: Sequence[str], sitemaps: Sequence[str]
-) -> list[Task]:
-    """Return what a start page and its robots.txt advertise, or the usual places."""
-    poll, home = visit.poll, site_key(url)
+    visit: Visit,
+    url: str,
+    feeds: Sequence[str],
+    sitemaps: Sequence[str],
+    known: Knowledge,
+) -> Effects:
+    """Queue what a start page and its robots.txt advertise, or the usual places."""
     guesses: tuple[str, ...] = ()
-    if not visit.is_home_page:
+    if not is_home_page(visit.task):
         feeds = [feed for feed in feeds if section_of(url) in unquote(feed).lower()]
         sitemaps = ()
     elif not sitemaps:
         guesses = _USUAL_SITEMAPS if feeds else _USUAL_SITEMAPS + _USUAL_FEEDS
+    wanted, effects = _with_stories(sitemaps)
     # Feeds and news sitemaps come first, because they know when a story came out.
-    sitemaps = sorted(_with_stories(poll, sitemaps), key=lambda one: "news" not in one)
-    named = [*feeds[:_MAX_FEEDS], *sitemaps]
-    return [Task("feed", one, priorities.FEED, 0, home) for one in named] + [
-        Task("probe", one.url, priorities.FEED, 0, home)
-        for one in poll.url_states(urljoin(url, path) for path in guesses)
+    named = [*feeds[:_MAX_FEEDS], *sorted(wanted, key=lambda one: "news" not in one)]
+    task = Task("feed", "", priorities.FEED, 0, site_key(url))
+    effects.tasks = [task._replace(url=one) for one in named] + [
+        task._replace(role="guess", url=one.url)
+        for one in known.urls([urljoin(url, path) for path in guesses])
         if one.kind != "absent"
-        or time() - (one.checked or 0) > DAY
-        or poll.outlet.config.recheck
+        or known.now - (one.checked or 0) > DAY
+        or visit.outlet.config.recheck
     ]
+    return effects
 
 
-def take_index(visit: Visit, sitemaps: Sequence[Entry]) -> list[Task]:
-    poll, outlet, depth = visit.poll, visit.outlet, (visit.task.depth or 0) + 1
+def take_index(visit: Visit, sitemaps: Sequence[Entry], known: Knowledge) -> Effects:
+    """Queue those of an index's sitemaps that can hold a story which is wanted."""
+    outlet, depth = visit.outlet, (visit.task.depth or 0) + 1
     if depth > outlet.config.max_sitemap_depth:
-        poll.count({"dropped/max_sitemap_depth": len(sitemaps)})
-        return []
-    wanted = set(_with_stories(poll, [one.url for one in sitemaps]))
-    stored = poll.state.urls(list(map(address_key, wanted)))
+        return Effects(counts=Counter({"dropped/max_sitemap_depth": len(sitemaps)}))
+    wanted, effects = _with_stories([one.url for one in sitemaps])
+    stored = known.urls_by_key(list(map(address_key, wanted)))
     dated = _by_newest_story([one for one in sitemaps if one.url in wanted])
-    asked, doubtful, counts = (
-        list[Entry](),
-        list[tuple[Entry, UrlState]](),
-        Counter[str](),
-    )
+    since, until = outlet.since, outlet.filters.until
+    asked, doubtful = list[Entry](), dict[Entry, UrlState]()
     for rank, (sitemap, (oldest, newest)) in enumerate(dated.items()):
-        known = stored.get(address_key(sitemap.url))
-        if outlet.since and newest <= outlet.since.timestamp() - _margin(outlet.since):
-            counts.update({"dropped/too_old_sitemap": 1, "offered": 1})
-        elif (until := outlet.filters.until) and oldest >= until.timestamp() + _margin(
-            until
+        read = stored.get(address_key(sitemap.url))
+        is_trusted = read and known.now - (read.checked or 0) < _LASTMOD_TRUST
+        if since and newest <= since.timestamp() - _margin(since):
+            effects.counts.update(
+                [f"dropped/{Reason.TOO_OLD_SITEMAP}", "covers_period"]
+            )
+        elif until and oldest >= until.timestamp() + _margin(until):
+            effects.counts.update([f"dropped/{Reason.TOO_NEW_SITEMAP}"])
+        elif rank < _ALWAYS_ASKED or not (
+            read and is_trusted and outlet.has_covered(read)
         ):
-            counts.update({"dropped/too_new_sitemap": 1, "offered": 1})
-        elif not known or rank < _ALWAYS_ASKED or not _is_covered(poll, known):
             asked.append(sitemap)
-        elif _was_read_since(known, sitemap):
-            counts.update(known.coverage.counts)
+        elif _was_read_since(read, sitemap):
+            effects.counts.update(read.coverage.counts)
         else:
-            doubtful.append((sitemap, known))
-    likeliest = _likeliest_changed([known for _, known in doubtful], len(dated))
-    for sitemap, known in doubtful:
-        if known.key in likeliest:
+            doubtful[sitemap] = read
+    likeliest = _likeliest_changed(list(doubtful.values()), len(dated))
+    for sitemap, read in doubtful.items():
+        if read.key in likeliest:
             asked.append(sitemap)
         else:
-            counts.update(known.coverage.counts)
-    poll.count(counts)
+            effects.counts.update(read.coverage.counts)
+    effects.counts["unopened_sitemaps"] = len(dated) - len(asked)
     home = visit.task.home
-    return [Task("feed", one.url, int(dated[one][1]), depth, home) for one in asked]
+    effects.tasks = [Task("feed", s.url, int(dated[s][1]), depth, home) for s in asked]
+    return effects
 
 
 def _likeliest_changed(doubtful: list[UrlState], total: int) -> set[str]:
     """Where an index dates none of its sitemaps, or all anew, choose a few of them."""
     if len(doubtful) > max(_FEW, total / 2):
-        grown = sorted(doubtful, key=lambda one: -(one.coverage.newest or 0))
+        grown = sorted(doubtful, key=lambda one: -one.coverage.newest)
         unasked = min(doubtful, key=lambda one: one.checked or 0)
         doubtful = [doubtful[-1], *grown[:_ALWAYS_ASKED], unasked]
     return {one.key for one in doubtful}
 
 
-def _with_stories(poll: Poll, sitemaps: Sequence[str]) -> Sequence[str]:
-    """Where no other is on offer, the names must mean something else."""
+def _with_stories(sitemaps: Sequence[str]) -> tuple[dict[str, None], Effects]:
+    """Leave out sitemaps of tags and the like, unless no other is on offer."""
     kept = [url for url in sitemaps if not lists_no_stories(url)] or sitemaps
-    poll.count({"dropped/index_sitemap": len(sitemaps) - len(kept)})
-    return kept
+    counts = Counter({f"dropped/{Reason.INDEX_SITEMAP}": len(sitemaps) - len(kept)})
+    return dict.fromkeys(kept), Effects(counts=counts)
 
 
 def _by_newest_story(sitemaps: Sequence[Entry]) -> dict[Entry, tuple[float, float]]:
@@ -120,11 +126,6 @@ def _by_newest_story(sitemaps: Sequence[Entry]) -> dict[Entry, tuple[float, floa
             newest = min(newest, modified + _DAY_IN_ANY_ZONE)
         dated[sitemap] = oldest, newest
     return dict(sorted(dated.items(), key=lambda pair: -pair[1][1]))
-
-
-def _is_covered(poll: Poll, known: UrlState) -> bool:
-    is_recent = time() - (known.checked or 0) < _LASTMOD_TRUST
-    return is_recent and poll.outlet.has_covered(known)
 
 
 def _was_read_since(known: UrlState, sitemap: Entry) -> bool:

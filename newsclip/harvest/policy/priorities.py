@@ -4,7 +4,7 @@ A dated story or sitemap ranks by its timestamp. So the newest come first, and a
 archive's old sitemaps are not reached before the limit is.
 """
 
-from newsclip.storage import Task, UrlState
+from newsclip.storage.values import Task, UrlState
 from newsclip.text.dates import timestamp
 from newsclip.urls.hints import day_in, looks_like_story
 from newsclip.urls.identity import is_amp
@@ -21,8 +21,11 @@ _BACKLOG_PENALTY = 10
 
 
 def task_for(url: UrlState) -> Task:
-    role, origin = "entry" if url.origin.listed else "link", url.origin
-    return Task(role, url.url, priority_of(url), origin.depth, origin.home)  # type: ignore[arg-type]
+    origin = url.origin
+    task = Task("link", url.url, priority_of(url), origin.depth, origin.home)
+    if url.kind == "feed" and origin.earlier is not None:
+        return task._replace(role="older", priority=FEED)
+    return task._replace(role="entry") if origin.listed else task
 
 
 def backlog_task_for(url: UrlState) -> Task:
@@ -36,7 +39,7 @@ def priority_of(url: UrlState) -> int:
     origin = url.origin
     if url.attempts:
         return RETRY
-    if url.story:
+    if url.story and url.fate != "waiting":
         return RECHECK
     if origin.earlier is not None:
         return NEXT_PAGE

@@ -1,0 +1,1 @@
+"""From feeds, sitemaps and listings to the URLs that are worth a visit."""
