@@ -44,7 +44,7 @@ def require_jsonl_name(output: str) -> None:
     if output.lower().endswith(_OTHER_FORMATS):
         target = output if output.lower().endswith(SUFFIXES) else "stories.csv"
         raise CommandError(
-            f"-o {output}: this command writes plain JSONL. Write to stories.jsonl, and "
+            f"-o {output}: it would hold plain JSONL. Write to stories.jsonl, and "
             f"then run: newsclip export stories.jsonl -o {shlex.quote(target)}",
             USAGE,
         )

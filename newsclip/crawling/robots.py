@@ -13,7 +13,7 @@ from newsclip.crawling.failures import Fault, describe_failure
 from newsclip.crawling.locks import Locks
 from newsclip.crawling.requests import request_like
 from newsclip.crawling.responses import EXPECTS_FEED, SITE, request_aside, visit_of
-from newsclip.discovery.sites.model import Access
+from newsclip.discovery.sites.access import Access
 from newsclip.urls import absolute_url
 
 ROBOTS_UNAVAILABLE = "robots_unavailable"
@@ -51,9 +51,8 @@ class Robots(Shared):
     async def file_for(self, url: str, asker: Request) -> RobotsTxt:
         """Return the file of a URL's host. It is asked for the way that `asker` was."""
         host, site = urlsplit(url).netloc, asker.meta.get(SITE)
-        if (
-            key := (host, site.name if site and site.access != Access() else "")
-        ) not in self._files:
+        key = host, site.name if site and site.access != Access() else ""
+        if key not in self._files:
             await self._locks.acquire(key)
             try:
                 if key not in self._files:
@@ -64,7 +63,7 @@ class Robots(Shared):
         return self._files[key]
 
     def _request(self, url: str, asker: Request) -> Request:
-        """After a redirect to another host, it carries no more than that request did."""
+        """After a redirect to another host, it carries only what that request did."""
         visit, meta = visit_of(asker), {"dont_obey_robotstxt": True, EXPECTS_FEED: True}
         if not visit or urlsplit(visit.task.url).netloc != urlsplit(url).netloc:
             request = request_like(asker, url, meta)

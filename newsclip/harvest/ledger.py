@@ -40,14 +40,14 @@ class Ledger:
         offered: Record,
         item: Any,
     ) -> bool:
-        """Decide again with other workers locked out, and write the item if that stands.
+        """Decide again with other workers locked out, and then write the item.
 
-        `offered` is the record as the pipelines got it. With no item, one has stored it.
+        `offered` is the record as the pipelines got it. With no item, they stored it.
         """
         with self._exclusively(offered):
             effects = rule(poll.known(may_ask=False))
             if record := effects.record:
-                self._state.confirm_intact()  # to a store that lost its data, all is new
+                self._state.confirm_intact()  # a store that lost its data knows none
                 if item is not None:
                     (line := ItemAdapter(item)).update(differences(offered, record))
                     self.append(line)

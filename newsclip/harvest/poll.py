@@ -195,7 +195,7 @@ class Poll:
         return admission.reason_to_stop(self.outlet, counts, self._streaks)
 
     def _defer(self, reason: Reason, *popped: Task) -> None:
-        """Leave the queue for a later poll. The limit is no reason to leave rechecks."""
+        """Leave the queue for a later poll. Rechecks go on past the limit."""
         tasks = [*popped, *self._queue.abandon()]
         for task in popped:
             self._queue.done(task)

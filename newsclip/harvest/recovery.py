@@ -194,7 +194,7 @@ class Recovery:
         story = story_of(record, min(timestamp(record.get("fetched_at")) or now, now))
         story = story._replace(output=tag, end=end)
         known = StoredKnowledge(self._state, outlet, now)
-        self._writer.apply(recall(record, story, outlet, self._config, known), outlet)
+        self._writer.apply(recall(record, story, self._config, known), outlet)
 
     def _save_note(self, journal: Journal, tag: str, is_open: bool) -> None:
         note = {"tag": tag, "end": journal.size, "open": is_open}

@@ -41,8 +41,8 @@ DROP TABLE addresses;
 DROP TABLE stories;
 DROP TABLE old_notes;
 """
-_DROPPED = """expiring history latest listings parameters passages places restamped texts
-    twins volatile witnesses"""
+_DROPPED = """expiring history latest listings parameters passages places restamped
+    texts twins volatile witnesses"""
 _RAW_URLS, _RAW_STORIES = Table[Json](URLS.name), Table[Any](STORIES.name)
 _NO_FATE = ("feed", "absent", "listing", "story", "alias")
 

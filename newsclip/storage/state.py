@@ -97,7 +97,7 @@ class State:
         due: float | None = None,
         queue: str = "",
     ) -> None:
-        """None removes a row. In a table that expires, so does `prune` once it is due."""
+        """Store rows. None removes one, and so does `prune` once it has expired."""
         if due is None and table.lasts:
             due = time() + table.lasts
         rows = [

@@ -96,7 +96,8 @@ def _story(row: Json | list[Any]) -> StoryState:
             "pages": pages, "modified": utc_time(modified) if modified else None,
             "extractor": extractor, "published": rest[0] if rest else None,
             "opt_outs": rest[1:],
-        } | {k: flag == "1" for k, flag in zip(_FLAGS, flags, strict=False)}  # fmt: skip
+        }  # fmt: skip
+        row |= {name: flag == "1" for name, flag in zip(_FLAGS, flags, strict=False)}
     story: StoryState = _build(StoryState, row)
     return story
 

@@ -4,11 +4,11 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from functools import partial
 from time import monotonic, sleep
 
 import pytest
 from loopback import UNTHROTTLED, command, newsclip, read_records
-from newsclip.harvest.admission import next_visit
 from newsroom import paragraphs, stock, stories, story, urls_of
 from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
@@ -20,8 +20,7 @@ from newsclip.records.output import to_record
 from newsclip.spiders import NewsSpider
 from newsclip.storage import StorageError, journal
 from newsclip.storage.journal import Journal
-from newsclip.storage.values import Validators
-from newsclip.urls.identity import address_key
+from newsclip.storage.values import Task, Validators
 
 
 @pytest.fixture
@@ -55,7 +54,7 @@ def open_harvest(redis, tmp_path):
         crawler.spider = NewsSpider.from_crawler(crawler, urls="gazette.example")
         harvest = Harvest.of(crawler)
         harvest.poll = harvest.begin(harvest.outlets[0])
-        harvest.poll.push(harvest.poll.first_tasks())
+        harvest.poll.begin_queue()
         return harvest
 
     return open_one
@@ -64,10 +63,11 @@ def open_harvest(redis, tmp_path):
 def enter(harvest, name):
     url = f"https://gazette.example/news/harbour-report-{name}"
     record = to_record(extract(story(name), url))
-    fetch = Fetch(
-        record=record, asked=address_key(url), poll_started=harvest.poll.started
-    )
-    return harvest.ledger.commit(fetch, dict(record)).verdict
+    poll = harvest.poll
+    visit = Visit(poll.outlet, Task("entry", url, 0), poll.started)
+    rule = partial(read_fetch, visit, Fetch(record))
+    is_written = harvest.ledger.commit(poll, visit, rule, record, dict(record))
+    return "new" if is_written else "duplicate"
 
 
 def close(harvest):
@@ -214,18 +214,17 @@ def test_a_worker_from_before_a_loss_leaves_nothing_for_the_next_run(
     open_harvest, client
 ):
     stale = open_harvest()
-    [feed] = stale.poll.url_states(["https://gazette.example/rss"])
-    feed.kind, feed.validators = "feed", [Validators(feed.url, '"one"', None)]
+    feed = stale.poll.known().url("https://gazette.example/rss")
+    feed = feed._replace(kind="feed", validators=[Validators(feed.url, '"one"', None)])
     client.flushall()
     with pytest.raises(StorageError, match="lost its run"):
-        stale.poll.state.save_urls([feed])  # its ETag would hide pending entries
+        stale.poll.apply(saving(feed))  # its ETag would hide pending entries
     with pytest.raises(StorageError, match="lost its run"):
-        stale.poll.count({"new": 10_000})
-    stale.poll.queue.claim(address_key("https://gazette.example/"), "link")
+        stale.poll.carry_out(counting("new"))
 
     fresh = open_harvest("two")
-    assert stale.poll.queue.pop() is None
-    assert next_visit(fresh.poll).task.role == "start"
+    assert stale.poll.next_visit() is None
+    assert fresh.poll.next_visit().task.role == "start"
     for harvest in (stale, fresh):
         close(harvest)
 
@@ -241,7 +240,7 @@ def test_a_dropped_worker_does_not_slip_back_into_its_run(
         "ping",
         lambda one: (client.client_kill_filter(_type="pubsub"), ping(one)),
     )
-    for step in (harvest.poll.queue.is_drained, harvest.storage.state.confirm_intact):
+    for step in (harvest.poll.is_done, harvest.storage.state.confirm_intact):
         with pytest.raises(StorageError, match="has dropped this worker's connection"):
             step()
     close(harvest)

@@ -30,7 +30,7 @@ def paragraphs_of(record: Record) -> list[str]:
 
 
 def paragraph_edits(before: Record, after: Record) -> list[Edit]:
-    """Return the edits of the headline and paragraphs. One that only moves makes none."""
+    """Return the edits of the headline and paragraphs. A move is no edit."""
     was, now = (str(record.get("title") or "") for record in (before, after))
     edits = [Edit(was, now, fuzz.ratio(was, now) >= _ALIKE, True)] * (was != now)
     return [*edits, *_differences(paragraphs_of(before), paragraphs_of(after))]

@@ -1,4 +1,4 @@
-"""Whether a story that is gone was taken down, or has moved, or its outlet is broken."""
+"""Whether a missing story was taken down, has moved, or has a broken outlet."""
 
 import re
 

@@ -58,7 +58,7 @@ def compare(
     visit: Visit,
     known: Knowledge,
 ) -> Decision:
-    """`may_wait` says that another fetch will come, and that the user is in no haste."""
+    """Judge a fetch against its record. `may_wait` says that another will come."""
     recent = known.recent(old.id)
     if old.is_wall:
         return _write("replaced")
@@ -133,7 +133,7 @@ def _is_later(first: str | None, second: str | None) -> bool:
 def _has_shrunk(
     old: StoryState, new: StoryState, recent: Recent | None, record: Record
 ) -> bool:
-    """Whether it has lost its end or much of its text, or is something else unsigned."""
+    """Whether it has lost its end or much of its text, or is an unsigned stand-in."""
     text = str(recent.record.get("text")) if recent else ""
     is_cut = new.length < old.length and text.startswith(record["text"])
     is_stand_in = new.attributed < old.attributed and not is_related(new, old)
@@ -201,7 +201,7 @@ def _after_fetch(recent: Recent, shown: Mapping[str, str]) -> dict[str, int]:
 
 
 def _place(edit: Edit, line: str) -> str:
-    """Name a place by its line on record. To add a sentence is no first change to it."""
+    """Name a place by its line on record. Adding a line is not its first change."""
     if edit.is_title:  # each new wording is a first change
         return mark(*sorted((edit.old, edit.new)))
     return mark(line, str(edit.is_alike))

@@ -117,7 +117,7 @@ def dropped(effects: Effects, drop: Drop, known: Knowledge) -> Effects:
 
 
 def recall(
-    record: Record, story: StoryState, outlet: str, config: Config, known: Knowledge
+    record: Record, story: StoryState, config: Config, known: Knowledge
 ) -> Effects:
     """Return what the state must hold for a record that is found in the output."""
     stored = known.story(story.id)
@@ -137,10 +137,10 @@ def recall(
     is_reused = home.kind == "story" and home.story != story.id
     effects += _succeeded(home, known) if is_reused else Effects()
     for url in (*pages, home):
-        effects.urls[url.key] = UrlState(
-            url.key, url.url, (url.kind and url.outlet) or outlet, "alias", story=story.id,
-            checked=story.written, first_fetched=story.written, origin=url.origin,
-        )  # fmt: skip
+        fresh = UrlState(url.key, url.url, url.outlet, "alias", origin=url.origin)
+        effects.urls[url.key] = fresh._replace(
+            story=story.id, checked=story.written, first_fetched=story.written
+        )
     born = min(timestamp(story.published) or story.written, story.written)
     home = effects.urls[home.key]._replace(kind="story", born=born, is_reused=is_reused)
     is_whole = not story.is_wall and record.get("stop_reason") in _FINAL_STOPS
@@ -298,7 +298,7 @@ def _duplicate(
 def _alias(
     url: UrlState, story: StoryState, fetch: Fetch, visit: Visit, known: Knowledge
 ) -> UrlState:
-    """A listed URL that showed another's text may have shown a wall, so it is watched."""
+    """Tie a URL to a story. A listed one is rechecked, in case that was a wall."""
     shown = fetch.record["url"]
     is_forwarded = address_key(shown) != url.key and looks_like_story(shown)
     is_watched = (

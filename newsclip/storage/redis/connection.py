@@ -149,7 +149,7 @@ class Connection:
             self.server.close()
 
     def _refuse_eviction(self) -> None:
-        """Only keys with an expiry are at stake under `volatile-*`, and those may go."""
+        """The `volatile-*` policies evict only keys with an expiry, which may go."""
         with suppress(ResponseError):  # its user may not ask
             policy = self.server.info("memory").get("maxmemory_policy", "")
             if policy.startswith("allkeys"):

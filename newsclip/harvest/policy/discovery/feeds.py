@@ -192,7 +192,9 @@ def _noted(
         origin = origin._replace(
             published=origin.published or entry.published,
             title=title_hash(entry.title) if entry.title else origin.title,
-            guid=digest(entry.guid)[:12] if entry.guid else origin.guid,
+            guid=digest(visit.outlet.key, entry.guid)[:12]
+            if entry.guid
+            else origin.guid,
         )
     if _has_advanced(url, entry, known.now):
         stamp = entry.lastmod or entry.published

@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 def offer(urls: Sequence[UrlState], visit: Visit, known: Knowledge) -> Effects:
-    """Queue URLs. They are stored too, since a kill loses the queue and feeds move on."""
+    """Queue URLs, and store them, since a kill loses the queue and feeds move on."""
     outlet = visit.outlet.key
     due = [made_due(url._replace(outlet=outlet), known.now) for url in urls]
     return saving(*due, tasks=list(map(task_for, due)))

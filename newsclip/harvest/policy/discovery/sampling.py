@@ -32,7 +32,7 @@ def has_changed(url: UrlState, known: Knowledge) -> bool:
 def dated_by_sample(
     urls: list[UrlState], visit: Visit, known: Knowledge
 ) -> list[UrlState]:
-    """Mark the undated entries that lie beyond `--since` in a sitemap that has an order.
+    """Mark the undated entries that lie beyond `--since` in an ordered sitemap.
 
     Where the samples show no order, all are fetched, unless a dated feed has covered
     the period and the samples are all older.
