@@ -162,11 +162,8 @@ class _ScriptCache:
 
 def _wants_browser(request: Request) -> bool:
     meta = request.meta
-    if not (SITE in meta and meta[SITE].access.browser):
-        return False
-    first_url = meta.get("redirect_urls", [request.url])[0]
-    is_aside = meta.get(EXPECTS_FEED) or meta.get(PAGE_PART)
-    return not (is_aside or first_url.endswith("/robots.txt"))
+    is_page = not (meta.get(EXPECTS_FEED) or meta.get(PAGE_PART))
+    return is_page and SITE in meta and meta[SITE].access.browser
 
 
 def _is_page(response: Response) -> bool:

@@ -67,6 +67,9 @@ def test_cookies_and_headers_reach_the_outlet_alone(serve, tmp_path):
     assert [(one["X-Key"], one["Cookie"]) for one in pages] == 3 * [
         ("Bearer hush-key", "own=hush-2; seat=hush-cookie; visit=hush-1")
     ]
+    assert "hush-key" in str(
+        [hit.headers.items() for hit in site.hits if hit.path == "/robots.txt"]
+    )
     strangers = other.hits + [hit for hit in site.hits if "free" in hit.path]
     assert [hit.path for hit in strangers if "hush" in str(hit.headers)] == []
     assert "hush" not in all_that_was_written(tmp_path, run)
@@ -90,14 +93,33 @@ def test_a_proxy_serves_one_outlet(serve, tmp_path):
     )
     records = read_records(tmp_path / "out" / "news.jsonl")
     assert urls_of(records) == sorted([far.url("/news/far"), near.url("/news/near")])
-    assert set(proxy.paths) >= set(map(far.url, pages))
+    assert set(proxy.paths) == set(map(far.url, ["/robots.txt", *pages]))
     login = b64encode(b"ann:hush/@#").decode()
     assert {hit.headers["Proxy-Authorization"] for hit in proxy.hits} == {
         f"Basic {login}"
     }
-    assert set(far.paths) <= {"/robots.txt"}
+    assert far.hits == []
     written = all_that_was_written(tmp_path, run)
     assert "hush" not in written and login not in written
+
+
+def test_what_is_missing_is_refused_before_any_request(serve, tmp_path):
+    site = serve()
+    keys = ['cookies = "gone.txt"', 'headers = { X-Key = "${UNSET_KEY}" }', 'proxy = "socks5://ann:hush@127.0.0.1"', "browser = true"]  # fmt: skip
+    sites = "".join(
+        f'[[site]]\nname = "{n}"\nurl = "{site.url()}"\n{key}\n'
+        for n, key in enumerate(keys)
+    )
+    run = harvest(tmp_path, sites, PATH=os.devnull)
+    assert (run.returncode, site.hits) == (2, [])
+    for cause in (
+        "gone.txt: No such file",
+        "UNSET_KEY is not set",
+        "an HTTP proxy",
+        "apt install",
+    ):
+        assert cause in run.stderr
+    assert "hush" not in run.stderr
 
 
 def test_a_cookie_header_from_make_request_is_sent(serve, tmp_path):

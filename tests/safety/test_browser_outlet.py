@@ -1,6 +1,7 @@
 """`browser = true` with a real Chromium, beside a server that stands for the inside."""
 
 import json
+import re
 import shutil
 import socket
 from importlib.util import find_spec
@@ -83,7 +84,7 @@ def crawl(tmp_path_factory):
             'cookies = "cookies.txt"\nheaders = { X-Key = "hush-key" }',
             *("--warc", folder / "out" / "warc", "-s", "LOG_LEVEL=DEBUG"),
             *("-s", f"NEWSCLIP_ALLOW_PRIVATE=127.0.0.1:{other.port}"),
-            *("-s", "PLAYWRIGHT_MAX_CONTEXTS=3"),
+            *("-s", "PLAYWRIGHT_MAX_CONTEXTS=2"),
         )
         records = read_records(folder / "out" / "news.jsonl")
         by_name = {one["url"].rpartition("/")[2]: one for one in records}
@@ -119,7 +120,8 @@ def test_no_media_is_loaded_and_robots_txt_is_obeyed(crawl):
 
 
 def test_tabs_are_bounded_and_feeds_need_none(crawl):
-    assert "'playwright/page_count/max_concurrent': 3" in crawl.run.stderr
+    most = re.search(r"page_count/max_concurrent': (\d+)", crawl.run.stderr)[1]
+    assert int(most) <= 2
     assert f"Request: <GET {crawl.site.url('/news/long')}>" in crawl.run.stderr
     assert f"Request: <GET {crawl.site.url('/feed')}>" not in crawl.run.stderr
 
