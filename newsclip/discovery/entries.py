@@ -23,6 +23,7 @@ class RawEntry(NamedTuple):
     title: str | None = None
     content: str | None = None
     guid: str | None = None
+    source: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class Entry:
     title: str | None = None  # plain text
     content: str | None = None  # the whole story as the publisher's HTML, unsanitised
     guid: str | None = None  # the feed's own id for the entry, as written
+    source: str | None = None  # the site or feed that an aggregator took it from
 
     def is_before(self, since: datetime) -> bool:
         """True only if it is certain, whatever the missing time or zone may be."""

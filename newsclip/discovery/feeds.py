@@ -180,7 +180,8 @@ def _collect(
             lastmod = iso_date(raw.lastmod) if raw.lastmod else None
             title = " ".join((raw.title or "").split()) or None
             content = (raw.content or "").strip() or None
-            entry = Entry(url, published, lastmod, title, content, raw.guid or None)
+            guid, source = raw.guid or None, _resolve(raw.source, raw.base)
+            entry = Entry(url, published, lastmod, title, content, guid, source)
             (sitemaps if raw.is_sitemap else pages).setdefault(url, entry)
         else:
             unusable += 1

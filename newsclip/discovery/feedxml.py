@@ -118,11 +118,16 @@ class _OpenEntry:
         self._is_sitemap = is_sitemap
         self._foreign_tag: str | None = None
         self._guid: str | None = None
+        self._source: str | None = None
 
     def add(self, name: str, tag: Tag, is_own: bool) -> None:
+        if name == "source" and is_own and not self._foreign_tag:
+            self._source = self._source or attributes_of(tag).get("url")
         if self._foreign_tag:
             if tag["closes"] and name == self._foreign_tag:
                 self._foreign_tag = None
+            elif (self._foreign_tag, name) == ("source", "link") and not tag["closes"]:
+                self._source = self._source or attributes_of(tag).get("href")
         elif tag["closes"]:
             return
         elif name in _FIELD_TAGS:
@@ -149,6 +154,7 @@ class _OpenEntry:
             base=base_of(self._base, self._tags[link]) if link else None,
             is_sitemap=self._is_sitemap,
             guid=self._guid,
+            source=self._source,
         )
         if not with_content:
             return entry

@@ -86,8 +86,8 @@ def read(body, **options):
     )
 
 
-def without_guids(feed):
-    return tuple(replace(entry, guid=None) for entry in feed.entries)
+def addresses_and_dates(feed):
+    return tuple(replace(entry, guid=None, source=None) for entry in feed.entries)
 
 
 def urls(body, **options):
@@ -100,7 +100,7 @@ def urls(body, **options):
 )
 def test_every_format_gives_the_same_entries(text, mess):
     listing = read(MESSES[mess](text))
-    assert (without_guids(listing), listing.unusable) == (ENTRIES, 0)
+    assert (addresses_and_dates(listing), listing.unusable) == (ENTRIES, 0)
     assert (listing.truncated, listing.next_url) == (False, None)
 
 
@@ -399,3 +399,20 @@ def test_no_title_disturbs_the_links(items):
         for (title, _), link in zip(items, links, strict=True)
     )
     assert urls(f"<rss>{markup}</rss>") == links
+
+
+@pytest.mark.parametrize(
+    ("markup", "source"),
+    [
+        ('<source url="https://wire.example/">Wire</source>', "https://wire.example/"),
+        (
+            '<source><link href="https://wire.example/"/></source>',
+            "https://wire.example/",
+        ),
+        ('<content><source url="https://wire.example/film"/></content>', None),
+        ("<source>Wire</source>", None),
+    ],
+)
+def test_an_aggregator_names_an_entrys_source(markup, source):
+    [entry] = read(f"<rss><item>{markup}<link>/a</link></item></rss>").entries
+    assert (entry.url, entry.source) == (f"{SITE}/a", source)

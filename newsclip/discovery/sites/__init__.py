@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from newsclip.discovery.exceptions import Mistake, SitesError
+from newsclip.discovery.sites.access import Access
 from newsclip.discovery.sites.list_file import parse_list
 from newsclip.discovery.sites.model import Site, default_name, sites_from_urls
 from newsclip.discovery.sites.opml_file import is_opml, parse_opml
@@ -15,6 +16,7 @@ from newsclip.discovery.sites.url_list import as_label, parse_url_rows
 from newsclip.text.textfiles import read_text
 
 __all__ = [
+    "Access",
     "Site",
     "SitesError",
     "default_name",
