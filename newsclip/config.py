@@ -8,9 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from newsclip.article import Article
 from newsclip.options import Options, check_method
 
 PREFIX = "NEWSCLIP_"
+
+# `matches` and `reprint_of` are settled after an item's own fields have been filled.
+_RECORD_FIELDS = {"markdown", *Article.__annotations__} - {"matches", "reprint_of"}
 
 
 class SettingError(ValueError):
@@ -24,6 +28,7 @@ class Config:
     options: Options
     method: str = "auto"
     field: str = "article"
+    fields: Mapping[str, str] | None = None  # an item's own, each with the record's
     markdown: bool = False
     workers: int | None = None  # None for one a core
     page_timeout: float = 60.0  # over a hundred times what the largest real pages take
@@ -130,6 +135,13 @@ def _urls(value: Any) -> list[str]:
     return re.split(r"""["'\s,]+(?=[\w+]+://)""", str(value).strip("[\"'] "))
 
 
+def _field_map(value: Any) -> dict[str, str]:
+    names = dict(json.loads(value) if isinstance(value, str) else value)
+    if not _RECORD_FIELDS.issuperset(names.values()):
+        raise ValueError(value)
+    return names
+
+
 def _structure(value: object) -> object:
     return json.loads(value) if isinstance(value, str) else value
 
@@ -137,6 +149,11 @@ def _structure(value: object) -> object:
 _CONVERSIONS: dict[object, tuple[Callable[[Any], object], str]] = {
     bool: (_switch, "True or False"),
     tuple[str, ...]: (_names, "a list of names"),
+    Mapping[str, str] | None: (
+        _field_map,
+        "a mapping from your item's fields to the record's, such as "
+        '{"headline": "title"}, without "matches" or "reprint_of"',
+    ),
     Sequence[str]: (_urls, "a list of URLs"),
     **dict.fromkeys((int, int | None), (_whole, "a whole number of 0 or more")),
     **dict.fromkeys((float, float | None), (_number, "a number of 0 or more")),

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from newsclip.cli.command import FAILURE, INTERRUPTED, USAGE, CommandError, complain
-from newsclip.cli.unapplied import unapplied
 from newsclip.config import SettingError
+from newsclip.unapplied import unapplied
 
 COMMANDS = {
     "harvest": "crawl news sites and append their new stories to a JSONL file",

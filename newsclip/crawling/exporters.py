@@ -35,26 +35,26 @@ class SafeJsonLinesExporter(JsonLinesItemExporter):
 
 
 class ArticleColumnExporter(CsvItemExporter):
-    """Scrapy's CSV, with the article's column even if the first item has no article."""
+    """Scrapy's CSV, with the add-on's columns even if the first item has no article."""
 
-    _field: str
+    _columns: list[str]
 
     @classmethod
     def from_crawler(
         cls, crawler: Crawler, *arguments: Any, **options: Any
     ) -> "ArticleColumnExporter":
         exporter = cls(*arguments, **options)
-        exporter._field = read_config(crawler.settings).field
+        config = read_config(crawler.settings)
+        exporter._columns = [*(config.fields or ()), config.field]
         return exporter
 
     def export_item(self, item: Any) -> None:
         # Scrapy takes the columns from the first item, unless the user has named them.
         if not self.fields_to_export and self.include_headers_line:
             names = ItemAdapter(item).field_names()
-            if self._field not in names and "content_hash" not in names:
-                item = dict(self.get_serialized_fields(item, "", True)) | {
-                    self._field: ""
-                }
+            lacking = {name: "" for name in self._columns if name not in names}
+            if lacking and "content_hash" not in names:  # or it is a flat record
+                item = dict(self.get_serialized_fields(item, "", True)) | lacking
         super().export_item(item)
 
 

@@ -5,7 +5,7 @@ import pytest
 from loopback import newsclip
 
 from newsclip.cli import main
-from newsclip.cli.unapplied import unapplied
+from newsclip.unapplied import unapplied
 
 STORIES = [
     {"id": "a", "published": "2025-03-02", "text": "A flood.", "outlet": "Post"},

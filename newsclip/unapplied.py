@@ -1,4 +1,4 @@
-"""Which of the settings after `-s` a command does not apply."""
+"""Which of the user's settings a command or the add-on does not apply."""
 
 from collections.abc import Iterable
 from dataclasses import fields
@@ -19,6 +19,8 @@ _FILTERS = _settings("since until language site match obey_opt_outs")
 _STORED = _settings("field") | _FILTERS
 _EXPORT = _settings("all_revisions unique articles_only")
 _STATE = _settings("state redis_url redis_prefix")
+_MONITORING = _settings("watchlist matches_only reprint_days notify notify_interval")
+_ITEMS = _settings("method workers page_timeout markdown field fields") | _OPTIONS
 _HARVEST = _KNOWN - _EXPORT - _settings("field fields")
 _APPLIED = {
     "harvest": _HARVEST,
@@ -29,6 +31,7 @@ _APPLIED = {
     "search": _STORED,
     "changes": _STORED,
     "status": _STATE,
+    "the add-on": _ITEMS | _MONITORING | _STATE,
 }
 # They start no crawl, so neither Scrapy nor a user's component reads a setting.
 _WITHOUT_SCRAPY = ("export", "search", "changes", "status")
@@ -45,9 +48,7 @@ def unapplied(command: str, names: Iterable[str]) -> list[str]:
             )
         elif name in _KNOWN and name not in _APPLIED.get(command, _HARVEST):
             users = ", ".join(one for one in _APPLIED if name in _APPLIED[one])
-            messages.append(
-                f"{command} does not apply {name}, which is for {users or 'the add-on'}"
-            )
+            messages.append(f"{command} does not apply {name}, which is for {users}")
         elif name not in _KNOWN and command in _WITHOUT_SCRAPY:
             messages.append(
                 f"{command} does not apply {name}, since it starts no crawl"
