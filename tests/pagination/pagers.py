@@ -51,6 +51,10 @@ KINDS = {
     "slides-by-arrows": (SLUGS, stepper("{}/3", "‹", "›")),
     "slides-in-japanese": (SLUGS, stepper("{} / 3", "前へ", "次へ")),
     "slides-by-name": (SLUGS, stepper("{} of 3", "Previous slide", "Next slide")),
+    "slides-by-their-bar": (
+        SLUGS,
+        stepper("{} / 3", box="<p class=slideshow-nav>{}</p>"),
+    ),
     "slides-in-a-row": (SLUGS, row),
     "slides-in-the-query": (["", "?slide=2", "?slide=3"], stepper("{} / 3")),
     "live-blog": (BLOCKS, stepper("{} of 3", box="<nav class=pagination>{}</nav>")),

@@ -63,6 +63,8 @@ def test_two_of_three_pages_are_not_complete(kind):
         "<p>1 / 4</p>",
         "<p>Страница 1 из 3</p>",
         "<p>第1/3页</p>",
+        "<p>صفحة ١ من ٣</p>",
+        f"<div class=pager><b>7</b> {link('#', 6)} {link('#', 5)}</div>",
         "<div><span>1 of 3</span> <button>Next</button></div>",
         f"<p>Seite 1 von 2 {link('javascript:go(2)', 'Weiter')}</p>",
         f"<div class=pager><b>1</b> {link('#', 2)} {link('#', 3)}</div>",
@@ -78,6 +80,8 @@ def test_a_counter_that_cannot_be_followed_makes_the_story_incomplete(below):
     [
         "<p>Page 1 of 1</p>",
         "<p>4/5</p>",
+        f"<p>1/12 {link('/news/ferry', 'The ferry is late once again')}</p>",
+        f"<p>01/12 10:26 {link('/news/ferry', 'Ferry')}</p>",
         "<div class=rating>1/5</div>",
         "<div><img src=/a.jpg><span>1 / 8</span><button>Next</button></div>",
         f"<div class=gallery><span>1 / 8</span> {link('/photos/8', 'Next')}</div>",
@@ -126,6 +130,11 @@ def test_an_opening_gives_way_to_the_whole_story(address, words, cut):
     assert (ending(article), article.text) == ((list(site), None), whole(address))
     assert extract(site[FIRST], FIRST).stop_reason == "not_followed"
     assert gather({FIRST: site[FIRST]})[0].stop_reason == "http_404"
+
+
+def test_an_address_may_say_that_it_is_the_whole_story():
+    site = opening_and_rest(FIRST, "?loadall=1", "Celý článek", cut=".")
+    assert gather(site)[0].text == whole("?loadall=1")
 
 
 def test_the_rest_may_have_pages_of_its_own():

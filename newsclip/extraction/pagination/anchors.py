@@ -26,8 +26,8 @@ _TOKEN = re.compile(rf"\d+|[^\d{_MARKS}]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LEAD_END = re.compile(f"[:|「【】{_FORWARD_ARROWS}]| [-–—] ")
 _COUNTER = re.compile(
-    rf"([0-9](?<![\d/].)[0-9]{{0,2}}) ?(?:/|{any_word('pager.of')})"
-    r" ?(\d{1,3})(?![\d/])"
+    rf"(\d(?<![\d/].)\d{{0,2}}) ?(?:/|{any_word('pager.of')})"
+    r" ?(\d{1,3})(?![\d/]| \d\d?:)"
 )
 _CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
 

@@ -13,6 +13,7 @@ from newsclip.extraction.pagination import anchors, patterns
 from newsclip.extraction.pagination.url_parts import is_same_page
 
 _MAX_NODES = 200
+_MAX_BARE_LINE = 28  # bytes
 _MAX_TITLE_LENGTH = 400
 _DIGIT = re.compile(r"\d")
 _ENDING_NUMBER = re.compile(r"(?<![\d.,:/])(\d{1,3})\W*$")
@@ -34,19 +35,20 @@ def counters_in(page: Page, blocks: list[Block]) -> Iterator[PageCounter]:
     for block in reversed(blocks):
         if len(block.text) > anchors.MAX_PAGER_LENGTH or not _DIGIT.search(block.text):
             continue
-        # The links on its line may be in any words.
+        # Short links on its line may be in any words. By a headline, "1/12" is a date.
         own = [x for x in range(block.start, block.end) if not page.run_nodes[x].linked]
         if numbers := anchors.read_counter(" ".join(page.runs[at] for at in own)):
             run = next(at for at in own if _DIGIT.search(page.runs[at]))
             node = page.run_nodes[run]
             is_plain = anchors.has_pager_word(block.text) or _is_in_pager(node)
-            yield PageCounter(*numbers, node, block.index, run, is_plain=is_plain)
+            if is_plain or len(block.text.encode()) <= _MAX_BARE_LINE:
+                yield PageCounter(*numbers, node, block.index, run, is_plain=is_plain)
     row: list[tuple[int, Node]] = []
     for at in (
         range(blocks[0].start, blocks[-1].end)[-2 * _MAX_NODES :] if blocks else ()
     ):
         text = page.runs[at].strip()[-20:]
-        found = _ENDING_NUMBER.search(text)
+        found = _ENDING_NUMBER.search(text) if text else None
         before = text[: found.start()] if found else text
         if row and anchors.is_prose(before):
             yield from _read_row(page, row)
@@ -57,11 +59,10 @@ def counters_in(page: Page, blocks: list[Block]) -> Iterator[PageCounter]:
     for box in page.nodes[blocks[0].node.index :][:_MAX_NODES] if blocks else ():
         if box.start > blocks[-1].end:
             break
-        if (
-            box.tag != "p"
-            and box.element.find("button") is not None
-            and _is_in_pager(box)
-        ):
+        is_box = (
+            box.tag in ("nav", "div", "li") and box.element.find("button") is not None
+        )
+        if is_box and _is_in_pager(box):
             pager = (box.parent if box.tag == "li" and box.parent else box).element
             digits = " ".join(map(str, pager.itertext())).split()
             shown = [int(x) for x in digits if x.isdecimal() and len(x) <= 3]
@@ -73,14 +74,18 @@ def _read_row(page: Page, row: list[tuple[int, Node]]) -> Iterator[PageCounter]:
     """In a row of page numbers, all but the page's own are links."""
     numbers = [number for number, _ in row]
     rising = sorted(set(numbers))
-    is_ordered = numbers in (rising, rising[::-1]) and rising[:1] == [1]
-    if not is_ordered or all(high - low > 1 for low, high in pairwise(rising)):
+    is_ordered = numbers in (rising, rising[::-1])
+    if (
+        not is_ordered
+        or 0 in rising
+        or all(high - low > 1 for low, high in pairwise(rising))
+    ):
         return
     links = ((x for x in node.lineage() if x.tag == "a") for _, node in row)
     hrefs = [next((x.attributes.get("href", "") for x in one), "") for one in links]
     # Footnotes and the dots of a carousel have no addresses either.
     is_scripted = all(href[:1] in "#" or "script:" in href for href in hrefs)
-    if is_scripted and not _is_in_pager(row[0][1]):
+    if (is_scripted or rising[0] != 1) and not _is_in_pager(row[0][1]):
         return
     own = page.url or page.base_url or ""
     marked = [any(map(_is_current, islice(node.lineage(), 2))) for _, node in row]

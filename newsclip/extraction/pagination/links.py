@@ -1,5 +1,6 @@
 """Which link, if any, leads to the next page of the same story."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -17,6 +18,7 @@ from newsclip.options import Options
 from newsclip.urls import absolute_url
 
 _MAX_SHOWN = 3000  # links that the viewer explains
+_PAGE_SIGN = re.compile(r"(?:[/_=,][0-9]{1,2}|=all|=full)(?:/|\.[a-z]{3,5})?$")
 _IN_HEAD = Anchor("<link rel=next>", "nothing", hints="next")
 NO_ADDRESS = "http://unknown.invalid/"  # the base of a page that has no URL
 OTHER_PAGER = "it pages a listing", "its address pages the comments"
@@ -66,10 +68,10 @@ class LinkJudge:
         alike = page.links[:_MAX_SHOWN] if every else links_like(self._url, page.links)
         weighed = []
         for node in sorted({*alike, *self._in_pager}, key=lambda link: link.index):
-            if url := self._resolve(node.attributes["href"]):
-                link = self._judge(url, read_anchor(page, node), node)
-                if link.role != "refused" or not link.anchor.is_mute:
-                    weighed.append(link)
+            anchor, href = read_anchor(page, node), node.attributes["href"]
+            has_sign = node in self._in_pager or _PAGE_SIGN.search(href[-40:])
+            if (has_sign or not anchor.is_mute) and (url := self._resolve(href)):
+                weighed.append(self._judge(url, anchor, node))
         for element in page.root.findall("head/link[@rel='next']")[:1]:
             if url := self._resolve(element.get("href")):
                 weighed.append(self._judge(url, _IN_HEAD))
@@ -116,10 +118,11 @@ class LinkJudge:
 
     def _judge(self, url: str, anchor: Anchor, node: Node | None = None) -> WeighedLink:
         # A saved page with no URL is taken for the first of whatever pages it links to.
-        own = self._url or next(iter(without_page_number(url) or ()), NO_ADDRESS)
+        own = self._url or (without_page_number(url) or (NO_ADDRESS,))[0]
         step = compare(parts_of(own), parts_of(url))
-        is_idle = step.kind in ("same", "unlike") or (anchor.is_mute and not step.after)
-        has_place = node in self._in_pager or not is_idle
+        if anchor.says in ("nothing", "other") and patterns.VIEW_QUERY.search(url):
+            anchor = Anchor(anchor.text, "single page")
+        has_place = node in self._in_pager or step.kind not in ("same", "unlike")
         place = self._surroundings.place_of(node) if node and has_place else Place()
         # In any words, such as "Older", the link after a counter leads on.
         run = place.counter.run if place.counter and place.with_counter else None

@@ -30,6 +30,7 @@ OFFER_NAME = re.compile(
     "subscri|s[iu]gn-?in|log+[-_]?in|regist|abonn|/abo\\b|abbona|suscri|assin|prenum"
 )
 VIEW_NAMES = {"all", "full", "fullstory", "single", "print", "true"}
+VIEW_QUERY = re.compile(r"[?&](?:(?:load|show|view)_?all|full|\w+=(?:all|full))\b")
 SILENT_NAMES = set(
     "index default html htm shtml xhtml php asp aspx jsp cfm cms".split()
 )

@@ -9,7 +9,7 @@ from newsclip.extraction.pagination import patterns
 from newsclip.extraction.pagination.anchors import ends_in_ellipsis, short_label
 from newsclip.text.languages import any_pattern
 
-_MAX_LEAD_LENGTH = 300  # bytes or so of a text that is only a standfirst
+_MAX_LEAD_LENGTH = 300  # bytes of a text that is only a standfirst
 _MAX_STUB_LENGTH = 2500  # after more than this, a bare offer is no sign of a cut
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 1, 8  # where the barrier stands
 _NEXT_TO_TEXT = 3

@@ -19,6 +19,7 @@ _MIN_TEASERS = 3
 _MIN_LOOSE_TEASERS = 12  # outside the pager's box; a few may be related links
 _MIN_TEASER_LENGTH = 18  # bytes; shorter links are tags, names and buttons
 _MAX_LINKS = 60
+_MAX_PAGER_LINE = 60  # characters: a counter, with a link on either side
 _MAX_ANCESTORS = 30
 
 
@@ -46,7 +47,8 @@ class Surroundings:
         stop += len([*takewhile(str.isdecimal, below)])
         self._ending = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : stop]
         self._last_line = page.blocks[end].text[-200:] if selection.blocks else ""
-        self.pager_lines = [x for x in self._ending if anchors.is_pager_text(x.text)]
+        short = (x for x in self._ending if len(x.text) < _MAX_PAGER_LINE)
+        self.pager_lines = [x for x in short if anchors.is_pager_text(x.text)]
         self.counter = None if is_listing else next(self._counters(), None)
 
     def links_beside_pager(self) -> list[Node]:
@@ -159,11 +161,12 @@ class Surroundings:
 
 
 def _is_aside(boxes: list[Node]) -> bool:
-    """A gallery's controls are the story's own if the story is in the gallery."""
+    """A gallery's controls are the story's if the gallery holds it, or no picture."""
     labels = _labels(boxes)
     if patterns.GALLERY_LABEL.search(labels):
         holders = _labels([*islice(boxes[-1].lineage(), 1, 3)])
-        return not patterns.GALLERY_LABEL.search(holders)
+        is_control = "nav" in labels and boxes[-1].element.find(".//img") is None
+        return not (is_control or patterns.GALLERY_LABEL.search(holders))
     return any(x.tag == "aside" for x in boxes) or bool(
         patterns.ASIDE_LABEL.search(labels)
     )
