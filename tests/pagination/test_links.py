@@ -343,6 +343,17 @@ def test_a_storys_pager_may_follow_a_list_of_related_links():
     assert find_next_page(page, SITE + STORY) == f"{SITE}{STORY}?page=2"
 
 
+def test_a_counter_of_visits_in_the_address_is_no_page_number():
+    below = link("?page=all&_r=1", "Single page") + link("?page=2&_r=1", "Next page")
+    article = extract(full(below), f"{SITE}{STORY}?page=1&_r=4")
+    assert article.stop_reason == "not_followed"
+
+
+def test_rel_next_gives_way_to_a_link_that_names_other_stories():
+    page = full(link("?page=2", "Older posts"), '<link rel="next" href="?page=2">')
+    assert find_next_page(page, SITE + STORY) is None
+
+
 def test_a_table_of_contents_is_no_list_of_teasers():
     entries = (
         link(f"sea-wall-vote/{n}#top", f"What the wall will cost in year {n}")

@@ -72,8 +72,12 @@ class LinkJudge:
             has_sign = node in self._in_pager or _PAGE_SIGN.search(href[-40:])
             if (has_sign or not anchor.is_mute) and (url := self._resolve(href)):
                 weighed.append(self._judge(url, anchor, node))
+        # `<link rel=next>` counts only where no link in the page says otherwise.
+        barred = {
+            x.url for x in weighed if x.place.objection or x.anchor.says == "other"
+        }
         for element in page.root.findall("head/link[@rel='next']")[:1]:
-            if url := self._resolve(element.get("href")):
+            if (url := self._resolve(element.get("href"))) and url not in barred:
                 weighed.append(self._judge(url, _IN_HEAD))
         if not any(link.role in ("next", "earlier") for link in weighed):
             weighed += self._weigh_menu()

@@ -112,7 +112,9 @@ def _compare_queries(own: UrlParts, other: UrlParts) -> Step:
         elif role == "unknown" and is_counter and (before, after) != (None, None):
             # Where the rest of the URL names the story, a number has little to count.
             steps.append(Step("numbered", before, after, 2 if is_named else 1))
-        elif old and role != "page" and sum(signs_of_other_story) > 1:
+        elif role == "page":  # such as `all`, or the id of a live blog's entry
+            return Step("extended", strength=int(not (new or "").isdigit()))
+        elif old and sum(signs_of_other_story) > 1:
             return Step("unlike")
         else:
             steps.append(Step("extended"))
