@@ -21,8 +21,8 @@ def test_a_file_has_only_the_lists_of_the_template(name):
         for key, entries in lists.items():
             assert key in FILES["en.toml"][table]
             assert isinstance(entries, list)
-            if key.endswith(("months", "numerals")):
-                assert len(entries) in (0, 9 if key == "numerals" else 12)
+            if key.endswith("months"):
+                assert len(entries) in (0, 12)
                 assert all(isinstance(spellings, list) for spellings in entries)
             else:
                 assert all(entry and entry == entry.strip() for entry in entries)
