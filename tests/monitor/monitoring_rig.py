@@ -58,10 +58,10 @@ class Monitor:
             *more,
         )
 
-    def harvest(self, *more, statuses=(0,)):
+    def harvest(self, *more, statuses=(0,), hours_ahead=0):
         """Return the records that the run added."""
         before = len(read_records(self.output)) if self.output.exists() else 0
-        self.result = run_forked(self.arguments(*more))
+        self.result = run_forked(self.arguments(*more), hours_ahead * 3600)
         assert self.result.returncode in statuses, self.result.stderr
         assert "Traceback" not in self.result.stderr, self.result.stderr
         return read_records(self.output)[before:] if self.output.exists() else []
