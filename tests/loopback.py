@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+TDMREP = "/.well-known/tdmrep.json"
+_PLAIN_HEADERS = {"Host", "Accept", "Accept-Encoding", "Accept-Language", "User-Agent"}
 UNTHROTTLED = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=False"]
 
 
@@ -32,7 +34,7 @@ class Hit:
 
 
 class Website:
-    """Serves `pages`, which a test may change at any time, and notes every request in `hits`.
+    """Serves `pages`, which a test may change at any time, and notes requests in `hits`.
 
     A path, with its query, maps to a body, a `Reply`, or a function of the request handler. The function
     returns either of those, or None if it has written the response itself.
@@ -54,6 +56,14 @@ class Website:
     @property
     def paths(self):
         return [hit.path for hit in self.hits]
+
+    def is_routine(self, hit):
+        """Whether this is the request for a missing TDMRep file that comes with every story.
+
+        It is left out of `hits`, unless it is the first request or has a header that may be a secret.
+        """
+        is_missing = hit.path == TDMREP and TDMREP not in self.pages
+        return is_missing and bool(self.hits) and set(hit.headers) <= _PLAIN_HEADERS
 
     def close(self):
         self._server.shutdown()
@@ -89,7 +99,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         website = self.server.website
-        website.hits.append(hit := Hit(self.path, self.headers))
+        hit = Hit(self.path, self.headers)
+        if not website.is_routine(hit):
+            website.hits.append(hit)
         reply = website.pages.get(self.path, Reply("Not found", 404))
         if callable(reply) and (reply := reply(self)) is None:
             self.close_connection = True
