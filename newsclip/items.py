@@ -60,6 +60,7 @@ class ItemContext:
     """What our pipelines tell each other about one item."""
 
     story: Story | None = None  # if the item is an `ArticleItem`
+    record: dict[str, Any] | None = None  # if a host's item has no field for it
     searched: Mapping[str, Any] | None = None  # its record, as the watchlist saw it
     new_source: str | None = None  # its id, if it has just entered the reprint index
 
@@ -77,11 +78,13 @@ def current_story() -> Story | None:
 
 
 def record_in(item: Any, field: str) -> MutableMapping[str, Any] | None:
-    """Return the record that an item is, or that a host's item has in the field."""
+    """Return the record that an item is, or that a host's item was filled from."""
     if not ItemAdapter.is_item(item):
         return None
     adapter = ItemAdapter(item)
     if current_story():
         return adapter
     record = adapter.get(field)
-    return record if isinstance(record, dict) and "content_hash" in record else None
+    if isinstance(record, dict) and "content_hash" in record:
+        return record
+    return current_context().record

@@ -36,7 +36,7 @@ class ExtractionPool(Shared):
         size = config.workers
         size = min(usable_cores(), _MOST_WORKERS) if size is None else size
         self._pool = Pool(size, config.page_timeout)
-        self._scans: WeakKeyDictionary[Request, Scan | Fault] = WeakKeyDictionary()
+        self._scans: WeakKeyDictionary[Response, Scan | Fault] = WeakKeyDictionary()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> "ExtractionPool":
@@ -50,24 +50,33 @@ class ExtractionPool(Shared):
 
     async def scan(self, request: Request, response: Response) -> Scan:
         """Return what a page holds. Every component that asks gets the same answer."""
-        if request not in self._scans:
+        if response not in self._scans:
             visit = visit_of(request)
             links: LinkScope = visit.links if visit else "never"
             links = "always" if visit and is_front_page(response.url) else links
             try:
                 options = self.options_for(request)
-                self._scans[request] = await self.read(response, options, links)
+                self._scans[response] = await self.read(response, options, links)
             except WorkerError as error:
-                self._scans[request] = describe_failure(error)
-        if isinstance(scan := self._scans[request], Fault):
+                self._scans[response] = describe_failure(error)
+        return self._known(response)
+
+    def scan_now(self, request: Request, response: Response) -> Scan:
+        """Do as `scan` does, but in this process, for a caller who cannot await."""
+        if response not in self._scans:
+            options = self.options_for(request)
+            self._scans[response] = scan_here(response, self.config.method, options)
+        return self._known(response)
+
+    def _known(self, response: Response) -> Scan:
+        if isinstance(scan := self._scans[response], Fault):
             raise Failed(scan)
         return scan
 
     async def read(
         self, response: Response, options: Options, links: LinkScope = "never"
     ) -> Scan:
-        page = response.body, content_type_of(response), url_of(response)
-        arguments = *page, self.config.method, options, links
+        arguments = *_page(response), self.config.method, options, links
         self.waiting_bytes += len(response.body)
         try:
             return await self.call(scan_page, *arguments)
@@ -87,3 +96,11 @@ class ExtractionPool(Shared):
     def _warm_up(self) -> None:
         """Start the first worker while the first page downloads."""
         self._pool.submit(os.getpid)
+
+
+def scan_here(response: Response, method: str, options: Options) -> Scan:
+    return scan_page(*_page(response), method, options, "never")
+
+
+def _page(response: Response) -> tuple[bytes, str, str]:
+    return response.body, content_type_of(response), url_of(response)

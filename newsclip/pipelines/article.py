@@ -1,8 +1,9 @@
 """The item pipeline that merges a story's pages into its record."""
 
 import logging
+from collections.abc import Sized
+from copy import deepcopy
 from dataclasses import replace
-from time import time
 from typing import Any
 from weakref import WeakSet
 
@@ -18,36 +19,45 @@ from newsclip.crawling.pool import ExtractionPool
 from newsclip.crawling.responses import (
     DECISION,
     is_page,
-    opt_outs_of,
     url_of,
-    validators_of,
     visit_of,
 )
-from newsclip.extraction.pagination import Chain
 from newsclip.harvest.policy.visit import Visit
 from newsclip.harvest.run import Harvest
-from newsclip.items import ArticleItem, ItemContext, Story, item_context
+from newsclip.items import (
+    ArticleItem,
+    ItemContext,
+    Story,
+    current_context,
+    item_context,
+)
 from newsclip.middlewares import ContinuationMiddleware, ItemSourceMiddleware
 from newsclip.middlewares.continuation import Pages
 from newsclip.reasons import Reason
 from newsclip.records.outlets import labelled
 from newsclip.records.output import to_record
-from newsclip.text.dates import in_utc, utc_time
+from newsclip.text.dates import in_utc
 from newsclip.urls import host_of
 from newsclip.urls.identity import address_key, digest
 
 logger = logging.getLogger(__name__)
 
-_NO_ROOM = "Items of class %s pass without their article: %s in NEWSCLIP_FIELD"
+_OTHER_WAYS = (
+    ", so they pass without their article. Name another field in NEWSCLIP_FIELD, "
+    "fill their own with NEWSCLIP_FIELDS, or call `await newsclip.stitch(response)` "
+    "in the callback."
+)
 
 
 class ArticlePipeline:
-    """An `ArticleItem` becomes the record. Any other item gains it in a field, if it
+    """An `ArticleItem` becomes the record. Any other item is filled from it, if it
     is the first to arrive from its story. No item is ever dropped."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._pool = crawler, ExtractionPool.of(crawler)
         self._config = self._pool.config
+        self._own = dict(self._config.fields or {})  # the item's field: the record's
+        self._markdown = self._config.markdown or "markdown" in self._own.values()
         self._read: WeakSet[Response] = WeakSet()
         self._given: set[str] = set()  # the pages and stories that an item has gained
         self._turns = Locks()
@@ -85,17 +95,14 @@ class ArticlePipeline:
         if self._continuations:
             pages = await self._continuations.follow(request, response)
         else:
-            chain = Chain(scan.result, self._pool.options_for(request))
-            pages = Pages(chain, [validators_of(response)], list(scan.openings))
-        article = pages.chain.merge()
+            pages = Pages(response, scan, self._pool.options_for(request))
+        article = pages.article
         is_attributed = bool(article.published or article.authors)
-        opt_outs = sorted({*article.opt_outs, *opt_outs_of(response)})
-        article = replace(article, fetched_at=utc_time(time()), opt_outs=opt_outs)
         if visit := visit_of(request):
             article = self._with_outlet(article, visit, response)
         return Story(
             request,
-            to_record(article, markdown=self._config.markdown),
+            to_record(article, markdown=self._markdown),
             pages.chain.urls,
             pages.validators,
             pages.openings,
@@ -125,18 +132,20 @@ class ArticlePipeline:
             response = await self._sources.source_of(item)
             if response is None or response.status != 200 or not is_page(response):
                 return "untouched/not_a_page"
-            if not self._has_room(item):
+            if not (room := self._room_in(item, response)):
                 return "untouched/no_room"
             if response in self._read:
                 return "untouched/same_page"
             self._read.add(response)
-            return await self._enrich_in_turn(item, response)
+            return await self._enrich_in_turn(item, response, room)
         except Exception as error:
             fault = describe_failure(error)
             logger.warning("An item passes without its article: %s", fault.message)
             return f"untouched/{fault.reason}"
 
-    async def _enrich_in_turn(self, item: Any, response: Response) -> str:
+    async def _enrich_in_turn(
+        self, item: Any, response: Response, room: list[str]
+    ) -> str:
         """The pages of one story take turns, so that it is merged only once."""
         assert response.request
         metadata = (await self._pool.scan(response.request, response)).result.metadata
@@ -157,23 +166,45 @@ class ArticlePipeline:
         if record["id"] in self._given:  # the site gives two stories one canonical URL
             record["id"] = digest("page", address_key(record["url"]))
         self._given.update((name, record["id"]))
-        ItemAdapter(item)[self._config.field] = record
+        adapter = ItemAdapter(item)
+        for field in room:
+            source = self._own.get(field)
+            adapter[field] = deepcopy(record[source]) if source else record
+        if self._config.field not in room or self._config.field in self._own:
+            current_context().record = record
         return "articles"
 
-    def _has_room(self, item: Any) -> bool:
-        name, kind = self._config.field, type(item)
+    def _room_in(self, item: Any, response: Response) -> list[str]:
+        """Return the item's fields that are to be filled."""
         if not ItemAdapter.is_item(item):
-            return False
-        if ItemAdapter(item).get(name):
-            fix = f"it has a value in {name!r} already; name another field"
-        elif _accepts(ItemAdapter(item), name):
-            return True
-        else:
-            fix = f"give it a field {name!r} that can be set, or name one of its fields"
-        if kind not in self._warned:
-            self._warned.add(kind)
-            logger.warning(_NO_ROOM, kind.__name__, fix)
-        return False
+            return []
+        adapter, whole = ItemAdapter(item), self._config.field
+        empty = [name for name in {whole: None} | self._own if _is_empty(adapter, name)]
+        room = [name for name in empty if _accepts(adapter, name)]
+        if lacking := [
+            name for name in empty if name in self._own and name not in room
+        ]:
+            names = ", ".join(map(repr, lacking))
+            self._warn(item, f"no field {names} of NEWSCLIP_FIELDS that can be set")
+        elif not room and not self._own and not self._is_read_by_spider(response):
+            lack = "no field %r that can be set" if empty else "a value in %r already"
+            self._warn(item, lack % whole + _OTHER_WAYS)
+        return room
+
+    def _is_read_by_spider(self, response: Response) -> bool:
+        middleware = self._continuations
+        return middleware is not None and response in middleware.read_in_callback
+
+    def _warn(self, item: Any, trouble: str) -> None:
+        if type(item) not in self._warned:
+            self._warned.add(type(item))
+            logger.warning("Items of class %s have %s", type(item).__name__, trouble)
+
+
+def _is_empty(adapter: ItemAdapter, name: str) -> bool:
+    """Zero and False are values."""
+    value = adapter.get(name)
+    return value is None or (isinstance(value, Sized) and not len(value))
 
 
 def _accepts(adapter: ItemAdapter, name: str) -> bool:

@@ -10,6 +10,7 @@ from newsroom import canonical, hub, paged_story, story
 from scrapy.settings import Settings
 
 from newsclip.addon import Addon
+from newsclip.spiders import NewsSpider
 
 BY_HAND = {
     "DOWNLOADER_MIDDLEWARES": json.dumps(
@@ -55,7 +56,7 @@ def test_every_kind_of_item_gains_the_record_or_passes_untouched(serve, crawl):
     assert len({items[path]["article"]["id"] for path in gaining}) == len(gaining)
     assert items["/list/"] == {"url": site.url("/list/")}
     assert (crawl.log.count("class Cramped"), crawl.log.count("class Frozen")) == (1, 1)
-    assert "NEWSCLIP_FIELD" in crawl.log
+    assert "NEWSCLIP_FIELD" in crawl.log and "newsclip.stitch" in crawl.log
 
 
 @pytest.mark.parametrize(
@@ -155,7 +156,7 @@ def test_further_pages_go_through_the_first_ones_proxy(serve, crawl):
     assert not site.hits
 
 
-def test_the_addon_changes_no_setting_but_the_three_component_lists():
+def test_the_addon_changes_no_setting_but_its_components():
     settings = Settings()
     before = settings.copy_to_dict()
     Addon().update_settings(settings)
@@ -163,7 +164,7 @@ def test_the_addon_changes_no_setting_but_the_three_component_lists():
         name
         for name, value in settings.copy_to_dict().items()
         if value != before.get(name)
-    } == set(BY_HAND)
+    } == {*BY_HAND, "FEED_EXPORTERS"}
 
 
 def test_an_item_from_a_later_callback_gains_its_story_in_csv_too(serve, tmp_path):
@@ -178,3 +179,46 @@ def test_an_item_from_a_later_callback_gains_its_story_in_csv_too(serve, tmp_pat
     with (tmp_path / "items.csv").open(encoding="utf-8", newline="") as file:
         cells = [json.loads(row["article"]) for row in csv.DictReader(file)]
     assert cells == [item["article"] for item in items.values()]
+
+
+def test_csv_has_the_columns_even_if_the_first_item_is_not_filled(
+    serve, crawl, tmp_path
+):
+    site = serve({"/list/": hub(["/dict/a"]), "/dict/a": story("a")})
+    settings = {"FEED_URI": "items.csv", "FEED_FORMAT": "csv", "CONCURRENT_REQUESTS": 1}
+    settings |= {"NEWSCLIP_FIELDS": '{"headline": "title"}', "NEWSCLIP_WORKERS": 0}
+    crawl(site, site.pages, ADDON | settings)
+    with (tmp_path / "items.csv").open(encoding="utf-8", newline="") as file:
+        first, second = csv.DictReader(file)
+    assert first == {"url": site.url("/list/"), "headline": "", "article": ""}
+    assert second["headline"] == json.loads(second["article"])["title"]
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"NEWSCLIP_SINCE": "2d"}, "does not apply NEWSCLIP_SINCE"),
+        ({"NEWSCLIP_MATCH": "flood"}, "does not apply NEWSCLIP_MATCH"),
+        ({"NEWSCLIP_OUTPUT": "a.jsonl"}, "does not apply NEWSCLIP_OUTPUT"),
+        ({"NEWSCLIP_MARKDWON": True}, "the closest is NEWSCLIP_MARKDOWN"),
+        ({"NEWSCLIP_STATE": "a.sqlite"}, "keeps a state only for"),
+        ({"NEWSCLIP_STATE": "a.sqlite", "NEWSCLIP_REPRINT_DAYS": 7}, ""),
+        ({"NEWSCLIP_MATCH": "flood", "NEWSCLIP_NOTIFY": "json://a.example"}, ""),
+        ({"NEWSCLIP_METHOD": "tpr", "NEWSCLIP_RECHECK": False}, ""),
+    ],
+)
+def test_the_addon_names_a_setting_that_it_does_not_apply(caplog, given, said):
+    Addon().update_settings(Settings(given))
+    assert said in caplog.text and len(caplog.records) == bool(said)
+
+
+def test_beside_a_harvest_every_setting_applies(caplog):
+    NewsSpider.update_settings(settings := Settings({"NEWSCLIP_SINCE": "2d"}))
+    Addon().update_settings(settings)
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("fields", [{"title": "headline"}, {"a": "matches"}, "title"])
+def test_fields_that_cannot_be_filled_are_refused(fields):
+    with pytest.raises(ValueError, match="NEWSCLIP_FIELDS must be a mapping"):
+        Addon().update_settings(Settings({"NEWSCLIP_FIELDS": fields}))
