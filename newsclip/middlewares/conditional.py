@@ -7,7 +7,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from newsclip.crawling.requests import request_like
-from newsclip.crawling.responses import is_in_future, visit_of
+from newsclip.crawling.responses import VISIT, is_in_future, visit_of
+from newsclip.crawling.robots import Robots
+from newsclip.harvest.run import Harvest
 from newsclip.storage.values import Validators
 from newsclip.urls import host_of
 
@@ -38,10 +40,22 @@ class ConditionalMiddleware:
         for name in _conditions(pages[0]):
             request.headers.pop(name, None)  # a redirect would carry them on
         if response.status == 304:
+            in_full = request.replace(meta=request.meta | {_IN_FULL: True})
+            if await self._has_new_opt_outs(request, response):
+                return in_full
             for page in pages[1:]:
                 if not await self._is_unchanged(page, request):
-                    return request.replace(meta=request.meta | {_IN_FULL: True})
+                    return in_full
         return response
+
+    async def _has_new_opt_outs(self, request: Request, response: Response) -> bool:
+        """A site can reserve its rights without changing any page."""
+        visit = request.meta[VISIT]
+        known = Harvest.of(self._crawler).poll_of(visit).known()
+        if not (story := known.story(known.url(visit.task.url).story)):
+            return False
+        declared = await Robots.of(self._crawler).opt_outs_for(request, response)
+        return not declared.issubset(story.opt_outs)
 
     async def _is_unchanged(self, page: Validators, first: Request) -> bool:
         if _conditions(page) and host_of(page.url) == host_of(first.url):

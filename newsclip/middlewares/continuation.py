@@ -13,7 +13,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.asyncio import is_asyncio_available
-from scrapy.utils.defer import deferred_from_coro
+from twisted.internet.defer import ensureDeferred
 from twisted.internet.threads import blockingCallFromThread
 
 from newsclip.article import Article
@@ -22,6 +22,7 @@ from newsclip.crawling.locks import Locks
 from newsclip.crawling.pool import ExtractionPool, scan_here
 from newsclip.crawling.requests import request_like
 from newsclip.crawling.responses import STORY, is_page, opt_outs_of, validators_of
+from newsclip.crawling.robots import Robots
 from newsclip.extraction.pagination import Chain
 from newsclip.options import Options
 from newsclip.text.dates import utc_time
@@ -46,7 +47,19 @@ class Pages:
         self.chain = Chain(scan.result, options)
         self.validators = [validators_of(response)]  # of each page that was downloaded
         self.openings = list(scan.openings)  # of all their blocks
-        self._opt_outs = opt_outs_of(response)
+        self._opt_outs = set(opt_outs_of(response))
+
+    @classmethod
+    async def begin(
+        cls, crawler: Crawler, request: Request, response: Response
+    ) -> "Pages":
+        """Read the response in a worker, and the opt-outs that its site declares."""
+        pool = ExtractionPool.of(crawler)
+        pages = cls(
+            response, await pool.scan(request, response), pool.options_for(request)
+        )
+        pages._opt_outs |= await Robots.of(crawler).opt_outs_for(request, response)
+        return pages
 
     def add(self, response: Response, scan: Scan) -> None:
         self.chain.add(scan.result)
@@ -126,7 +139,7 @@ class ContinuationMiddleware:
         else:
             from twisted.internet import reactor
 
-            pages = blockingCallFromThread(reactor, deferred_from_coro, following)
+            pages = blockingCallFromThread(reactor, ensureDeferred, following)  # type: ignore[arg-type]
         return pages.article
 
     async def follow(self, request: Request, response: Response) -> Pages:
@@ -141,7 +154,7 @@ class ContinuationMiddleware:
 
     async def _gather(self, request: Request, response: Response) -> Pages:
         options, stats = self._pool.options_for(request), self._crawler.stats
-        pages = Pages(response, await self._pool.scan(request, response), options)
+        pages = await Pages.begin(self._crawler, request, response)
         while url := pages.chain.wanted:
             try:
                 page = await self._download(url, request)

@@ -95,7 +95,7 @@ class ArticlePipeline:
         if self._continuations:
             pages = await self._continuations.follow(request, response)
         else:
-            pages = Pages(response, scan, self._pool.options_for(request))
+            pages = await Pages.begin(self._crawler, request, response)
         article = pages.article
         is_attributed = bool(article.published or article.authors)
         if visit := visit_of(request):

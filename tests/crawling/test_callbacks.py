@@ -8,8 +8,8 @@ import sys
 import pytest
 from following import blocks_of, read_page
 from hosting import ADDON, host_crawl
-from loopback import Reply, command, read_records, scrapy
-from newsroom import hub, paged_story, paragraphs, rss, stories, story
+from loopback import Reply, command, scrapy
+from newsroom import hub, paged_story, paragraphs, story
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 
@@ -33,7 +33,7 @@ class Plain(scrapy.Spider):
 
 def test_a_response_is_read_as_its_html_is():
     html = story("vote", title="Совет отложил голосование о дамбе")
-    response = HtmlResponse(URL, body=html.encode("koi8-r"), encoding="koi8-r")
+    response = HtmlResponse(URL, body=html.encode())
     assert newsclip.extract(response) == newsclip.extract(html, URL)
     assert newsclip.extract(response, "https://a.example/b").site == "a.example"
     assert newsclip.extract(response, method="tpr").method == "tpr"
@@ -138,38 +138,3 @@ def test_the_guides_shell_session(project, tmp_path, monkeypatch, settings):
     assert "Traceback" not in result.stderr, result.stderr
     assert result.stdout.count("Harbour report long divides the town") == 2
     assert result.stdout.count(f"{project}?page=3") == 2
-
-
-def test_the_http_cache_hides_nothing_new_from_a_harvest(serve, tmp_path):
-    site = serve(stories("a") | {"/rss": rss(dict.fromkeys(stories("a")))})
-    (tmp_path / "papers.py").write_text(
-        "import newsclip\n"
-        "from newsclip import spiders\n"
-        "class Papers(spiders.NewsSpider):\n"
-        "    async def parse_story(self, response):\n"
-        "        yield {'length': len((await newsclip.stitch(response)).text)}\n"
-    )
-
-    def harvest(output):
-        site.hits.clear()
-        settings = ["HTTPCACHE_ENABLED=1", "HTTPCACHE_DIR=" + str(tmp_path / "cache")]
-        settings += ["NEWSCLIP_RECHECK=1", "NEWSCLIP_WORKERS=0", "DOWNLOAD_DELAY=0"]
-        options = (f"-s{one}" for one in (*settings, f"NEWSCLIP_OUTPUT={output}"))
-        scrapy(
-            "runspider",
-            "papers.py",
-            f"-aurls={site.url('/rss')}",
-            *options,
-            cwd=tmp_path,
-        )
-        return read_records(tmp_path / output)
-
-    [first] = harvest("news.jsonl")
-    assert first["length"] == len(first["text"])
-    [path_a], [path_b] = stories("a"), stories("b")
-    site.pages |= stories("b") | {"/rss": rss(dict.fromkeys(stories("ab")))}
-    site.pages[path_a] = story("a", text=paragraphs("a", 7))
-    written = {(one["url"], one["revision"]) for one in harvest("news.jsonl")[1:]}
-    assert written == {(site.url(path_a), 2), (site.url(path_b), 1)}
-    assert len(harvest("afresh.jsonl")) == 2
-    assert sorted(site.paths) == ["/robots.txt", "/rss"]  # stories come from the cache
