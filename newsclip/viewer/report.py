@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterator, Sequence
 from time import time
 
 from newsclip.options import Options
-from newsclip.records.queries import story_text
+from newsclip.records.queries import SearchText
 from newsclip.records.reader import RecordReader
 from newsclip.storage.values import DAY
 from newsclip.text.dates import timestamp, utc_time
-from newsclip.text.tokens import WORD_OR_GAP, fold
 from newsclip.viewer.document import TEMPLATES, write_document
 from newsclip.viewer.outlets import OutletReport, chart_days, list_outlets
 from newsclip.viewer.sanitising import Sanitiser
@@ -129,9 +128,8 @@ def _language(story: Story) -> str:
 
 
 def _words(story: Story) -> str:
-    """Return the words that `--match` searches, with a space on both sides of each."""
-    words = map(fold, WORD_OR_GAP.findall(story_text(vars(story))))
-    return f" {' '.join(words)} "
+    """Return the folded text that `query.js` searches."""
+    return SearchText(vars(story)).cased
 
 
 def _chunks(stories: Sequence[Story], form: Callable[[Story], object]) -> Iterator[str]:

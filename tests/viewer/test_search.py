@@ -19,11 +19,12 @@ TEXTS = [
     "हिन्दी समाचार 서울에서 ข่าววันนี้",
     "The sea\n\nwall costs 1,200 ﬁne e-mails",
     "The sea wall",
+    "The WHO uses C++ لمصر",
 ]
 TERMS = """art sma* muller Müller o'neill O`NEILL lodz “Łódź” strasse STRAẞE οδυσσεας istanbul aero 水門 は閉
 門を開 を、開 مدرسة كابل हिन्दी हिंदी 서울 ข่าว "sea+wall" „sea+wall“ "sea+wa"* 1,200 200 fine e-mail* mails
-headline picture tide.example story ... -art a*t * " | and""".split()
-JOINS = ["", "AND", "OR", "OR", "OR", "NOT", "OR NOT", "NOT NOT", ")"]
+headline picture tide.example story ... -art a*t * " | and =WHO =who C# مصر title:sea a,b""".split()
+JOINS = ["", "AND", "OR", "OR", "OR", "NOT", "OR NOT", "NOT NOT", ")", "NEAR/2"]
 LINES = [
     record(
         str(n),
