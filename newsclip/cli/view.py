@@ -2,43 +2,54 @@
 
 import argparse
 import gzip
-import json
-import os
+import shlex
+import shutil
 import sys
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from newsclip.cli.arguments import (
+    add_filters,
     add_method,
     add_state_to_read,
+    filters_of,
     is_address,
     page_url,
     settings_of,
 )
 from newsclip.cli.command import SUCCESS, USAGE, CommandError, complain
+from newsclip.cli.outputs import guard_output, replacing
+from newsclip.cli.stored import describe_omissions, select_stories
 from newsclip.config import Config, read_config
 from newsclip.extraction.analysis import extract
-from newsclip.records.reader import Record, RecordReader, describe_counts
+from newsclip.records.filters import Filters
 from newsclip.storage import StorageError
 from newsclip.storage.stores import outlet_reports, state_path
+from newsclip.text.sniffing import sniff
 from newsclip.urls import absolute_url
-from newsclip.viewer import latest_stories, report_page, story_page
+from newsclip.viewer import report_page, story_page
 from newsclip.warc.files import (
     GZIP_MAGIC,
     OPENING_BYTES,
+    gunzip_opening,
     kind_of,
     past_limit,
     why_unread,
 )
 
+# A search holds all the text in the browser's memory.
+MAX_STORIES, MAX_CHARACTERS = 50_000, 200_000_000
+
+_FILTERS = "since until language site match outlet label seen_since".split()
 _RECORD_SUFFIXES = (".jsonl", ".ndjson", ".jl", ".json")
-_ONE_STORY = "name one page or one address; only JSONL files can be viewed together"
 _REFUSALS = {
     "empty": "it is empty",
     "other": "it is neither a web page nor a JSONL file",
+    "list": "it lists addresses; view the JSONL that `newsclip extract --urls` makes",
     "archive": "it is an archive; view the JSONL that `newsclip extract` makes of it",
 }
 
@@ -63,55 +74,92 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--remote", action="store_true", help="let the page load pictures and videos"
     )
     add_state_to_read(parser)
+    add_filters(parser, stored=True)
 
 
 def run(args: argparse.Namespace) -> int:
     settings, url = settings_of(args), page_url(args.url)
     config = read_config(settings)
-    for typed in args.inputs:
-        _check_output(args.output, typed, config)
-    if len(args.inputs) > 1 and any(map(is_address, args.inputs)):
-        raise CommandError(_ONE_STORY, USAGE)
-    page = (
-        _view_address(args, settings, config)
-        if is_address(args.inputs[0])
-        else _view_files(args, url, config)
-    )
-    if args.output == "-":
-        sys.stdout.buffer.write(page)
-        return SUCCESS
-    try:
-        Path(args.output).write_bytes(page)
-    except OSError as error:
+    filters = filters_of(args, config)
+    guard_output(args.output, args.inputs)
+    if _is_named_as_records(args.output):
         raise CommandError(
-            f"cannot write to {args.output}: {str(error.strerror).lower()}"
-        ) from None
-    print(f"Open {Path(args.output).absolute().as_uri()}")
+            f"-o {args.output}: it would be a web page; give it a name like view.html",
+            USAGE,
+        )
+    with ExitStack() as copies:
+        inputs = [_peekable(typed, copies) for typed in args.inputs]
+        pages = [typed for typed in inputs if is_address(typed) or _is_page(typed)]
+        if not pages:
+            _refuse(args, ["url", "method"], "a page")
+            _write_report(inputs, args, config, filters)
+        elif len(inputs) > 1:
+            raise CommandError(
+                f"{pages[0]}: only JSONL files can be viewed together", USAGE
+            )
+        else:
+            _refuse(args, [*_FILTERS, "state", "redis"], "JSONL files")
+            if filters != Filters():
+                raise CommandError("filters apply only to JSONL files", USAGE)
+            if is_address(pages[0]):
+                _refuse(args, ["url"], "a saved page")
+                page = _view_address(pages[0], settings, config, args.remote)
+            else:
+                page = _view_page(pages[0], url, config, args.remote)
+            _write(args.output, [page])
+    if args.output != "-":
+        print(f"Open {Path(args.output).absolute().as_uri()}")
     return SUCCESS
 
 
-def _check_output(output: str, typed: str, config: Config) -> None:
-    if _holds_records(output):
-        raise CommandError(
-            f"-o {output}: the output is a web page, so give it a name like view.html",
-            USAGE,
-        )
-    for source in (
-        sys.stdin.fileno() if typed == "-" else typed,
-        state_path(config, Path(typed)),
-    ):
-        with suppress(OSError):
-            if output != "-" and os.path.samestat(os.stat(source), os.stat(output)):  # noqa: PTH116
-                raise CommandError(
-                    f"-o {output}: that would overwrite the input; name another file",
-                    USAGE,
-                )
+def _as_typed(args: argparse.Namespace, names: Iterable[str]) -> list[str]:
+    """Return the words that gave these options."""
+    words = []
+    for name in names:
+        given = getattr(args, name)
+        for value in given if isinstance(given, list) else filter(None, [given]):
+            text = "=".join(value) if isinstance(value, tuple) else value
+            words += [f"--{name.replace('_', '-')}", text]
+    return words
+
+
+def _refuse(args: argparse.Namespace, names: Iterable[str], purpose: str) -> None:
+    if words := _as_typed(args, names):
+        raise CommandError(f"{words[0]} applies only to {purpose}", USAGE)
+
+
+def _write(output: str, pieces: Iterable[bytes]) -> None:
+    try:
+        with replacing(output) as file:
+            file.writelines(pieces)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = str(error.strerror).lower()
+        raise CommandError(f"cannot write to {output}: {cause}") from None
+
+
+def _write_report(
+    inputs: Sequence[str], args: argparse.Namespace, config: Config, filters: Filters
+) -> None:
+    with select_stories(inputs, config, filters) as stories:
+        if stories.count > MAX_STORIES or stories.text_length > MAX_CHARACTERS:
+            raise CommandError(
+                f"{stories.count:,} stories of {stories.text_length:,} characters are "
+                f"too much for one page, which holds {MAX_STORIES:,} stories or "
+                f"{MAX_CHARACTERS:,} characters; choose some with --seen-since 1d, "
+                "--since, --outlet, --label or --match"
+            )
+        reports = _outlet_reports(inputs[-1], config)
+        typed = shlex.join(_as_typed(args, _FILTERS))
+        page = report_page(stories, reports, config.options, args.remote, typed)
+        _write(args.output, page)
+    complain(f"stories: {stories.count}{describe_omissions(stories)}")
 
 
 def _view_address(
-    args: argparse.Namespace, settings: Mapping[str, str], config: Config
+    typed: str, settings: Mapping[str, str], config: Config, remote: bool
 ) -> bytes:
-    [typed] = args.inputs
     if absolute_url(typed, None) is None:
         raise CommandError(f"{typed}: it is not an http or https address")
     from newsclip.fetching.spider import fetch_stories  # only URLs need Scrapy
@@ -122,75 +170,58 @@ def _view_address(
     article = fetched.article
     if article.page_kind == "too_large":
         raise CommandError(past_limit(article.url, article.stop_reason))
-    return story_page(
-        article,
-        [(url, fetched.html[url]) for url in article.pages],
-        config,
-        args.remote,
-    )
+    pages = [(url, fetched.html[url]) for url in article.pages]
+    return story_page(article, pages, config, remote)
 
 
-def _view_files(args: argparse.Namespace, url: str | None, config: Config) -> bytes:
-    reader, records = RecordReader(item_field=config.field), list[Record]()
-    faulty = ""  # the first file with a line that was passed over
-    for typed in args.inputs:
-        name = "standard input" if typed == "-" else typed
-        try:
-            with _opened(typed) as file:
-                opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
-                start = opening.decode(json.detect_encoding(opening), "ignore").lstrip()
-                if _holds_records(name) or start.startswith("{"):
-                    records += reader.read_stream(file, name)
-                    faulty = faulty or (name if reader.skipped else "")
-                    continue
-                if refusal := _REFUSALS.get(kind_of(opening, name)):
-                    raise CommandError(f"{name}: {refusal}")
-                html = file.read(config.options.max_page_bytes + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise CommandError(why_unread(name, error)) from None
-        if len(args.inputs) > 1:
-            raise CommandError(f"{name}: {_ONE_STORY}", USAGE)
-        return _view_page(html, name, url, args, config)
-    if faulty:
-        counts, first = describe_counts(reader.skipped), reader.first_skipped
-        skipped = f"lines passed over: {counts}; the first is line {first}"
-        if not records:
-            raise CommandError(f"{faulty}: it holds no newsclip record; {skipped}")
-        complain(f"{faulty}: {skipped}")
-    others = len(args.inputs) - 1
-    return report_page(
-        Path(name).name + f" and {others} more" * bool(others),
-        latest_stories(records),
-        reader,
-        _outlet_reports(args.inputs[-1], config),
-        config.options,
-        args.remote,
-        skipped_in=Path(faulty).name if others else "",
-    )
-
-
-def _view_page(
-    html: bytes, name: str, url: str | None, args: argparse.Namespace, config: Config
-) -> bytes:
+def _view_page(typed: str, url: str | None, config: Config, remote: bool) -> bytes:
+    with _opened(typed) as file:
+        is_gzipped = file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
+        source = gzip.GzipFile(fileobj=file) if is_gzipped else file
+        html = source.read(config.options.max_page_bytes + 1)
     article = extract(html, url, method=config.method, options=config.options)
     if article.page_kind == "too_large":
-        raise CommandError(past_limit(name, article.stop_reason))
-    return story_page(article, [(url, html)], config, args.remote)
+        raise CommandError(past_limit(_name(typed), article.stop_reason))
+    return story_page(article, [(url, html)], config, remote)
+
+
+def _is_page(typed: str) -> bool:
+    """Tell a page from JSONL, and refuse anything else."""
+    with _opened(typed) as file:
+        opening = file.peek(OPENING_BYTES)[:OPENING_BYTES]
+    if _is_named_as_records(typed) or sniff(gunzip_opening(opening)) == "json":
+        return False
+    if refusal := _REFUSALS.get(kind_of(opening, typed)):
+        raise CommandError(f"{_name(typed)}: {refusal}")
+    return True
+
+
+def _peekable(typed: str, copies: ExitStack) -> str:
+    """Copy a named pipe, which would lose what `_is_page` has read of it."""
+    if is_address(typed) or not Path(typed).is_fifo():
+        return typed
+    path = Path(copies.enter_context(TemporaryDirectory()), Path(typed).name)
+    with _opened(typed) as pipe, path.open("wb") as copy:
+        shutil.copyfileobj(pipe, copy)
+    return str(path)
 
 
 @contextmanager
 def _opened(typed: str) -> Iterator[Any]:
-    stdin: Any = sys.stdin.buffer
-    with nullcontext(stdin) if typed == "-" else Path(typed).open("rb") as file:
-        yield (
-            gzip.GzipFile(fileobj=file)
-            if file.peek(len(GZIP_MAGIC)).startswith(GZIP_MAGIC)
-            else file
-        )
+    stdin: Any = sys.stdin
+    try:
+        with nullcontext(stdin.buffer) if typed == "-" else Path(typed).open("rb") as f:
+            yield f
+    except (OSError, EOFError, zlib.error) as error:
+        raise CommandError(why_unread(_name(typed), error)) from None
+
+
+def _name(typed: str) -> str:
+    return "standard input" if typed == "-" else typed
 
 
 def _outlet_reports(typed: str, config: Config) -> list[dict[str, Any]] | None:
-    """The records can be shown without a state, so a fault is only mentioned."""
+    """Return the outlets' health, or None if the state is missing or unreadable."""
     path = state_path(config, Path(typed))
     if not (config.redis_url or path.is_file()):
         if config.state:
@@ -203,5 +234,5 @@ def _outlet_reports(typed: str, config: Config) -> list[dict[str, Any]] | None:
         return None
 
 
-def _holds_records(name: str) -> bool:
+def _is_named_as_records(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(_RECORD_SUFFIXES)

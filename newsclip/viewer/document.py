@@ -1,7 +1,7 @@
 """Join a template, styles and scripts into one page that can load nothing else."""
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from importlib.resources import files
 
@@ -36,7 +36,8 @@ TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 def write_document(
     template: str, assets: Sequence[str], remote: bool, **values: object
-) -> bytes:
+) -> Iterator[bytes]:
+    """Yield the page in pieces."""
     style, script = (
         _joined(["base.css", "reader.css", "base.js", *assets], kind)
         for kind in ("css", "js")
@@ -49,10 +50,10 @@ def write_document(
         "form-action 'none'",
         *(["img-src http: https:", "frame-src https:"] if remote else []),
     ]
-    page = TEMPLATES.get_template(template).render(
+    pieces = TEMPLATES.get_template(template).generate(
         style=Markup(style), script=Markup(script), policy="; ".join(policy), **values
     )
-    return printable(page).encode()
+    return (printable(piece).encode() for piece in pieces)
 
 
 def _joined(names: Sequence[str], kind: str) -> str:

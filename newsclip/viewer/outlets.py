@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 from newsclip.harvest.report import troubles
-from newsclip.viewer.stories import Story
+from newsclip.viewer.stories import Entry, Story
 
 OutletReport = Mapping[str, Any]  # as `storage.stores.outlet_reports` gives it
 
@@ -18,27 +18,28 @@ STATUSES = ("broken", "needs a look", "unknown", "sound")  # the most urgent fir
 TROUBLED_SHARE = 0.25  # so many stories with one fault point to the outlet's template
 MAX_CHECK_AGE = timedelta(days=2)  # an older check says nothing about today
 CHART_DAYS = 30
+_FAULTS = {
+    "low confidence": "have low confidence",
+    "incomplete": "are incomplete",
+    "no date": "have no date",
+}
 
 
 class Outlet:
     def __init__(
-        self, name: str, stories: Sequence[Story], report: OutletReport
+        self, name: str, stories: Sequence[Entry], report: OutletReport
     ) -> None:
         """`report` is empty if the state says nothing of the outlet."""
         self.name, self.stories, self.report = name, stories, report
-        self.cause = "; ".join(troubles(report).values())
+        self.troubles = troubles(report)
         rated = [one.confidence for one in stories if one.confidence is not None]
         self.confidence = median(rated) if rated else None
         self.stories_by_day = Counter(story.time[:10] for story in stories)
-        faults = {
-            "have low confidence": sum(story.is_doubtful for story in stories),
-            "are incomplete": sum(not story.complete for story in stories),
-            "have no date": sum(not story.published for story in stories),
-        }
+        kinds = Counter(kind for story in stories for kind in story.kinds)
         self.warnings = [
-            f"{count / len(stories):.0%} of its stories {fault}."
-            for fault, count in faults.items()
-            if count > TROUBLED_SHARE * len(stories)
+            f"{kinds[kind] / len(stories):.0%} of its stories {fault}."
+            for kind, fault in _FAULTS.items()
+            if kinds[kind] > TROUBLED_SHARE * len(stories)
         ]
 
     def stories_on(self, days: Sequence[str]) -> list[int]:
@@ -55,33 +56,41 @@ class Outlet:
     def status(self) -> str:
         if self.report.get("is_abandoned"):
             return "unknown"
-        if self.cause:
+        if self.troubles:
             return "broken"
         if self.warnings:
             return "needs a look"
         return "sound" if self.is_checked else "unknown"
 
 
-def list_outlets(
-    stories: Sequence[Story], reports: Sequence[OutletReport]
-) -> list[Outlet]:
-    """Return the outlets, the most urgent first and then the least confident."""
-    by_name = {report["outlet"]: report for report in reports}
-    names_at: dict[str, set[str]] = defaultdict(set)
-    for name, report in by_name.items():
-        for host in (name, *report.get("hosts", ())):
-            names_at[host.removeprefix("www.")].add(name)
+class OutletNames:
+    """Gives a story the name that the harvest's state has for its outlet."""
 
-    def outlet_of(story: Story) -> str:
+    def __init__(self, reports: Sequence[OutletReport]) -> None:
+        self._names = {report["outlet"] for report in reports}
+        self._at_host: dict[str, set[str]] = defaultdict(set)
+        for report in reports:
+            for host in (report["outlet"], *report.get("hosts", ())):
+                self._at_host[host.removeprefix("www.")].add(report["outlet"])
+
+    def of(self, story: Story) -> str:
         site = story.site.removeprefix("www.")
-        names = names_at[site] or names_at[re.sub(r":\d+$", "", site)]
-        if len(names) == 1 and story.outlet not in by_name:
+        names = self._at_host[site] or self._at_host[re.sub(r":\d+$", "", site)]
+        # A harvest writes the user's name into each story, unless the user gave none.
+        names = names & {site} or names
+        if len(names) == 1 and story.outlet not in self._names:
             return next(iter(names))
         return story.outlet or story.site or "No address"
 
-    grouped: dict[str, list[Story]] = {name: [] for name in by_name}
+
+def list_outlets(
+    stories: Sequence[Entry], reports: Sequence[OutletReport]
+) -> list[Outlet]:
+    """Return the outlets, the most urgent first and then the least confident."""
+    by_name = {report["outlet"]: report for report in reports}
+    grouped: dict[str, list[Entry]] = {name: [] for name in by_name}
     for story in stories:
-        grouped.setdefault(outlet_of(story), []).append(story)
+        grouped.setdefault(story.outlet, []).append(story)
     return sorted(
         (Outlet(name, own, by_name.get(name, {})) for name, own in grouped.items()),
         key=lambda one: (STATUSES.index(one.status), one.confidence or 0, one.name),

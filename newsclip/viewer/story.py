@@ -1,5 +1,6 @@
 """The page for one story: the reader, its clips, and why each page was read so."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
@@ -15,6 +16,7 @@ from newsclip.extraction.render.clipping import (
     portions,
     wrapper_html,
 )
+from newsclip.extraction.render.links import links_in
 from newsclip.extraction.render.markdown import (
     element_to_markdown,
     opening_markdown,
@@ -56,12 +58,14 @@ def story_page(
     clean = Sanitiser(remote, options.video_hosts).clean
     clipping = {
         "record": record,
-        "parts": [_clip_part(part) for part in parts],
+        "parts": [
+            _clip_part(part, bisect_right(starts, at)) for at, part in enumerate(parts)
+        ],
         "wrapper": wrapper_html(article),
         "opening": opening_markdown(article),
         "source": {"markdown": source_markdown(article), "html": heading_html(article)},
     }
-    return write_document(
+    pieces = write_document(
         "story.html",
         _ASSETS,
         remote,
@@ -73,23 +77,27 @@ def story_page(
         explanations=explanations,
         clipping=clipping,
     )
+    return b"".join(pieces)
 
 
-def _clip_part(part: Portion) -> dict[str, object]:
-    """Each form is written here, so that the browser only has to choose and join."""
+def _clip_part(part: Portion, page: int) -> dict[str, object]:
+    """Return a part in each format, for the browser to join. `page` is 0 if unknown."""
     return {
         "number": part.number,
         "text": part.text,
         "html": part.html,
         "markdown": element_to_markdown(part.element),
         "pictures": part.pictures,
+        "links": links_in(part.html),
+        "page": page,
     }
 
 
 def _lead_picture(article: Article) -> str:
-    """A lead picture that the page only declares has no place in the body."""
-    source = f'src="{escape(article.images[0]["url"])}"' if article.images else ""
-    return "" if source in article.html else f"<figure><img {source}></figure>"
+    """Return the declared picture, unless the body has one, which may be its copy."""
+    if not article.images or "<img" in article.html:
+        return ""
+    return f'<figure><img src="{escape(article.images[0]["url"])}"></figure>'
 
 
 def _page_starts(article: Article, results: Sequence[PageResult]) -> list[int]:

@@ -74,7 +74,7 @@ def select(page, opening, ending):
 
 @pytest.mark.parametrize(
     ("numbers", "typed", "pictures"),
-    [([2, 3, 4, 6], "2-4,6", 1), ([7, 2, 5], "2,5,7", 0)],
+    [([2, 3, 4, 6], "2-4,6", 1), ([7, 1, 5], "1,5,7", 0)],
 )
 def test_marked_blocks_give_the_clip_of_the_command_and_the_library(
     page, tmp_path, capsys, numbers, typed, pictures
@@ -157,6 +157,15 @@ def test_a_passage_is_cut_at_its_ends_and_whole_between(page):
     assert "\n\n\\*more\\* stone \\& \\<less\\> talk.\n\n![The wall]" in download(
         page, "Markdown"
     )
+
+
+def test_the_browsers_own_copy_has_the_source(page):
+    if is_firefox(page):
+        pytest.skip("Firefox asks the user before it lets a page read the clipboard")
+    select(page, "voted", "9 to")
+    page.keyboard.press("ControlOrMeta+c")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert f"\n\nvoted 9 to\n\nSource: <{URL}>" in copied
 
 
 def test_pages_are_merged_with_their_boundaries(serve, browse, tmp_path):

@@ -81,7 +81,7 @@ def test_a_selector_counts_its_blocks_on_every_page(explain):
         assert label.startswith(f"Drop {len(lost)} block")
 
 
-def test_a_body_selector_keeps_the_text_of_later_pages(explain):
+def test_a_keep_selector_leaves_the_text_of_later_pages(explain):
     pages = three_pages()
     note = f'<aside class="sidebar"><p class="note">{CORRECTION[22:]}</p>'
     pages[URL] = pages[URL].replace('<aside class="sidebar">', note)
@@ -114,6 +114,36 @@ def test_a_selector_fits_the_sites_other_stories(view, browse, screen):
     other = extract(dressed("fares", 43), URL, method="candidates", options=found[0][1])
     assert other.text.split("\n\n") == paragraphs("fares")
     expect(page.locator("#fixes .notice")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "wrong", [CORRECTION, APPEAL, "Advert"], ids=["keep", "drop", "short"]
+)
+def test_no_offer_takes_text_from_a_second_story(view, browse, screen, wrong):
+    text = [*PROSE[:2], APPEAL, "</p><h2>Advert</h2><p>", *PROSE[2:]]
+    first = story("wall", text=text, aside=f"<p>{CORRECTION}</p>")
+    # The second has a standfirst, a subheading, a list and a box that the first lacks.
+    prose = paragraphs("fares", 9)
+    rest = f'</p></div><div class="rest"><h2>Fares</h2><ul><li>{prose[5]}</li></ul><p>'
+    second = story(
+        "fares", text=[*prose[:4], "</p><h2>Tolls</h2><p>", prose[4], rest, *prose[6:]]
+    )
+    second = second.replace("</h1>", f'</h1><p class="standfirst">{PROSE[0]}</p>')
+    path = view(first, "--url", URL, "--method", "candidates")
+    page = browse(path, "#explain-1", viewport=screen).page
+    press(page, wrong)
+    before, found = extract(second, URL), list(offers(page))
+    assert found and before.summary and "Tolls" in before.text
+    for label, options in found:
+        mended = extract(first, URL, method="candidates", options=options)
+        assert (wrong in mended.text) == (wrong == CORRECTION), label
+        after = extract(second, URL, options=options)
+        assert (after.summary, after.text) == (before.summary, before.text), label
+
+
+def test_a_body_selector_that_matches_a_scrap_is_called_a_miss(view):
+    scrap = 'NEWSCLIP_OVERRIDES={"*": {"body": "footer"}}'
+    assert "misses the story" in view(story("wall"), "-s", scrap).read_text("utf-8")
 
 
 def test_a_build_hash_and_a_block_with_no_selector_are_explained(view, browse):

@@ -15,14 +15,16 @@ from view_pages import overflow, record
 
 from newsclip import Options
 from newsclip.cli import main
+from newsclip.cli.stored import select_stories
 from newsclip.config import read_config
-from newsclip.records.reader import RecordReader
+from newsclip.records.filters import Filters
 from newsclip.storage import State
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.stores import default_state_path, outlet_reports
 from newsclip.storage.tables import OUTLET_REPORTS
-from newsclip.viewer import latest_stories, report_page
-from newsclip.viewer.outlets import list_outlets
+from newsclip.viewer import report_page
+from newsclip.viewer.outlets import OutletNames
+from newsclip.viewer.stories import Story
 
 CHALLENGE = """<!doctype html><html lang="en"><title>Just a moment...</title>
 <h1>Checking your browser</h1><p>Verify you are human to continue.</p></html>"""
@@ -35,10 +37,6 @@ def ago(**time):
 def state_of(name, *hosts, **fields):
     own = {"outlet": name, "hosts": hosts, "checked": ago(hours=1), "flags": []}
     return own | {"failures": {}, "dropped": {}} | fields
-
-
-def stories_of(*lines):
-    return latest_stories(map(json.loads, lines))
 
 
 def publish(site, names):
@@ -60,30 +58,36 @@ def harvest_command(sites, output, options=""):
 
 
 def test_each_story_goes_to_its_outlet():
-    stories = stories_of(
+    lines = (
         record("by-host", site="www.tide.example", outlet="As The Page Has It"),
         record("by-name", site="shared.example", outlet="Sport"),
         record("unsure", site="shared.example"),
+        record("unnamed", site="b.example", outlet="As The Page Has It"),
+        record("named", site="b.example", outlet="B Sport"),
         record("by-port", site="a.example", url="http://a.example:82/story"),
     )
     reports = [
         state_of("The Tide", "tide.example"),
         state_of("News", "shared.example"),
         state_of("Sport", "shared.example"),
+        state_of("b.example", "b.example"),
+        state_of("B Sport", "b.example"),
         state_of("a.example:81"),
         state_of("a.example:82"),
     ]
-    outlets = [one for one in list_outlets(stories, reports) if one.stories]
-    assert {one.name: (one.stories[0].id, one.status) for one in outlets} == {
-        "The Tide": ("by-host", "sound"),
-        "Sport": ("by-name", "sound"),
-        "shared.example": ("unsure", "unknown"),
-        "a.example:82": ("by-port", "sound"),
+    stories = (Story(json.loads(line)) for line in lines)
+    assert {one.id: OutletNames(reports).of(one) for one in stories} == {
+        "by-host": "The Tide",
+        "by-name": "Sport",
+        "unsure": "shared.example",
+        "unnamed": "b.example",
+        "named": "B Sport",
+        "by-port": "a.example:82",
     }
 
 
 def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tmp_path):
-    stories = stories_of(
+    lines = (
         *(
             record(f"t{n}", site="tide.example", published=f"2025-03-0{3 + n // 2}")
             for n in range(3)
@@ -99,7 +103,8 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
         state_of(
             "The Tide",
             "tide.example",
-            flags=["failing"],
+            flags=["failing", "gone_quiet"],
+            causes={"failing": {"detail": "the server answered 403"}},
             flagged_since="2025-03-05T06:00:00+00:00",
             failures={"http_503": 4, "timeout": 1},
             dropped={"robots_txt": 2},
@@ -107,9 +112,9 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
         ),
     ]
     path = tmp_path / "report.html"
-    path.write_bytes(
-        report_page("out", stories, RecordReader(), reports, Options(), False)
-    )
+    (source := tmp_path / "out.jsonl").write_text("".join(lines))
+    with select_stories([source], read_config({}), Filters()) as stories:
+        path.write_bytes(b"".join(report_page(stories, reports, Options(), False)))
     page = browse(path, viewport=screen).page
     rows = page.locator(".outlets > li")
     expect(rows.locator("h3")).to_have_text(
@@ -119,7 +124,9 @@ def test_broken_outlets_come_first_with_cause_time_and_counts(browse, screen, tm
         ["broken", "needs a look", "unknown", "unknown", "unknown", "sound"]
     )
     for words in (
-        "Most of its new addresses failed, or may not be fetched. Since 2025-03-05 06:00 UTC.",
+        "may not be fetched: the server answered 403. failing",
+        "gone_quiet",
+        "Since 2025-03-05 06:00 UTC.",
         "5 failed, 2 dropped, 9 left for later",
         "9 × the site stopped answering",
         "4 × the server answered 503 Service Unavailable",
@@ -165,7 +172,7 @@ def test_walls_missed_selectors_and_withdrawals_of_a_real_harvest_are_in_words(
     for name, words in [
         ("The Tide", "It serves a consent form, a challenge or a block"),
         ("The Tide", "3 × it is a consent wall"),
-        ("The Ebb", "Its body selector matches nothing"),
+        ("The Ebb", "Its body selector misses its latest stories"),
         ("The Surge", "sound"),
     ]:
         expect(page.locator(".outlets > li", has_text=name)).to_contain_text(words)
@@ -175,6 +182,22 @@ def test_walls_missed_selectors_and_withdrawals_of_a_real_harvest_are_in_words(
     expect(page.locator("#opened .notice")).to_contain_text("The outlet withdrew")
     expect(page.locator("#opened .body p")).to_have_text(paragraphs("c"))
     expect(page.locator("#opened .correction")).to_have_count(0)
+
+
+def test_two_outlets_on_one_host_keep_their_names(serve, browse, tmp_path):
+    site, output, report = serve(), tmp_path / "out.jsonl", tmp_path / "report.html"
+    publish(site, "ab")
+    start = site.url("/news/harbour-report-")
+    entries = (f'[[site]]\nname = "Desk {one}"\nurl = "{start}{one}"\n' for one in "ab")
+    harvest = harvest_command({}, output)
+    output.with_name("sites.toml").write_text("".join(entries))
+    run_forked(harvest)
+    assert main(["view", str(output), "-o", str(report)]) == 0
+    page = browse(report).page
+    expect(page.locator(".outlets h3")).to_have_count(2)
+    for one in "ab":
+        page.get_by_role("link", name=f"Desk {one}", exact=True).click()
+        expect(page.locator("#list .title")).to_contain_text([f"report {one} "])
 
 
 def test_a_flag_outlasts_one_sound_story_but_not_a_new_name(serve, tmp_path):

@@ -3,11 +3,13 @@
 import re
 
 import pytest
-from newsroom import paragraphs, story
+from newsroom import paged_story, paragraphs, story
 from playwright.sync_api import expect
-from view_pages import PROSE, URL, WHOLE_BODY, overflow
+from view_pages import PROSE, URL, WHOLE_BODY, overflow, record, stitched
 
 from newsclip import Options, clip, extract
+from newsclip.config import read_config
+from newsclip.viewer import story_page
 
 OPTIONS = ["--url", URL, "-s", WHOLE_BODY]
 MENU = "".join(f'<li><a href="/s/{n}x">Section {n}</a></li>' for n in range(60))
@@ -109,6 +111,92 @@ def test_a_partly_selected_power_stays_a_power(view, browse, screen, start, text
     assert f"\n\n{text}\n\n" in clipped(page, "Markdown")
     assert f'"text":"{text}"' in clipped(page, "JSON")
     assert clipped(page, "HTML").endswith(f"{html}\n")
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "markdown"),
+    [
+        ("p.firstChild, 2", "s.firstChild, 2", "cost ~~40~~"),
+        ("sup.firstChild, 0", "sup.firstChild, 1", "~~²~~"),
+    ],
+)
+def test_a_partly_selected_retraction_stays_struck_out(
+    view, browse, screen, start, end, markdown
+):
+    source = story("x", text=["A cost <del>40 m<sup>2</sup></del> 4 m.", *PROSE])
+    page = browse(view(source, *OPTIONS), viewport=screen).page
+    page.evaluate(
+        f"""() => {{
+            const [p, s, sup] = ["p", "s", "sup"].map((tag) => document.querySelector(`.content ${{tag}}`));
+            getSelection().setBaseAndExtent({start}, {end});
+        }}"""
+    )
+    assert f"\n\n{markdown}\n\n" in clipped(page, "Markdown")
+    assert "<s>" in clipped(page, "HTML")
+
+
+def test_a_paragraph_in_the_other_direction_keeps_its_own(view, browse, screen):
+    arabic = "BBC قال المجلس إن العمل سيبدأ في الربيع."
+    for text, directions in [
+        ([PROSE[0], arabic, "2025"], ["ltr", "rtl", "ltr"]),
+        (["We build in May.", arabic * 9, "2025"], ["ltr", "rtl", "rtl"]),
+    ]:
+        stored = record("a", text="\n\n".join(text), html=None)
+        for path, fragment in [
+            (view(story("x", text=text), *OPTIONS), ""),
+            (view(stored, name="out.jsonl"), "#story=a"),
+        ]:
+            shown = browse(path, fragment, screen).page.locator(".body p")
+            for position, direction in enumerate(directions):
+                expect(shown.nth(position)).to_have_css("direction", direction)
+
+
+def test_a_lead_picture_is_shown_once(view, browse):
+    head = '<meta property="og:image" content="https://cdn.example/crop/1.jpg">'
+    figure = '</p><figure><img src="/wall.jpg" width="800" height="600"></figure><p>'
+    for text in (PROSE, [PROSE[0], figure, *PROSE[1:]]):
+        page = browse(view(story("x", text=text, head=head), *OPTIONS)).page
+        expect(page.locator("#read .media")).to_have_count(1)
+
+
+def test_reload_and_back_keep_the_place_and_the_marks(view, browse, screen):
+    page = browse(view(LONG, "--url", URL), viewport=screen).page
+    page.get_by_label("Mark block 30").click()
+    top = page.evaluate("scrollY")
+    for come_back in (page.reload, lambda: [page.goto("about:blank"), page.go_back()]):
+        come_back()
+        expect(page.locator("#clip-flag")).to_have_text("--blocks 30")
+        assert page.evaluate("scrollY") == top > 0
+    page.keyboard.press("?")
+    expect(page.get_by_text("Mark the block")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#keys")).to_be_hidden()
+    expect(page.locator("#clip")).to_be_visible()
+
+    page.get_by_role("link", name="Explain").dispatch_event("click")
+    page.get_by_role("link", name="Next page").click()
+    expect(page.locator("#explain-1-links")).to_be_focused()
+    page.go_back()
+    page.wait_for_function("() => scrollY === 0")
+
+
+def test_explain_finds_a_line_that_two_pages_share(browse, screen, tmp_path):
+    pages = {
+        f"https://tide.example{path}": html.replace(
+            "</p><p>", "</p><h2>Verdict</h2><p>", 2
+        )
+        for path, html in paged_story("wall", "/news/sea-wall-vote", 2).items()
+    }
+    path = tmp_path / "story.html"
+    path.write_bytes(
+        story_page(stitched(pages), [*pages.items()], read_config({}), False)
+    )
+    page = browse(path, viewport=screen).page
+    page.locator(".part", has_text="Verdict").nth(3).locator("input").focus()
+    page.keyboard.press("e")
+    expect(
+        page.locator("#explain-2 tr.kept", has_text="Verdict").nth(1)
+    ).to_be_focused()
 
 
 def test_a_few_keys_lead_from_a_block_to_its_selector(view, browse, screen):

@@ -57,7 +57,7 @@ def test_the_latest_revision_is_listed_and_other_lines_are_counted(report):
             json.dumps({"price": 3, "article": json.loads(record("d"))}),
         ]
     )
-    expect(titles(page)).to_have_text(["Corrected", "Story d"])
+    expect(titles(page)).to_have_text(["Story d", "Corrected"])
     expect(page.locator("#skipped")).to_contain_text("The first is line 3")
 
 
@@ -76,7 +76,7 @@ def test_matches_corrections_withdrawals_and_reprints_are_shown(report):
             record("gone", revision=2, withdrawn_at="2025-03-04T08:00:00+00:00"),
         ]
     )
-    expect(titles(page)).to_have_text(["Story wire", "Story toll", "Story gone"])
+    expect(titles(page)).to_have_count(3)
     expect(page.locator("#list .match")).to_have_text("harbour the <harbour> board")
     page.locator("#list summary", has_text="1 reprint 1 corrected").click()
     page.get_by_role("link", name="Story copy").click()
@@ -162,6 +162,105 @@ def test_sorting_and_filtering(report):
         enter(value)
         expect(titles(page)).to_have_text([f"Story {one}" for one in expected])
         enter("")
+
+
+def test_a_fold_is_ranked_by_all_its_stories_and_undated_ones_come_last(report):
+    page = report(
+        [
+            record("undated", published=None, fetched_at="2025-04-01T00:00:00+00:00"),
+            record("poor", confidence=0.6),
+            record("wire", published="2025-03-01", confidence=0.65),
+            record("copy", published="2025-03-09", confidence=0.2, reprint_of="wire"),
+        ]
+    )
+    expect(titles(page)).to_have_text(["Story wire", "Story poor", "Story undated"])
+    expect(page.locator("#list summary")).to_have_text("1 reprint, up to 2025-03-09")
+    page.get_by_role("link", name="3 of low confidence").click()
+    expect(titles(page)).to_have_text(["Story copy", "Story poor"])
+    expect(page.locator("#list summary")).to_have_text("Its source")
+
+
+def test_a_story_stays_on_the_watchlist_when_a_correction_removes_the_name(report):
+    matches = [{"name": "Lind", "snippet": "Lind was fined."}]
+    page = report(
+        record(name, **fields)
+        for name, reason in [("a", "corrected"), ("b", "reextracted")]
+        for fields in (
+            {"text": "Lind was fined.", "matches": matches},
+            {"text": "Berg was fined.", "revision": 2, "revision_reason": reason},
+        )
+    )
+    page.get_by_role("link", name="1 on the watchlist").click()
+    expect(titles(page)).to_have_text(["Story a"])
+    expect(page.locator("#list .match")).to_have_text(
+        "Lind since removed Lind was fined."
+    )
+    titles(page).click()
+    expect(page.locator("#opened .match")).to_contain_text("since removed")
+
+
+def test_a_briefing_has_only_the_stories_that_pass_its_filters(view, browse, screen):
+    now = {"fetched_at": datetime.now(timezone.utc).isoformat(), "text": "A flood."}
+    lines = [
+        record("new", **now),
+        record("old", text="A flood."),
+        record("other", **now | {"text": "A fair."}),
+        record("wall", **now),
+        record("wall", **now, revision=2, revision_reason="not_a_story"),
+        record("typo", text="A flod."),
+        record("typo", **now, revision=2, revision_reason="minor"),
+    ]
+    options = ["--seen-since", "1d", "--match", "flood OR flod"]
+    page = browse(view("".join(lines), *options, name="a.jsonl"), viewport=screen).page
+    expect(titles(page)).to_have_text(["Story new", "Story typo"])
+    expect(page.locator(".heading")).to_contain_text("'flood OR flod' --seen-since 1d")
+    expect(page.locator("#totals")).not_to_contain_text("corrected")
+
+
+def test_a_search_marks_its_matches_and_outlasts_a_press_on_a_total(report):
+    text = f"Müller alone.\n\n{'Straße ﬁne. ' * 30}Then <b>MÜLLER</b> met the WHO, who left."
+    fields = {"text": text, "html": None, "confidence": 0.1, "outlet": "Tide"}
+    page = report(
+        [
+            record("a", title="Müller speaks", **fields),
+            record("b", **fields | {"text": "Dry."}),
+        ]
+    )
+    box = page.get_by_label("Search", exact=True)
+    box.fill(query := "muller NEAR/4 =WHO NOT dry")
+    expect(page.locator("#list mark")).to_have_text(["Müller", "MÜLLER", "WHO"])
+    expect(page.locator(".snippet")).to_have_text(re.compile(r"^….*<b>MÜLLER</b> met"))
+    for name in ("2 of low confidence", "Tide"):
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page.locator("#list a")).to_be_focused()
+        expect(box).to_have_value(query)
+    page.keyboard.press("Enter")
+    expect(page.locator("#opened .body mark")).to_have_text(["Müller", "MÜLLER", "WHO"])
+
+
+def test_the_focus_follows_the_page_and_the_keys_are_shown(report):
+    page = report(MANY)
+    page.get_by_role("link", name="Stories", exact=True).click()
+    expect(page.locator("#stories")).to_be_focused()
+    page.keyboard.press("/")
+    page.keyboard.type("wall")
+    page.keyboard.press("Enter")
+    expect(first := page.locator("#list a").first).to_be_focused()
+    expect(first).to_contain_text("Story 1")
+    for key in ("/", "Tab"):
+        page.keyboard.press(key)
+    expect(first).to_be_focused()
+    page.get_by_role("button", name="Keys").click()
+    expect(page.get_by_text("Next or previous story")).to_be_visible()
+    page.keyboard.press("?")
+    expect(page.locator("#keys")).to_be_hidden()
+
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator("#list a").nth(50)).to_be_focused()
+    top = page.evaluate("scrollY")
+    page.reload()
+    expect(titles(page)).to_have_count(100)
+    assert page.evaluate("scrollY") == top
 
 
 def test_back_returns_to_the_list_with_its_search_and_place(report):

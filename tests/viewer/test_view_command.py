@@ -1,4 +1,7 @@
 import gzip
+import os
+import threading
+from pathlib import Path
 
 import pytest
 from loopback import UNTHROTTLED, newsclip
@@ -15,7 +18,7 @@ def folder(tmp_path, monkeypatch):
         "page.html": story("wall").encode(),
         "view.html": story("wall").encode(),
         "out.jsonl": record("a").encode(),
-        "foreign.jsonl": b'{"price": 3}\n',
+        "urls.txt": b"https://tide.example/a\n",
         "empty.html": b"",
         "paper.pdf": b"%PDF-1.4",
         "feed.xml": b'<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"></feed>',
@@ -33,10 +36,16 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("typed", "status", "cause"),
     [
-        ("page.html -o alias.html", 2, "would overwrite the input"),
-        ("view.html", 2, "would overwrite the input"),
-        ("page.html -o out.jsonl", 2, "give it a name like view.html"),
-        ("page.html -o no/view.html", 1, "cannot write to no/view.html"),
+        ("page.html -o alias.html", 2, "it is an input"),
+        ("view.html", 2, "it is an input"),
+        ("page.html -o out.jsonl", 2, "holds harvested stories"),
+        ("page.html -o crawl.warc", 2, "is a web archive"),
+        ("page.html -o new.jsonl", 2, "give it a name like view.html"),
+        ("page.html -o v.html --match wall", 2, "--match applies only to JSONL"),
+        ("page.html -o v.html -s NEWSCLIP_SINCE=1d", 2, "filters apply only to JSONL"),
+        ("out.jsonl -o v.html --method tpr", 2, "--method applies only to a page"),
+        ("urls.txt", 1, "it lists addresses"),
+        ("page.html -o out.jsonl/v.html", 1, "cannot write to out.jsonl/v.html"),
         ("page.html --method best", 2, "choose from auto"),
         ("page.html --url tide", 2, "not an http or https address"),
         ("page.html -s NEWSCLIP_MAX_PAGE_BYTES=99", 1, "past NEWSCLIP_MAX_PAGE_BYTES"),
@@ -50,13 +59,36 @@ def folder(tmp_path, monkeypatch):
         ("paper.pdf", 1, "neither a web page nor a JSONL file"),
         ("crawl.warc", 1, "it is an archive"),
         ("cut.html.gz", 1, "compressed file ended"),
-        ("foreign.jsonl", 1, "1 not a record; the first is line 1"),
     ],
 )
 def test_a_mistake_gets_one_line_and_changes_no_file(capsys, typed, status, cause):
     assert main(["view", *typed.split()]) == status
     [line] = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+@pytest.mark.usefixtures("folder")
+@pytest.mark.parametrize("limit", ["MAX_STORIES", "MAX_CHARACTERS"])
+def test_too_large_a_report_is_refused_with_the_filters_to_use(
+    monkeypatch, capsys, limit
+):
+    monkeypatch.setattr(f"newsclip.cli.view.{limit}", 1)
+    Path("two.jsonl").write_text(record("a", text="a") + record("b", text="b"))
+    assert main(["view", "two.jsonl"]) == 1
+    assert "choose some with --seen-since" in capsys.readouterr().err
+    assert main(["view", "two.jsonl", "--match", "b", "-o", "v.html"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [(story("wall"), "Every block"), (record("a"), "<b>1</b> story")],
+    ids=["page", "records"],
+)
+def test_a_pipe_is_read_whole(tmp_path, content, shown):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_text, args=[content], daemon=True).start()
+    assert main(["view", str(pipe), "-o", str(tmp_path / "v.html")]) == 0
+    assert shown in (tmp_path / "v.html").read_text("utf-8")
 
 
 def test_an_address_that_gives_no_page_is_named(serve, tmp_path):

@@ -2,6 +2,7 @@
 const one = (selector, scope = document) => scope.querySelector(selector);
 const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
 const counted = (count, noun, nouns = `${noun}s`) => `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
+const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 let toastTimer;
 function toast(message) {
@@ -26,8 +27,9 @@ function onKeys(actions, isActive = () => true) {
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key?.toLowerCase()];
     const isTyping = event.isComposing || event.target.matches("input:not([type=checkbox], [type=radio]), select");
-    const isShifted = event.shiftKey && event.key !== "/"; // which some keyboards type with Shift
+    const isShifted = event.shiftKey && !"/?".includes(event.key); // which need Shift on some keyboards
     if (!action || isTyping || isShifted || event.ctrlKey || event.metaKey || event.altKey || !isActive()) return;
+    if (event.key === "Escape" && one("#keys:popover-open")) return; // it closes the keys, and clears nothing
     event.preventDefault();
     action(event);
   });
@@ -46,6 +48,28 @@ function moveFocus(targets, step) {
   (current >= 0 && isInSight(targets[current]) ? next : (targets.find(isInSight) ?? next))?.focus();
 }
 
+// Gives each paragraph its own direction. `dir=auto` goes by the first letter, which may start a name.
+function setDirections(reader) {
+  const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+  for (const block of all("h1, .standfirst, .body :is(p, h2, h3, h4, h5, h6, ul, ol, li, blockquote, figcaption)", reader)) {
+    const letters = block.textContent.match(/\p{L}/gu);
+    if (letters) block.dir = letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length > 0.4 * letters.length ? "rtl" : "ltr";
+  }
+}
+
+// Stores what `current` gives when the page is left. After a reload or Back, returns what was stored.
+function remembered(name, current) {
+  const key = `${location.pathname} ${name}`;
+  try {
+    const storage = sessionStorage;
+    addEventListener("pagehide", () => storage.setItem(key, JSON.stringify(current())));
+    return performance.getEntriesByType("navigation")[0]?.type === "navigate" ? null : JSON.parse(storage.getItem(key));
+  } catch {
+    return null; // the user has turned storage off
+  }
+}
+
+onKeys({ "?": () => one("#keys").togglePopover() });
 one("#theme").addEventListener("click", () => {
   const { dataset } = document.documentElement;
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

@@ -18,14 +18,15 @@ function stepRows(step) {
 function explainBlock() {
   const squeezed = (text) => text.replace(/\s/g, "");
   const focused = all(".part").findIndex((part) => part.contains(document.activeElement));
-  const { number } = clipping.parts[focused] ?? chosenParts()[0] ?? {};
-  const text = squeezed(clipping.parts.find((part) => part.number === number)?.text ?? "");
-  const sharedLength = (row) => {
-    const opening = squeezed(one("bdi", row).textContent);
-    return text.startsWith(opening) ? opening.length : 0;
-  };
-  const [row] = rows.filter((row) => isKept(row) && sharedLength(row)).sort((a, b) => sharedLength(b) - sharedLength(a));
-  goTo(row ? `#${row.closest(".panel").id}` : explainTab.hash);
+  const part = clipping.parts[focused] ?? clipping.parts.find(({ number }) => number === chosenParts()[0]?.number);
+  const [text, panel] = [squeezed(part?.text ?? ""), one(`#explain-${part?.page}`)];
+  const lineOf = (row) => squeezed(one("bdi", row).textContent);
+  const fitting = all(".blocks tr.kept", panel ?? document).filter((row) => text.startsWith(lineOf(row)));
+  const longest = Math.max(...fitting.map((row) => lineOf(row).length));
+  const copies = fitting.filter((row) => lineOf(row).length === longest);
+  const row = copies[clipping.parts.filter((other) => other.page === part?.page && other.text === part.text).indexOf(part)] ?? copies[0];
+  const page = row?.closest(".panel") ?? panel;
+  goTo(page ? `#${page.id}` : explainTab.hash);
   if (!row) return;
   if (!row.offsetParent) one("[value=all]", openPanel()).click();
   row.scrollIntoView({ block: "center" });

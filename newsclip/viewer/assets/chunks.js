@@ -8,10 +8,13 @@ function decompress(script) {
   return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-// Gives the story's frame and its body, as HTML.
+const opening = new Map(); // chunks by position, so that the rows of a screen share the work
+
+// Gives the story's `frame` and `body` as HTML, and the `text` that is searched.
 async function storedStory(number) {
-  const chunk = await decompress(all("script.stories")[Math.floor(number / CHUNK_SIZE)]);
-  return chunk[number % CHUNK_SIZE];
+  const position = Math.floor(number / CHUNK_SIZE);
+  if (!opening.has(position)) opening.set(position, decompress(all("script.stories")[position]).finally(() => opening.delete(position)));
+  return (await opening.get(position))[number % CHUNK_SIZE];
 }
 
 // Gives the folded words of every story, telling `onProgress` the share that is read.

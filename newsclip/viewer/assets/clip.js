@@ -29,10 +29,14 @@ function partsOfPassage(range) {
 
 // A block that the passage cuts becomes a paragraph, with only the markup that changes its meaning.
 function cutPart(range, number) {
-  const start = range.commonAncestorContainer;
-  const around = (start.closest ? start : start.parentElement).closest(MEANINGFUL);
   const holder = document.createElement("p");
-  (around ? holder.appendChild(around.cloneNode()) : holder).append(range.cloneContents());
+  holder.append(range.cloneContents());
+  for (let node = range.commonAncestorContainer; node; node = node.parentElement) {
+    if (!node.matches?.(MEANINGFUL)) continue;
+    const around = node.cloneNode();
+    around.append(...holder.childNodes);
+    holder.append(around);
+  }
   for (const link of all(".media", holder)) link.remove();
   for (const cell of all("td + *, th + *", holder)) cell.before("\t");
   for (const line of all("br, li, tr, p", holder)) line.before("\n");
@@ -40,10 +44,15 @@ function cutPart(range, number) {
   const linesOf = (text) => text.trim().split(/\n+/);
   const html = `<p>${linesOf(holder.innerHTML).join("<br>")}</p>`;
   for (const tag of all("sup, sub", holder)) tag.textContent = inSmallDigits(tag.textContent, tag.localName);
-  const lines = linesOf(holder.textContent);
-  const asMarkdown = (line) =>
-    line.trim().replace(/[\\`*_[\]<>|~#$&]|^[-+=:]/g, "\\$&").replace(/^(\d+)([.)])/, "$1\\$2");
-  return { number, text: lines.join("\n"), html, markdown: lines.map(asMarkdown).join("\\\n"), pictures: [] };
+  const text = linesOf(holder.textContent).join("\n");
+  const lines = linesOf(markdownOf(holder)).map((line) => line.trim().replace(/^[-+=:]/, "\\$&").replace(/^(\d+)([.)])/, "$1\\$2"));
+  return { number, text, html, markdown: lines.join("\\\n"), pictures: [], links: [] };
+}
+
+function markdownOf(node) {
+  if (node instanceof Text) return node.data.replace(/[\\`*_[\]<>|~#$&]/g, "\\$&");
+  const inner = [...node.childNodes].map(markdownOf).join("");
+  return node.localName === "s" ? inner.replace(/\S(.*\S)?/g, "~~$&~~") : inner;
 }
 
 // Plain text has no <sup>, and 10⁶ must not become 106.
@@ -64,6 +73,7 @@ function writeClip(parts, format, withSource) {
     ...record,
     text: parts.filter((part) => part.number).map((part) => part.text).join("\n\n"),
     html,
+    links: parts.flatMap((part) => part.links),
     images: record.images.filter((image) => pictures.has(image.url)),
     ...("markdown" in record && { markdown }),
   };

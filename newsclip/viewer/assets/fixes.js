@@ -2,10 +2,9 @@
 const dock = one("#fixes");
 const fixes = JSON.parse(one("script", dock).textContent);
 const rows = all(".blocks tbody tr"); // of every page, as `selector.rows` numbers them
-const keepPresent = one("#keep-present input");
 const menus = new Map(); // for each pressed button, the menu of its selectors
 const CAUTIONS = {
-  position: "A selector goes by position, so in other stories it may hit other text.",
+  position: "A selector goes by position, so in other stories it may match other text.",
   wording: "A selector goes by wording, so it fits only stories with the same words.",
   generated: "A selector has a name that a program seems to have made, so it may stop matching when the site is next updated.",
 };
@@ -20,43 +19,36 @@ function describeRows(changed) {
 
 function labelOf(selector) {
   const changed = rowsOf([selector], selector.key).filter((row) => isKept(row) === (selector.key === "drop"));
-  const effect = { drop: `Drop ${describeRows(changed)}`, body: `Add ${describeRows(changed)}`, next_link: "Follow" };
+  const effect = { drop: `Drop ${describeRows(changed)}`, keep: `Add ${describeRows(changed)}`, next_link: "Follow" };
   return `${effect[selector.key]}: ${selector.text}`;
 }
 
 function overridesOf(picked) {
   const overrides = { ...fixes.own };
   for (const key of new Set(picked.map((selector) => selector.key))) {
-    const isAdded = key === "drop" || (key === "body" && keepPresent.checked);
     const texts = picked.filter((selector) => selector.key === key).map((selector) => selector.text);
-    overrides[key] = [...new Set([isAdded && fixes.own[key], ...texts])].filter(Boolean).join(fixes.joins[key]);
+    overrides[key] = [...new Set([key !== "next_link" && fixes.own[key], ...texts])].filter(Boolean).join(fixes.joins[key]);
   }
   return overrides;
 }
 
 function rowsChangedBy(picked) {
-  const [dropped, taken] = ["drop", "body"].map((key) => new Set(rowsOf(picked, key)));
-  // A body selector replaces the method on each page where it matches.
-  const replaced = new Set(keepPresent.checked ? [] : [...taken].map((row) => row.closest(".panel")));
-  const willBeKept = (row) => !dropped.has(row) && (taken.has(row) || (isKept(row) && !replaced.has(row.closest(".panel"))));
+  const [dropped, added] = ["drop", "keep"].map((key) => new Set(rowsOf(picked, key)));
+  const willBeKept = (row) => !dropped.has(row) && (added.has(row) || isKept(row));
   return rows.filter((row) => willBeKept(row) !== isKept(row));
 }
 
 function showFixes() {
   const picked = [...menus.values()].map((menu) => fixes.selectors[menu.value]);
-  const setsBody = picked.some((selector) => selector.key === "body");
-  if (setsBody && keepPresent.checked) picked.unshift(...fixes.presentBody.map((index) => fixes.selectors[index]));
   const [overrides, changed] = [overridesOf(picked), rowsChangedBy(picked)];
   for (const row of all("tr.changed")) row.classList.remove("changed");
   for (const row of changed) row.classList.add("changed");
 
   dock.hidden = !menus.size || isReading();
-  keepPresent.parentElement.hidden = !setsBody;
-  const dropsOnly = overrides.drop && !overrides.body;
   const effects = [[changed.filter(isKept), "leave"], [changed.filter((row) => !isKept(row)), "join"]];
   one("#effect").textContent = [
     ...effects.filter(([some]) => some.length).map(([some, verb]) => `${describeRows(some)} would ${verb} the body, as tinted.`),
-    dropsOnly ? "Without them the extractor may judge other blocks differently, so view the story again to check." : "",
+    changed.some(isKept) ? "Without them the extractor may judge other blocks differently, so view the story again to check." : "",
     ...new Set(picked.map((selector) => CAUTIONS[selector.kind] ?? "")),
     picked.some((selector) => selector.isGenerated) ? CAUTIONS.generated : "",
   ].join(" ");

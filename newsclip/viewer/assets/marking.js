@@ -64,10 +64,22 @@ document.addEventListener("selectionchange", () => {
   if (!selection.rangeCount || one("#read").hidden || one("#clip").contains(selection.anchorNode)) return;
   setPassage(selection.isCollapsed ? null : selection.getRangeAt(0));
 });
+document.addEventListener("copy", (event) => {
+  const isOtherText = !passage.length && !getSelection().isCollapsed;
+  if (!isReading() || one("#clip").hidden || isOtherText || one("#clip").contains(getSelection().anchorNode)) return;
+  event.preventDefault();
+  event.clipboardData.setData("text/plain", chosenClip());
+  if (chosenFormat() !== "json") event.clipboardData.setData("text/html", writeClip(chosenParts(), "html", one("#with-source").checked));
+  toast("Copied");
+});
 one("#clip").addEventListener("change", showClip);
 one("#copy").addEventListener("click", copyClip);
 one("#download").addEventListener("click", downloadClip);
 one("#clear").addEventListener("click", () => setMarks(marks, false));
+
+const inputs = all("#read input");
+remembered(`marks ${clipping.record.content_hash}`, () => inputs.map((input) => input.checked))?.forEach((checked, at) => (inputs[at].checked = checked));
+showClip();
 
 onKeys({ j: () => moveFocus(marks, 1), k: () => moveFocus(marks, -1), a: () => setMarks(marks, true) }, isReading);
 onKeys(

@@ -111,10 +111,12 @@ function near(left, right, distance) {
 
 // Gives a test of a story's folded text, whose first line is the headline. NEAR binds first, then NOT, AND and OR.
 // The test of a term, or of terms joined by OR, also has `terms`, which tell where each matches.
+// The whole test has `wanted`: those of all its terms that no NOT stands before.
 function parseQuery(typed) {
   const text = typed.replace(/[“”„‟«»「」＂]/g, '"').replace(/[（）＊＝，；]/g, (sign) => sign.normalize("NFKC")).replace(/[、،]/g, ",").replace(/؛/g, ";");
   if (text.split('"').length % 2 === 0) throw new QueryError("a quotation mark is not closed");
   const pieces = (text.match(/title:|=?"[^"]*"\*?|[(),;|]|(?:[^\s()",;|]|(?<=\p{Nd}),(?=\p{Nd}))+/giu) ?? []).flatMap(checked);
+  const wanted = [];
   const take = (piece) => pieces[0] === piece && pieces.shift();
 
   function operand(inTitle) {
@@ -128,6 +130,7 @@ function parseQuery(typed) {
     const pattern = patternOf(pieces.shift());
     const scope = (story) => (inTitle ? story.slice(0, story.indexOf("\n")) : story);
     const spansIn = (story) => [...scope(story).matchAll(pattern)].map((match) => [match.index, match.index + match[0].length]);
+    wanted.push(spansIn);
     return Object.assign((story) => scope(story).search(pattern) >= 0, { terms: [spansIn] });
   }
 
@@ -146,7 +149,8 @@ function parseQuery(typed) {
   function conjunction(inTitle) {
     const tests = [];
     do {
-      const [isNegated, test] = [take("NOT"), proximity(inTitle)];
+      const [count, isNegated, test] = [wanted.length, take("NOT"), proximity(inTitle)];
+      if (isNegated) wanted.length = count;
       tests.push(isNegated ? (story) => !test(story) : test);
     } while (take("AND") || ![undefined, "OR", ")"].includes(pieces[0]));
     return every(tests);
@@ -161,5 +165,5 @@ function parseQuery(typed) {
 
   const test = alternatives(false);
   if (pieces.length) throw new QueryError("its brackets do not pair up");
-  return test;
+  return Object.assign(test, { wanted });
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import filterfalse
 
 from cssselect import HTMLTranslator
 
@@ -15,7 +16,6 @@ from newsclip.viewer.explanation.selectors import is_for_one, is_generated, kind
 # All chosen by eye, on real pages.
 MAX_CHOICES = 5
 MODEST_SHARE = 0.35  # a selector that changes more of the body is offered last
-STRAY_COST = 4  # characters of the body that one character from outside it cancels
 MIN_WORDING = 20  # bytes; a shorter phrase may occur in another story's text
 
 # The likeliest to hold across a site come first.
@@ -34,15 +34,20 @@ class Fixes:
         self._by_text = [{row.block.text: row for row in page.rows} for page in pages]
         self._offered: dict[tuple[str, str], int] = {}
         self._reach, self._change = cache(self._find_reach), cache(self._find_change)
+        self._held = cache(lambda css: _length(self._reach("drop", css) & self._kept))
 
     def for_block(self, page: Explanation, row: Row) -> list[int]:
-        """Offer `drop` selectors for a kept block, and `body` ones for any other."""
+        """Offer `drop` selectors for a kept block, and `keep` ones for any other."""
         if not row.is_fixable:
             return []
-        key, node = "drop" if row in self._kept else "body", page.holder_of(row)
+        key, node = "drop" if row in self._kept else "keep", page.holder_of(row)
         choices = [*page.index.around(node), *page.index.by_position(node)]
         if key == "drop":
-            choices += page.index.by_wording(node, MIN_WORDING)
+            choices = [
+                *filterfalse(self._goes_by_place_in_story, choices),
+                *page.index.by_wording(node, MIN_WORDING),
+                *page.index.by_position_and_wording(node),
+            ]
         # What a template repeats on each page should go, or come, on all of them.
         others = (
             by_text.get(row.block.text)
@@ -80,8 +85,6 @@ class Fixes:
 
     def data(self) -> dict[str, object]:
         """Return what the page's script needs. Call it after the last offer."""
-        has_body = all(page.has_body_selector for page in self._pages)
-        present = [] if has_body else self._present_body()
         own = vars(self._own)
         return {
             "domain": self.domain,
@@ -89,7 +92,6 @@ class Fixes:
             "joins": {
                 key: " | " if is_xpath(css) else ", " for key, css in own.items()
             },
-            "presentBody": [self._offer("body", css) for css in present],
             "selectors": [self._describe(*offer) for offer in self._offered],
         }
 
@@ -110,44 +112,27 @@ class Fixes:
             "rows": sorted(self._numbers[row] for row in reached if row.is_fixable),
         }
 
-    def _present_body(self) -> list[str]:
-        """Return selectors for what is kept, as `body` takes the method's place."""
-        found, missing = [], set(self._kept)
-
-        def fit(css: str) -> tuple[bool, int]:
-            gain = _length(self._reach("body", css) & missing)
-            cost = STRAY_COST * self._change("body", css)[1]
-            return not cost and 2 * gain > self._body_length, gain - cost
-
-        for page in self._pages:
-            for row in sorted(page.rows, key=lambda row: -len(row.block.text)):
-                if row not in missing:
-                    continue
-                node = page.holder_of(row)
-                named = [
-                    css
-                    for css in page.index.around(node)
-                    if row in self._reach("body", css) and fit(css)[1] > 0
-                ]
-                best = [max(named, key=fit)] if named else page.index.by_position(node)
-                for css in best:
-                    found.append(css)
-                    missing -= self._reach("body", css)
-        return found
-
     def _find_change(self, key: str, css: str) -> tuple[set[Row], int]:
-        """Return the blocks that would leave or join the body, and their length."""
+        """Return the blocks that would leave or join the body, and their length.
+
+        There are none if the selector would also move a headline, standfirst or such.
+        """
         reached = self._reach(key, css)
-        if key == "body":
-            changed = {row for row in reached - self._kept if row.is_fixable}
-        elif any(page.needs(css) for page in self._pages):
-            changed = set()
+        if key == "keep":
+            is_harmful = not all(row.is_fixable for row in reached)
+            changed = reached - self._kept
         else:
+            is_harmful = any(page.needs(css) for page in self._pages)
             changed = reached & self._kept
-        return changed, _length(changed)
+        return (set(), 0) if is_harmful else (changed, _length(changed))
+
+    def _goes_by_place_in_story(self, css: str) -> bool:
+        """Whether it names only the story's box, where other stories have text too."""
+        box = css.partition(" ")[0]
+        return box != css and 2 * self._held(box) > self._body_length
 
     def _find_reach(self, key: str, css: str) -> set[Row]:
-        # A `body` selector takes hidden text only from an element that is hidden.
+        # A `keep` selector takes hidden text only from an element that is hidden.
         return {
             row
             for page in self._pages

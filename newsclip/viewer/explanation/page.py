@@ -32,8 +32,8 @@ class Explanation:
         assert page
         self.page, self.result = page, own.result
         self.index, self.overrides = SelectorIndex(page), options.overrides_for(url)
-        body = self.overrides.body
-        self.has_body_selector = bool(body and page.select(body))
+        is_obeyed = own.selection is not None and own.selection.confidence == 1
+        self.has_body_selector = bool(self.overrides.body) and is_obeyed
         self.methods = [MethodResult(one, page) for one in analyses.values()]
         self.rows = list(list_rows(page, self.methods[0], text, self.has_body_selector))
         self._row_at = {row.block.index: row for row in self.rows}

@@ -113,16 +113,23 @@ class SelectorIndex:
     def by_wording(self, node: Node, min_bytes: int) -> list[str]:
         """Return a selector for the node's opening words, if they are long enough."""
         base = next((css for css in self.around(node) if " " in css), None)
-        runs = (run.strip() for run in self._page.runs[node.start : node.end])
-        found = _OPENING.match(next(filter(None, runs), "").partition("\n")[0])
-        if not (base and found) or len(self.match(base)) > MAX_SEARCHED:
+        words = self._opening(node)
+        if not (base and words) or len(self.match(base)) > MAX_SEARCHED:
             return []
-        words = found[0].strip()
         is_telling = words.endswith(":") or len(words.encode()) >= min_bytes
         # In another story, a <div> with these words could be one around the whole body.
         may_nest = ">" not in base and node.tag not in ("p", "a", "h2", "h3", "h4")
-        is_usable = is_telling and words.isprintable() and not may_nest
-        return [f'{base}{_CONTAINS}{words}")'] if is_usable else []
+        return [f'{base}{_CONTAINS}{words}")'] if is_telling and not may_nest else []
+
+    def by_position_and_wording(self, node: Node) -> list[str]:
+        """Return a selector that spares other text in the node's place."""
+        words = self._opening(node)
+        return [f'{css}{_CONTAINS}{words}")' for css in self.by_position(node) if words]
+
+    def _opening(self, node: Node) -> str:
+        runs = (run.strip() for run in self._page.runs[node.start : node.end])
+        found = _OPENING.match(next(filter(None, runs), "").partition("\n")[0])
+        return found[0].strip() if found and found[0].isprintable() else ""
 
     def by_position(self, node: Node) -> list[str]:
         """Return a selector that matches only this node, if there is one."""
