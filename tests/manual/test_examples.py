@@ -16,7 +16,7 @@ import pytest
 from following import blocks_of, follow, read_page, shows
 from forking import run_forked
 from loopback import ROOT, read_records
-from newsroom import hub, paged_story, paragraphs, story
+from newsroom import hub, paged_story, paragraphs, sitemap, story
 
 VOTE, RACE = "/news/sea-wall-vote", "/news/regatta-ends-in-a-tie"
 APPEAL = "The Gazette has reported on the harbour for ninety years, and the board knows it well."
@@ -70,7 +70,13 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
 
 
 def test_the_scrapy_guide(page, gazette, tmp_path):
-    follow(page("guides/scrapy.md"), tmp_path)
+    gazette.pages["/stories.xml"] = sitemap({gazette.url(VOTE): None})
+    printed = "".join(follow(page("guides/scrapy.md"), tmp_path))
+    assert shows(printed, "Scraped Items … 'desk': 'harbour' … Ran 2 contracts … OK")
+    assert "cannot fill" not in printed and "Items of class" not in printed
+    [item] = read_records(tmp_path / "headlines.jsonl")
+    assert item["headline"] == "Harbour report vote divides the town"
+    assert paragraphs("vote/2")[0] in item["body"]
 
     def rows(name):
         with (tmp_path / name).open(encoding="utf-8-sig", newline="") as file:
