@@ -23,6 +23,11 @@ _YOUNG_OBJECTS = 100_000  # before a collection; a page makes fewer, and frees t
 _LOST = (EOFError, OSError, pickle.UnpicklingError)
 # The matrices are tiny, so threads would only compete with the other workers.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# Left to itself, glibc keeps as much memory as the largest page once took.
+_THRIFTY_MALLOC = {
+    "MALLOC_MMAP_THRESHOLD_": "500000",
+    "MALLOC_TRIM_THRESHOLD_": "3000000",
+}
 
 
 class WorkerError(Exception):
@@ -80,7 +85,7 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=_ONE_THREAD,
+                env=_ONE_THREAD | _THRIFTY_MALLOC,
                 start_new_session=True,  # so that Ctrl-C lets it finish its page
             )
         if self._retired:
