@@ -157,3 +157,11 @@ def test_a_paragraph_that_links_to_a_post_is_no_card():
 )
 def test_a_line_break_is_no_space_in_japanese(markup, text):
     assert read(f"<p>{markup}</p>").text == text
+
+
+def test_a_line_break_beside_a_link_is_no_space_in_japanese():
+    line = '<p>町の\n  <a href="/x">議会</a>\n  は、五月からフェリーの時刻表を変えることを決めた。</p>'
+    assert (
+        '町の<a href="https://courier.example/x">議会</a>は'
+        in read(among_story(line)).html
+    )

@@ -10,6 +10,10 @@ _UNPRINTABLE = re.compile(
 # Han, kana and full-width signs. CSS shows no space for a line break between two.
 _WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]"
 _BREAK_IN_WIDE_TEXT = re.compile(f"({_WIDE})\r?\n[ \t\r\n]*(?={_WIDE})")
+_TAG = re.compile("<[^>]*>")
+_BREAK_IN_WIDE_MARKUP = re.compile(
+    f"(?<={_WIDE})(?:{_TAG.pattern})*\r?\n(?:[ \t\r\n]|{_TAG.pattern})*(?={_WIDE})"
+)
 _WIDE_CHARACTER = re.compile(_WIDE)
 _SUPERSCRIPTS = str.maketrans("0123456789+-−knxy", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ᵏⁿˣʸ")
 # Other letters end ordinals and abbreviations, as in 4th, 2e and Mme.
@@ -25,6 +29,15 @@ def clean_text(text: str) -> str:
         text = _BREAK_IN_WIDE_TEXT.sub(r"\1", text)
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_UNPRINTABLE.sub("", text).split())
+
+
+def clean_markup(markup: str) -> str:
+    """Clean escaped text as `clean_text` would if no tags stood in it."""
+    if "\n" in markup and not markup.isascii():
+        markup = _BREAK_IN_WIDE_MARKUP.sub(
+            lambda gap: "".join(_TAG.findall(gap[0])), markup
+        )
+    return clean_text(markup)
 
 
 def latin_length(text: str) -> int:

@@ -2,7 +2,8 @@
 
 from html import escape
 
-from newsclip.extraction.dom import Block, Node, Page, clean_text
+from newsclip.extraction.dom import Block, Node, Page
+from newsclip.extraction.dom.text import clean_markup
 from newsclip.options import Options
 from newsclip.urls import is_hosted_on
 
@@ -38,7 +39,7 @@ class InlineWriter:
                 opened = markup
             pieces.append(escape(page.runs[run], quote=False))
         pieces += [closing for _, closing in reversed(opened)]
-        return clean_text("".join(pieces))
+        return clean_markup("".join(pieces))
 
     def _markup_of(self, node: Node, owner: Node) -> Markup:
         unknown = []
