@@ -58,6 +58,10 @@ class Reason(str, Enum):
     OFF_SITE = "off_site", "the link leaves the site"
     IGNORED = "ignored", "another middleware refused it"
     DIVERTED = "diverted", "it redirects to a login, a consent form or the home page"
+    UNRESOLVED_LINK = (
+        "unresolved_link",
+        "an aggregator's link does not lead on to its story",
+    )
     NOT_A_PAGE = "not_a_page", "it is not a web page"
     EXTRACTION_ERROR = "extraction_error", "the page could not be read"
     WORKER_CRASHED = "worker_crashed", "reading the page crashed a worker"

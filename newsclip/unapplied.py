@@ -1,11 +1,14 @@
 """Which of the user's settings a command or the add-on does not apply."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from difflib import get_close_matches
+from typing import TypeVar
 
 from newsclip.config import PREFIX, SAFETY_SETTING_NAMES, SETTING_NAMES
 from newsclip.options import Options
+
+T = TypeVar("T")
 
 
 def _settings(names: str) -> frozenset[str]:
@@ -23,6 +26,7 @@ _MONITORING = _settings("watchlist matches_only reprint_days notify notify_inter
 _ITEMS = _settings("method workers page_timeout markdown field fields") | _OPTIONS
 _HARVEST = _KNOWN - _EXPORT - _settings("field fields")
 _APPLIED = {
+    "check": _READING | SAFETY_SETTING_NAMES | _settings("max_wait feed_text"),
     "harvest": _HARVEST,
     "demo": _HARVEST - _settings("output"),
     "extract": _READING | _FILTERS | _settings("markdown max_wait reprint_days"),
@@ -35,6 +39,12 @@ _APPLIED = {
 }
 # They start no crawl, so neither Scrapy nor a user's component reads a setting.
 _WITHOUT_SCRAPY = ("export", "search", "changes", "status")
+
+
+def applied(command: str, settings: Mapping[str, T]) -> dict[str, T]:
+    """Return the settings without those of ours that the command does not apply."""
+    left_out = _KNOWN - _APPLIED[command]
+    return {name: value for name, value in settings.items() if name not in left_out}
 
 
 def unapplied(command: str, names: Iterable[str]) -> list[str]:

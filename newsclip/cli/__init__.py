@@ -16,6 +16,7 @@ from newsclip.config import SettingError
 from newsclip.unapplied import unapplied
 
 COMMANDS = {
+    "check": "try outlets, and say which work and what to do about the others",
     "harvest": "crawl news sites and append their new stories to a JSONL file",
     "extract": "extract the articles from files, folders, archives or addresses",
     "search": "find or count the harvested stories that match a query",
@@ -41,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         metavar="SETTING=VALUE", help="a Scrapy or NEWSCLIP_* setting; may be repeated",
     )  # fmt: skip
     args = parser.parse_intermixed_args(argv[1:])
-    args.settings, args.argv = dict(args.settings), argv
+    args.settings = dict(args.settings)
     # Only warnings, since a user's own components may read settings of any name.
     for message in unapplied(name, args.settings):
         complain(message)

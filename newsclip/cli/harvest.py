@@ -33,7 +33,7 @@ from newsclip.storage import BrokenPipe, Busy, StorageError
 from newsclip.text.dates import utc_time
 
 _REPEATING = "_NEWSCLIP_REPEATING"  # in the environment, once --every has restarted
-_PROGRESS = "newsclip.extensions.progress.Progress"
+PROGRESS = "newsclip.extensions.progress.Progress"
 _ROUNDS = "newsclip.extensions.rounds.Rounds"
 _FLAG_SETTINGS = {
     "output": "NEWSCLIP_OUTPUT",
@@ -77,10 +77,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     settings = settings_of(args, **_FLAG_SETTINGS)
-    if not args.urls and not args.sites:
-        raise CommandError(
-            "name at least one URL, or a file of them with --sites", USAGE
-        )
+    require_outlets(args)
     if not args.output:
         raise CommandError("-o needs the name of a file", USAGE)
     try:
@@ -98,6 +95,12 @@ def run(args: Namespace) -> int:
     if not interval:
         raise CommandError("--every needs a time above zero, such as 30m", USAGE)
     return _harvest_and_repeat(args, settings, interval)
+
+
+def require_outlets(args: Namespace) -> None:
+    if not args.urls and not args.sites:
+        message = "name at least one URL, or a file of them with --sites"
+        raise CommandError(message, USAGE)
 
 
 @dataclass
@@ -131,7 +134,7 @@ def harvest_once(
     class Spider(NewsSpider):
         interval = clock and clock.interval
         custom_settings = {  # noqa: RUF012
-            "EXTENSIONS": {_PROGRESS: 500, _ROUNDS: 510 if clock else None}
+            "EXTENSIONS": {PROGRESS: 500, _ROUNDS: 510 if clock else None}
         }
 
         def get_sites(self) -> Any:

@@ -48,6 +48,7 @@ class Origin(NamedTuple):
     lastmod: str | None = None
     title: str | None = None  # a digest
     guid: str | None = None  # a digest
+    is_borrowed: bool = False  # its entry credits another site, as an aggregator's do
     older_than: float | None = None  # going by its place in an undated sitemap
     earlier: Sequence[str] | None = None  # for a later page: the keys on the one before
 

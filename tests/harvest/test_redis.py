@@ -14,7 +14,9 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 
 from newsclip import extract
-from newsclip.harvest.ledger import Fetch
+from newsclip.harvest.policy.pages import read_fetch
+from newsclip.harvest.policy.revisions import Fetch
+from newsclip.harvest.policy.visit import Visit, counting, saving
 from newsclip.harvest.run import Harvest
 from newsclip.records.output import to_record
 from newsclip.spiders import NewsSpider

@@ -31,7 +31,15 @@ FLAGS = {
     "text_collapsed": "its stories are far shorter than they used to be",
     "gone_quiet": "it has published nothing for far longer than it used to",
 }
-_NO_ARTICLES = ("listing", "search", "login", "error", "script_shell", "empty")
+_NO_ARTICLES = (
+    "listing",
+    "search",
+    "login",
+    "error",
+    "script_shell",
+    "empty",
+    "unresolved_link",
+)
 
 _KEPT = 30  # fates of each kind
 _KEPT_FOR = 30 * DAY
@@ -67,20 +75,21 @@ def flags(
 ) -> list[Flag]:
     latest = max((source.checked for source in sources), default=0)
     starts = [source for source in sources if source.url in outlet.site.urls]
-    failed = [source for source in starts if source.reason]
-    is_answering = any(s.checked == latest and not s.reason for s in sources) or any(
-        story.since == latest and not story.reason for story in stories
+    unread = [source for source in starts if source.reason in _NO_ARTICLES]
+    failed = [source for source in starts if source.reason and source not in unread]
+    served = [one for one in stories if one.since == latest and not one.reason]
+    is_answering = any(s.checked == latest and not s.reason for s in sources)
+    if failed and not (is_answering or served or unread):
+        return [_failure("unreachable", failed)]
+    found = (
+        [_failure("start_failed", failed)._replace(name="start_failed")]
+        if failed
+        else []
     )
-    found = []
-    if failed:
-        flag = _failure("start_failed" if is_answering else "unreachable", failed)
-        if not is_answering or flag.name != "start_failed":
-            return [flag]
-        found.append(flag)
-    if outlet.has_only_stories and not any(source.is_feed for source in starts):
-        return found + list(
-            _poor_reading(outlet, [s for s in stories if s.since == latest])
-        )
+    if outlet.has_only_stories and not any(source.offered > 1 for source in starts):
+        if unread and not served:
+            return [*found, _failure("nothing_found", unread)]
+        return [*found, *_poor_reading(outlet, served)]
     if broken := _failing(stories):
         is_read = Counter(one.reason in _NO_ARTICLES for one in broken).most_common()[
             0

@@ -1,5 +1,6 @@
 """What each end of a visit, short of a story, means for its URL and for the counts."""
 
+import re
 from collections import Counter
 
 from newsclip.harvest.policy import fates
@@ -18,11 +19,14 @@ from newsclip.storage.values import UrlState
 from newsclip.urls.hints import looks_like_story
 
 GONE = ("http_404", "http_410", "http_451")
+# An aggregator's link holds its target in code, where a story's has words or a number.
+_OPAQUE_TOKEN = re.compile(r"[/=](?=[\w-]*[a-z][A-Z])(?=[\w-]*[A-Z][a-z])[\w-]{24,}")
 _SLOW_DOWN = "http_429"  # which is no fault of the outlet
 _BLOCKS = (Reason.WALL, *REFUSALS)
 _DEFERRALS: dict[str, str] = {
     Reason.POSTPONED: Reason.PAUSED,
     Reason.CRAWL_DELAY: Reason.CRAWL_DELAY,
+    Reason.MAX_SITE_URLS: Reason.MAX_SITE_URLS,
 }
 
 
@@ -113,7 +117,9 @@ def not_an_article(visit: Visit, url: UrlState, kind: str, known: Knowledge) -> 
     if is_start:
         return effects + fates.source_failed(failure_of(kind), visit, known)
     if is_offered:
-        return effects + fates.story_failed(url, failure_of(kind), visit, known)
+        is_forwarding = url.origin.is_borrowed or _OPAQUE_TOKEN.search(url.url)
+        cause = Reason.UNRESOLVED_LINK if is_forwarding else kind
+        return effects + fates.story_failed(url, failure_of(cause), visit, known)
     return effects
 
 

@@ -189,12 +189,11 @@ def _noted(
     if not origin.listed:
         origin = origin._replace(listed=True, home=home, depth=1 if home else None)
     if not url.is_retired:
+        guid = entry.guid and digest(visit.outlet.key, entry.guid)[:12]
         origin = origin._replace(
             published=origin.published or entry.published,
             title=title_hash(entry.title) if entry.title else origin.title,
-            guid=digest(visit.outlet.key, entry.guid)[:12]
-            if entry.guid
-            else origin.guid,
+            guid=guid or origin.guid,
         )
     if _has_advanced(url, entry, known.now):
         stamp = entry.lastmod or entry.published

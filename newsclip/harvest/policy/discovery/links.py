@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from newsclip.harvest.policy import fates
 from newsclip.harvest.policy.admission import (
+    HUB_KINDS,
     follows_links_at,
     leave_out,
     needs_links,
@@ -60,9 +61,8 @@ def take_links(visit: Visit, listing: Listing, known: Knowledge) -> Effects:
     if not (listing.is_story or is_later_page or own.origin.listed):
         offered = [u for u in urls if u.story or looks_like_story(u.url)]
         ruled_out = sum(not outlet.site.wants(url.url) for url in offered)
-        effects += fates.source_read(
-            visit, known, offered=len(offered), ruled_out=ruled_out
-        )
+        if offered or own.kind in HUB_KINDS:
+            effects += fates.source_read(visit, known, offered=len(offered), ruled_out=ruled_out)
     urls = [u for u in urls if wants_visit(outlet, u, visit.started, known, depth)]
     dates = {url.key: outlet.check_date(url) for url in urls}
     unread = [u for u in urls if u.kind is None and dates[u.key] != Reason.TOO_OLD]
