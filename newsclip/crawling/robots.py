@@ -24,7 +24,7 @@ from newsclip.crawling.responses import (
     request_aside,
     visit_of,
 )
-from newsclip.discovery.sites.access import Access
+from newsclip.discovery.sites import Access
 from newsclip.extraction.metadata.site_rights import (
     TDM_RESERVATION,
     PathRule,

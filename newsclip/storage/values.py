@@ -60,6 +60,7 @@ class Coverage(NamedTuple):
     patterns: str | None = None
     since: float | None = None
     newest: float = 0  # when it was last found to have grown
+    keys: Sequence[str] = ()  # of its first entries
     is_restamped: bool = False  # it gave nearly all known stories a new date
 
 

@@ -144,10 +144,13 @@ class Harvester:
         self._queue, self._order, self._counts, self._probed = [], count(), Counter(), {}
         self._push([Task("start", FEED, priorities.START, 0)])
         self._push(map(priorities.backlog_task_for, due))
-        while self._queue:
+        for _ in range(1_000):
+            if not self._queue:
+                break
             task, known = heapq.heappop(self._queue)[2], self._known()
             refusal = admission.admit(outlet, task, now, admission.Streaks(), known)
             self._apply(refusal or self._visit(admission.visit_for(outlet, task, now, known)))
+        assert not self._queue, "the poll does not end"
         self.flags = health.flags(outlet, *self._writer.fates(outlet.key), now)
         self._writer.forget_old_fates(outlet.key, bool(self.flags))
         self._writer.tidy()

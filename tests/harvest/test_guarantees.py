@@ -185,7 +185,7 @@ def test_a_correction_is_told_from_a_line_that_changes_by_itself(harvester, site
             site.edit(urls[0], lines=(lines[0].replace("told", "warned", 1), *lines[1:]))
         written = poll()
         assert reasons(written).count("corrected") == (run == 6)
-    assert len(harvester.records) <= 4 * 3
+    assert 4 < len(harvester.records) <= 4 * 5
 
 
 def test_a_sentence_that_all_stories_have_can_be_corrected_in_each(site, poll):
@@ -237,6 +237,13 @@ def test_a_story_that_moves_keeps_its_id(harvester, site, poll, urls, to, leaves
     site.end_with(to, "The clerk has since resigned.")
     assert reasons(poll()) == ["corrected"]
     assert len(harvester.exported) == 6
+
+
+def test_a_stub_that_keeps_only_a_redirect_keeps_its_id(harvester, site, poll, urls):
+    site.now += HOUR
+    site.pages[urls[2]] = site.publish("ferry", url=f"{HOST}/news/ferry-sinks-at-quay")
+    del site.feed[urls[2]]
+    assert reasons(harvester.poll(0)) == ["corrected"]
 
 
 def test_a_retired_story_is_known_on_its_new_host(harvester, site, poll, urls):

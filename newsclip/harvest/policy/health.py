@@ -225,7 +225,7 @@ def _poor_reading(outlet: Outlet, stories: Sequence[StoryFate]) -> Iterator[Flag
         and outlet.options.overrides_for(misses[0].url).body
     ):
         yield Flag("selector_missed", "selector_missed", f"as at {misses[0].url}")
-    earlier, run = read[:-_COLLAPSE_RUN][:_KEPT], read[-_COLLAPSE_RUN:]
+    earlier, run = read[:-_COLLAPSE_RUN][:_COLLAPSE_RUN], read[-_COLLAPSE_RUN:]
     for measure, (name, share) in _COLLAPSES.items() if len(earlier) >= _ENOUGH else ():
         usual = median(getattr(one, measure) for one in earlier)
         if (best := max(getattr(one, measure) for one in run)) < share * usual:

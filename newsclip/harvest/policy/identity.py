@@ -91,6 +91,11 @@ def hints_for(story: StoryState, record: Record, guid: str | None) -> Effects:
     )
 
 
+def address_hint(key: str) -> str:
+    """Return the hint for a URL to which a story's own has redirected."""
+    return digest("address", key)[:12]
+
+
 def identify(
     new: StoryState, record: Record, asked: UrlState, visit: Visit, known: Knowledge
 ) -> tuple[StoryState | None, str]:
@@ -99,7 +104,8 @@ def identify(
     The story's `home` is the fetch's own if it has moved there.
     """
     here = known.url(record["url"])
-    for url in here, asked:
+    is_home_first = asked.kind == "story" and here.kind != "story"
+    for url in (asked, here) if is_home_first else (here, asked):
         if (old := known.story(url.story)) and _holds(old, new, url, record):
             return (old._replace(home=new.home) if url.kind == "story" else old), old.id
     # Where pages share a canonical URL, or stories a URL, the later ones get their own.
@@ -114,7 +120,7 @@ def identify(
         if old.home == new.home and not is_successor(new, old) and not old.is_wall:
             return old, old.id
     hints = [hint for some in _hints(new, record, asked.origin.guid) for hint in some]
-    candidates = {one.id: one for one in [*named, *known.hinted(hints)]}
+    candidates = {one.id: one for one in [*named, *known.hinted([address_hint(new.home), *hints])]}
     others = [one for one in candidates.values() if one.home != new.home]
     for old in others:
         if _is_copy(new, record, old, known):

@@ -11,20 +11,20 @@ from newsclip.harvest.policy.admission import UNTIMELY, leave_out, wants_visit
 from newsclip.harvest.policy.discovery.links import MAX_URL_LENGTH, offer
 from newsclip.harvest.policy.discovery.sampling import dated_by_sample, has_changed
 from newsclip.harvest.policy.discovery.sitemaps import take_index
-from newsclip.harvest.policy.identity import title_hash
+from newsclip.harvest.policy.identity import address_hint, title_hash
 from newsclip.harvest.policy.priorities import priority_of
 from newsclip.harvest.policy.schedule import Step, made_due, next_state, waiting
 from newsclip.harvest.policy.visit import Effects, Knowledge, Visit, saving
 from newsclip.reasons import Reason
 from newsclip.storage.values import Coverage, UrlState, Validators
 from newsclip.text.dates import timestamp
-from newsclip.urls import site_key, without_trackers
+from newsclip.urls import is_same_site, site_key, without_trackers
 from newsclip.urls.hints import is_on_site, is_site_page
 from newsclip.urls.identity import address_key, digest
 
 _SPARE_ENTRIES = 1_000  # queued beyond the limit, since some will prove no stories
 _REMEMBERED_OLD = 200  # entries too old to take, so that links to them are left too
-_EARLIER_KEPT = 10
+_EARLIER_KEPT, _KEYS_KEPT = 10, 30
 # Some sitemaps stamp every entry with the time of asking. Where this share of the known
 # stories' dates has moved, a sample is fetched, and the rest only if that has changed.
 _RESTAMPED_SHARE = 0.9
@@ -51,6 +51,7 @@ def take_feed(
     wanted = [url for url in in_scope if wants_visit(outlet, url, visit.started, known)]
     room = outlet.limit + _SPARE_ENTRIES
     effects += offer(wanted[:room], visit, known)
+    effects += _moves(own, entries, [u for u in wanted if not u.story], known)
     beyond = [waiting(url, Reason.LIMIT, known.now) for url in wanted[room:]]
     effects += saving(*_changed(beyond, stored))
     if outlet.config.feed_text:
@@ -80,6 +81,7 @@ def take_feed(
         patterns=outlet.patterns,
         since=outlet.since.timestamp() if outlet.since else None,
         newest=_last_growth(own, feed, wanted, known.now),
+        keys=list(entries)[:_KEYS_KEPT],
         is_restamped=is_restamped,
     )
     own = own._replace(
@@ -194,6 +196,7 @@ def _noted(
             published=origin.published or entry.published,
             title=title_hash(entry.title) if entry.title else origin.title,
             guid=guid or origin.guid,
+            is_borrowed=bool(entry.source and not is_same_site(entry.source, entry.url)),
         )
     if _has_advanced(url, entry, known.now):
         stamp = entry.lastmod or entry.published
@@ -203,6 +206,24 @@ def _noted(
             origin = origin._replace(published=entry.published or origin.published)
             url = made_due(url._replace(attempts=0), known.now)
     return url._replace(origin=origin, url=without_trackers(entry.url))
+
+
+def _moves(
+    own: UrlState,
+    entries: Mapping[str, Entry],
+    fresh: Sequence[UrlState],
+    known: Knowledge,
+) -> Effects:
+    """Ask where the stories lead that have left a feed before their turn."""
+    effects, before = Effects(), own.coverage.keys if fresh else ()
+    last = max((at for at, key in enumerate(before) if key in entries), default=0)
+    times = {url.origin.published for url in fresh} - {None}
+    for url in known.urls_by_key([key for key in before if key not in entries]).values():
+        is_early = url.key in before[:last] or url.origin.published in times
+        if is_early and url.story and url.kind == "story" and not url.is_retired:
+            target = address_key(known.page(url.url).url)
+            effects.passing_hints[address_hint(target)] = url.story
+    return effects
 
 
 def _older_page(
