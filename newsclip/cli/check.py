@@ -9,9 +9,9 @@ from typing import Any
 
 from newsclip.cli.command import INTERRUPTED, SUCCESS, TROUBLE, USAGE, CommandError
 from newsclip.cli.harvest import PROGRESS, require_outlets
-from newsclip.cli.unapplied import applied
 from newsclip.discovery.sites import Site, SitesError
 from newsclip.records.output import printable, to_line
+from newsclip.unapplied import applied
 
 _SETTINGS = {
     "NEWSCLIP_SITE_LIMIT": 5,

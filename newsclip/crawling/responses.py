@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.http import Response, TextResponse
+from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from newsclip.extraction.metadata.rights import opt_outs_in_headers
@@ -71,9 +71,9 @@ def http_time(http_date: str) -> float | None:
 
 
 def content_type_of(response: Response) -> str:
-    """A browser's download handler gives UTF-8, whatever the page declares."""
-    is_utf8 = isinstance(response, TextResponse) and response.encoding == "utf-8"
-    return "charset=utf-8" if is_utf8 else header_of(response, "Content-Type")
+    """An encoding that a browser or a spider gave the response wins over the page's."""
+    given = getattr(response, "_encoding", None)  # `encoding` would guess, and slowly
+    return f"charset={given}" if given else header_of(response, "Content-Type")
 
 
 def opt_outs_of(response: Response) -> list[str]:

@@ -9,6 +9,7 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
+from scrapy.utils.asyncgen import as_async_generator, collect_asyncgen
 from twisted.python.failure import Failure
 
 from newsclip.crawling.access import prepare_access
@@ -99,6 +100,7 @@ class NewsSpider(Spider):
         meta = {VISIT: visit, "handle_httpstatus_list": [304, 404, 410, 451]}
         meta |= {SITE: visit.outlet.site, EXPECTS_FEED: visit.expects_feed}
         meta |= {STORY: True} if visit.expects_story else {}
+        meta |= {} if visit.is_cacheable else {"dont_cache": True}
         return Request(visit.task.url, self.parse, errback=self.on_error, meta=meta)
 
     async def parse(self, response: Response) -> AsyncIterator[Any]:
@@ -128,7 +130,7 @@ class NewsSpider(Spider):
             if self.crawler.engine.running:  # or else it stays due
                 await self._follow(request, _failing(visit, describe_failure(error)))
 
-    def parse_story(self, response: Response) -> Iterable[Any]:
+    def parse_story(self, response: Response) -> Iterable[Any] | AsyncIterator[Any]:
         """Fields that a subclass sets in the item win over the extracted ones."""
         yield ArticleItem()
 
@@ -144,7 +146,8 @@ class NewsSpider(Spider):
         if record := reading.effects.record:  # a stored text, as for a withdrawal
             response.meta[DECISION] = record, lambda known: rule(known).effects
             return [ArticleItem()]
-        outputs = list(self.parse_story(response)) if reading.is_story else []
+        items = self.parse_story(response) if reading.is_story else ()
+        outputs = await collect_asyncgen(as_async_generator(items))
         # A lone dict is the story. Any other item would be written again in every run.
         is_lone_dict = len(outputs) == 1 and isinstance(outputs[0], dict)
         return [ArticleItem(outputs[0])] if is_lone_dict else outputs

@@ -32,6 +32,9 @@ _INDEX_SITEMAP = re.compile(
     r"(?:[-_]sitemap)?[-_]?\d*"
     r"|page-sitemap\d*|wp-sitemap-(?:taxonomies|posts-page)-.*"
 )
+_ARCHIVE = re.compile(
+    rf"/(?:{any_word('urls.index_sitemaps')}/[^/]+|(?:19|20)\d\d(?:/\d\d?){{0,2}})/?"
+)
 _LATER_PAGE = re.compile(r"(?:page|seite|pagina|offset|start|[?&]p)\w{0,4}[-_/=]?\d")
 _WORD = re.compile(r"[^\W\d_]+")
 _YEAR = r"(19[89]\d|20\d\d)"
@@ -71,6 +74,11 @@ def is_media(url: str) -> bool:
 def is_site_page(url: str) -> bool:
     """Return whether a URL is about the site itself: the imprint, terms or login."""
     return _top_name(url) in _SITE_PAGES
+
+
+def is_archive(url: str) -> bool:
+    """Return whether a URL names the page of a tag, category, author or month."""
+    return bool(_ARCHIVE.fullmatch(split_url(url).path.lower()))
 
 
 def is_diversion(url: str, asked: str) -> bool:

@@ -26,7 +26,7 @@ from newsclip.storage.migrations import migrate, urls_without_record
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.values import HOUR, Validators
 from newsclip.text.dates import utc_time
-from newsclip.urls.identity import address_key, digest, story_id
+from newsclip.urls.identity import digest, story_id
 
 HOST = "https://tide.example"
 FEED = f"{HOST}/rss"
@@ -141,7 +141,12 @@ class Harvester:
         self._writer.open([outlet], stored)
         now = self.site.now
         due = self.state.due_urls(outlet.key, 999, 1e99 if config.recheck else now)
-        self._queue, self._order, self._counts, self._probed = [], count(), Counter(), {}
+        self._queue, self._order, self._counts, self._probed = (
+            [],
+            count(),
+            Counter(),
+            {},
+        )
         self._push([Task("start", FEED, priorities.START, 0)])
         self._push(map(priorities.backlog_task_for, due))
         for _ in range(1_000):
@@ -149,7 +154,9 @@ class Harvester:
                 break
             task, known = heapq.heappop(self._queue)[2], self._known()
             refusal = admission.admit(outlet, task, now, admission.Streaks(), known)
-            self._apply(refusal or self._visit(admission.visit_for(outlet, task, now, known)))
+            self._apply(
+                refusal or self._visit(admission.visit_for(outlet, task, now, known))
+            )
         assert not self._queue, "the poll does not end"
         self.flags = health.flags(outlet, *self._writer.fates(outlet.key), now)
         self._writer.forget_old_fates(outlet.key, bool(self.flags))
@@ -163,13 +170,17 @@ class Harvester:
         final, found = self.site.get(url)
         if isinstance(found, str):
             is_temporary = found != "robots_txt"
-            return pages.read_failure(visit, found, "", is_temporary, self._known()).effects
+            return pages.read_failure(
+                visit, found, "", is_temporary, self._known()
+            ).effects
         reading = pages.read_page(visit, self.site.page(url), self._known())
         self.site.hits.pop()
         if not reading.is_story:
             return reading.effects
         self._apply(reading.effects)
-        fetch = Fetch(_record(final, found), [final], is_attributed=bool(found.published))
+        fetch = Fetch(
+            _record(final, found), [final], is_attributed=bool(found.published)
+        )
         effects = pages.read_fetch(visit, fetch, known := self._known())
         record = effects.record
         if record and record["revision"] == 1:
@@ -220,5 +231,3 @@ def _record(url, article):
         "confidence": 0.9,
         "withdrawn_at": None,
     }
-
-

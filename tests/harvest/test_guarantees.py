@@ -66,18 +66,25 @@ def test_each_days_closing_figure_is_written_at_once(harvester, site, poll):
         url = site.publish(day, "The index stands at 7,000 points.")
         poll()
         for figure in range(1, 5):
-            site.end_with(url, line := f"The index stands at 7,{day}{figure}0 points.", dated=True)
+            site.end_with(
+                url, line := f"The index stands at 7,{day}{figure}0 points.", dated=True
+            )
             [written] = poll()
             assert written["text"].endswith(line)
         site.now += 19 * HOUR
 
 
 def test_a_headline_that_goes_back_is_written_and_holds_up_no_other(site, poll, urls):
-    charged, convicted = "Pilot charged over the wreck", "Pilot convicted over the wreck"
+    charged, convicted = (
+        "Pilot charged over the wreck",
+        "Pilot convicted over the wreck",
+    )
     for title, waits in (charged, 0), (convicted, 0), (charged, 1):
         site.edit(urls[0], title=title)
         assert [poll() for _ in range(waits)] == [[]] * waits
-        assert [(r["title"], r["revision_reason"]) for r in poll()] == [(title, "corrected")]
+        assert [(r["title"], r["revision_reason"]) for r in poll()] == [
+            (title, "corrected")
+        ]
     site.edit(urls[1], title="Why the vote matters")
     assert reasons(poll()) == ["corrected"]
 
@@ -109,7 +116,9 @@ def test_a_change_that_only_the_last_recheck_sees_is_not_left_waiting(harvester,
     "fault",
     [
         lambda page: replace(page, lines=page.lines[:4], modified=utc_time(MONDAY)),
-        lambda page: replace(page, lines=(*page.lines[:4], "The cl"), stop_reason="truncated"),
+        lambda page: replace(
+            page, lines=(*page.lines[:4], "The cl"), stop_reason="truncated"
+        ),
         lambda page: replace(page, lines=page.lines[:1], stop_reason="paywall"),
         lambda page: replace(page, kind="wall"),
     ],
@@ -123,7 +132,9 @@ def test_an_unsound_fetch_is_never_written(site, poll, urls, fault):
 
 
 def test_a_shrunk_text_is_written_once_a_second_fetch_agrees(site, poll, urls):
-    site.edit(urls[0], lines=("This story has been retracted. We apologise to the board.",))
+    site.edit(
+        urls[0], lines=("This story has been retracted. We apologise to the board.",)
+    )
     assert (poll(), reasons(poll())) == ([], ["corrected"])
 
 
@@ -152,10 +163,18 @@ def test_a_template_that_gains_or_loses_a_line_corrects_nothing(site, poll, urls
 @pytest.mark.parametrize(
     ("before", "after", "reason"),
     [
-        ("It's \"late\" - he said...", "It’s “late” — he said…", "minor"),
-        ("The Board Has Voted On It Today.", "The board has voted on it today.", "minor"),
+        ('It\'s "late" - he said...', "It’s “late” — he said…", "minor"),
+        (
+            "The Board Has Voted On It Today.",
+            "The board has voted on it today.",
+            "minor",
+        ),
         ("The level fell by 1.5 metres.", "The level fell by 15 metres.", "corrected"),
-        ("It was -5 degrees at the quay.", "It was 5 degrees at the quay.", "corrected"),
+        (
+            "It was -5 degrees at the quay.",
+            "It was 5 degrees at the quay.",
+            "corrected",
+        ),
     ],
 )
 def test_typography_is_minor(site, poll, before, after, reason):
@@ -175,14 +194,18 @@ def test_typography_is_minor(site, poll, before, after, reason):
     ],
     ids=["counter", "age", "promotion", "teaser"],
 )
-def test_a_correction_is_told_from_a_line_that_changes_by_itself(harvester, site, poll, line):
+def test_a_correction_is_told_from_a_line_that_changes_by_itself(
+    harvester, site, poll, line
+):
     urls = [site.publish(n, line(0, n)) for n in range(4)]
     for run in range(8):
         for n, url in enumerate(urls):
             site.end_with(url, line(run, n))
         if run == 6:
             lines = site.pages[urls[0]].lines
-            site.edit(urls[0], lines=(lines[0].replace("told", "warned", 1), *lines[1:]))
+            site.edit(
+                urls[0], lines=(lines[0].replace("told", "warned", 1), *lines[1:])
+            )
         written = poll()
         assert reasons(written).count("corrected") == (run == 6)
     assert 4 < len(harvester.records) <= 4 * 5
@@ -229,10 +252,14 @@ def test_one_address_can_hold_a_new_story_each_day(harvester, site):
     ],
     ids=["host", "section", "section, with no redirect", "slug"],
 )
-def test_a_story_that_moves_keeps_its_id(harvester, site, poll, urls, to, leaves, rewritten):
+def test_a_story_that_moves_keeps_its_id(
+    harvester, site, poll, urls, to, leaves, rewritten
+):
     site.move(urls[0], to, leaves)
     if rewritten:
-        site.edit(to, title="Ferry sinks at the quay", lines=tuple(paragraphs("new", 6)))
+        site.edit(
+            to, title="Ferry sinks at the quay", lines=tuple(paragraphs("new", 6))
+        )
     assert reasons(poll() + poll(2) + poll(2)) == ["corrected"] * rewritten
     site.end_with(to, "The clerk has since resigned.")
     assert reasons(poll()) == ["corrected"]
@@ -296,7 +323,9 @@ def test_a_wall_over_stored_stories_replaces_none(harvester, site, poll, urls):
     assert (poll() + poll(2), flags(harvester)) == ([], [("walled", "wall")])
 
 
-def test_a_stored_story_is_put_back_when_its_stand_in_proves_a_wall(harvester, site, poll, urls):
+def test_a_stored_story_is_put_back_when_its_stand_in_proves_a_wall(
+    harvester, site, poll, urls
+):
     for url in urls[:3]:
         site.pages[url] = WALL
         poll(), poll()
@@ -321,16 +350,22 @@ def test_a_removal_counts_when_it_is_met_twice_an_hour_apart(site, poll, urls, s
     assert (gone["revision_reason"], gone["text"]) == ("withdrawn", story.text)
     assert poll() == []
     site.pages[urls[0]] = story
-    assert [(r["revision_reason"], r["withdrawn_at"]) for r in poll()] == [("restored", None)]
+    assert [(r["revision_reason"], r["withdrawn_at"]) for r in poll()] == [
+        ("restored", None)
+    ]
 
 
-def test_a_410_counts_at_once_and_says_nothing_against_the_outlet(harvester, site, poll, urls):
+def test_a_410_counts_at_once_and_says_nothing_against_the_outlet(
+    harvester, site, poll, urls
+):
     site.pages |= dict.fromkeys(urls[:4], 410)
     assert (reasons(poll()), flags(harvester)) == (["withdrawn"] * 4, [])
 
 
 @pytest.mark.parametrize("status", [404, 410])
-def test_an_outlet_that_has_lost_all_its_stories_withdraws_none(harvester, site, poll, urls, status):
+def test_an_outlet_that_has_lost_all_its_stories_withdraws_none(
+    harvester, site, poll, urls, status
+):
     site.pages |= dict.fromkeys(urls, status)
     for _ in range(4):
         assert (poll(2), flags(harvester)) == ([], [("failing", f"http_{status}")])
@@ -344,14 +379,20 @@ def test_a_filter_leaves_a_story_out_only_while_it_stands(harvester, site, mende
     urls = [site.publish(name) for name in "abc"]
     for hours in (1, 8 * 24, 2 * 24):
         site.publish(hours, url=f"{HOST}/news/sport-report-{hours}", title="Rain")
-        site.feed = {url: entry for url, entry in site.feed.items() if hours == 1 or url not in urls}
+        site.feed = {
+            url: entry
+            for url, entry in site.feed.items()
+            if hours == 1 or url not in urls
+        }
         assert harvester.poll(hours, match="floood") == []
         assert [harvester.fates[url] for url in urls] == [("left_out", "no_match")] * 3
     assert set(urls) <= {record["url"] for record in harvester.poll(**mended)}
     assert set(reasons(harvester.records)) == {None}
 
 
-def test_an_outlet_that_is_given_a_name_keeps_its_rechecks_and_retries(site, poll, urls):
+def test_an_outlet_that_is_given_a_name_keeps_its_rechecks_and_retries(
+    site, poll, urls
+):
     late = site.publish("late")
     story, site.pages[late] = site.pages[late], 503
     poll()
@@ -372,12 +413,18 @@ def test_a_failure_is_retried_with_growing_waits(harvester, site, urls):
     assert harvester.fates == {late: ("failed", "http_500")}
 
 
-@pytest.mark.parametrize(("page", "cause"), [(403, "http_403"), ("robots_txt", "robots_txt")])
-def test_failures_add_up_over_polls_and_keep_their_cause(harvester, site, poll, urls, page, cause):
+@pytest.mark.parametrize(
+    ("page", "cause"), [(403, "http_403"), ("robots_txt", "robots_txt")]
+)
+def test_failures_add_up_over_polls_and_keep_their_cause(
+    harvester, site, poll, urls, page, cause
+):
     seen = []
     for run in range(5):
         for n in range(2 * (run < 3)):
-            site.pages[site.publish((run, n), url=f"{HOST}/news/new-story-{run}{n}")] = page
+            site.pages[
+                site.publish((run, n), url=f"{HOST}/news/new-story-{run}{n}")
+            ] = page
         poll()
         seen.append(flags(harvester))
     assert seen == [[], *[[("failing", cause)]] * 4]
@@ -419,10 +466,15 @@ def test_a_quiet_watchlist_and_a_few_briefs_flag_nothing(harvester, site):
     [
         (lambda n: {"lines": (f"Brief {n}.",)}, ("text_collapsed", "text_collapsed")),
         (lambda n: {"stop_reason": "paywall"}, ("paywalled", "paywall")),
-        (lambda n: {"kind": "script_shell", "lines": ()}, ("no_articles", "script_shell")),
+        (
+            lambda n: {"kind": "script_shell", "lines": ()},
+            ("no_articles", "script_shell"),
+        ),
     ],
 )
-def test_a_lasting_change_for_the_worse_stays_flagged(harvester, site, urls, fields, flag):
+def test_a_lasting_change_for_the_worse_stays_flagged(
+    harvester, site, urls, fields, flag
+):
     for run in range(3):
         for n in range(40):
             site.publish(f"{run}-{n}", **fields(n))

@@ -67,7 +67,10 @@ class NewsroomMachine(RuleBasedStateMachine):
         story = self.pick(number)
         page, take = self.site.pages[story.url], len(story.versions)
         first = f"{paragraphs(story.name, 1)[0]} Story {story.name} now costs {take}."
-        new = {"title": f"Report {story.name}, take {take}", "lines": (first, *page.lines[1:])}
+        new = {
+            "title": f"Report {story.name}, take {take}",
+            "lines": (first, *page.lines[1:]),
+        }
         self.show(story, dated, **{what: new[what]})
         story.edits += 1
 
@@ -145,10 +148,15 @@ class NewsroomMachine(RuleBasedStateMachine):
             assert record["id"] == (story.id or record["id"])
             story.id = record["id"]
         assert WALL.title not in [record["title"] for record in exported]
-        assert len(exported) == 3 + sum(bool(s.id) for s in self.stories + self.succeeded)
+        assert len(exported) == 3 + sum(
+            bool(s.id) for s in self.stories + self.succeeded
+        )
 
     def check_labels(self):
-        written, self.seen = self.harvester.records[self.seen :], len(self.harvester.records)
+        written, self.seen = (
+            self.harvester.records[self.seen :],
+            len(self.harvester.records),
+        )
         edited = {story.id for story in self.stories if story.edits}
         corrected = {r["id"] for r in written if r["revision_reason"] == "corrected"}
         has_sample = len(self.live()) > 2 or self.site.now < self.stories[0].born + DAY

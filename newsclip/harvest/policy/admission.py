@@ -11,6 +11,7 @@ from newsclip.harvest.policy.visit import Effects, Knowledge, Visit, saving
 from newsclip.reasons import Reason
 from newsclip.storage.values import Task, UrlState
 from newsclip.urls.hints import (
+    is_archive,
     is_front_page,
     is_in_section,
     looks_like_story,
@@ -160,6 +161,7 @@ def visit_for(outlet: Outlet, task: Task, started: float, known: Knowledge) -> V
         validators=url.validators if is_current else (),
         expects_feed=is_feed or url.kind == "feed",
         expects_story=is_likely and is_in_time and outlet.site.wants(task.url),
+        is_cacheable=is_likely and task.role != "start" and url.checked is None,
         links="always" if leads_on or is_hub else "unless_article",
     )
 
@@ -179,7 +181,8 @@ def is_known_hub(url: UrlState) -> bool:
 
 
 def needs_links(counts: Counter[str]) -> bool:
-    return counts["listed"] < _ENOUGH_LISTED or counts["unlisted"] >= _MANY_UNLISTED
+    is_enough = counts["listed"] >= _ENOUGH_LISTED or counts["covers_period"]
+    return not is_enough or counts["unlisted"] >= _MANY_UNLISTED
 
 
 def follows_links_at(
@@ -197,6 +200,8 @@ def _is_needless(outlet: Outlet, url: UrlState, known: Knowledge) -> bool:
         return False
     if url.origin.earlier is not None:
         return any(map(is_front_page, outlet.site.urls))
+    if known.counts["covers_period"] and is_archive(url.url) and not url.story:
+        return True
     is_section = not url.story and not looks_like_story(url.url)
     return is_section and bool(url.attempts or url.kind in HUB_KINDS)
 

@@ -139,6 +139,8 @@ def set_back(url: UrlState, now: float) -> UrlState:
     if max(url.checked or 0, url.since or 0, url.due or 0) <= now:
         return url
     names = "checked", "since", "born", "first_fetched", "gone_since"
-    times: dict[str, Any] = {n: min(t, now - 1) for n in names if (t := getattr(url, n))}
+    times: dict[str, Any] = {
+        n: min(t, now - 1) for n in names if (t := getattr(url, n))
+    }
     is_page = url.kind not in ("feed", "listing", "absent", "alias")
     return url._replace(**times, due=now if is_page else url.due and now)

@@ -30,6 +30,7 @@ class Visit:
     validators: Sequence[Validators] = ()  # with which a 304 leaves nothing to do
     expects_feed: bool = False
     expects_story: bool = False  # an article here is surely wanted, with all its pages
+    is_cacheable: bool = False  # an old copy from the HTTP cache can hide nothing new
     links: Literal["never", "unless_article", "always"] = "never"  # when to gather them
 
     def aside(self, url: str, *, expects_feed: bool = False) -> "Visit":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from newsclip.harvest.policy import fates, outcomes
 from newsclip.harvest.policy.identity import (
@@ -124,4 +125,13 @@ def _suspect(url: UrlState, visit: Visit, known: Knowledge) -> Effects:
 
 
 def _fingerprint(visit: Visit, title: str | None, text: str) -> str:
-    return digest(visit.outlet.key, _REFERENCE.sub("", f"{title}\n{text}"))[:16]
+    return digest(visit.outlet.key, _without_references(f"{title}\n{text}"))[:16]
+
+
+@lru_cache(maxsize=32)  # a story is checked as a page, and again once it is merged
+def _without_references(text: str) -> str:
+    """Most words are short or all letters, and searching those takes twice as long."""
+    words = text.split(" ")
+    return " ".join(
+        [x if len(x) < 7 or x.isalpha() else _REFERENCE.sub("", x) for x in words]
+    )

@@ -196,7 +196,9 @@ def _noted(
             published=origin.published or entry.published,
             title=title_hash(entry.title) if entry.title else origin.title,
             guid=guid or origin.guid,
-            is_borrowed=bool(entry.source and not is_same_site(entry.source, entry.url)),
+            is_borrowed=bool(
+                entry.source and not is_same_site(entry.source, entry.url)
+            ),
         )
     if _has_advanced(url, entry, known.now):
         stamp = entry.lastmod or entry.published
@@ -218,7 +220,9 @@ def _moves(
     effects, before = Effects(), own.coverage.keys if fresh else ()
     last = max((at for at, key in enumerate(before) if key in entries), default=0)
     times = {url.origin.published for url in fresh} - {None}
-    for url in known.urls_by_key([key for key in before if key not in entries]).values():
+    for url in known.urls_by_key(
+        [key for key in before if key not in entries]
+    ).values():
         is_early = url.key in before[:last] or url.origin.published in times
         if is_early and url.story and url.kind == "story" and not url.is_retired:
             target = address_key(known.page(url.url).url)

@@ -62,7 +62,9 @@ def take_links(visit: Visit, listing: Listing, known: Knowledge) -> Effects:
         offered = [u for u in urls if u.story or looks_like_story(u.url)]
         ruled_out = sum(not outlet.site.wants(url.url) for url in offered)
         if offered or own.kind in HUB_KINDS:
-            effects += fates.source_read(visit, known, offered=len(offered), ruled_out=ruled_out)
+            effects += fates.source_read(
+                visit, known, offered=len(offered), ruled_out=ruled_out
+            )
     urls = [u for u in urls if wants_visit(outlet, u, visit.started, known, depth)]
     dates = {url.key: outlet.check_date(url) for url in urls}
     unread = [u for u in urls if u.kind is None and dates[u.key] != Reason.TOO_OLD]
