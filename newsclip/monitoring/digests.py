@@ -11,6 +11,7 @@ from newsclip.article import Match
 from newsclip.records.output import printable
 
 MAX_MESSAGES = 10  # in one digest; the rest of the alerts wait for the next
+ALERT_BYTES = 2_500  # what any receiver is taken to accept
 
 # In the order of a digest: a label for each alert, and a noun for one and for many.
 _KINDS = {
@@ -36,10 +37,13 @@ class Alert:
     url: str = ""
     detail: str = ""
     matches: list[Match] = field(default_factory=list)
-    source: str = ""  # the id of the story, or of the one that it reprints
+    story: str = ""  # its id
+    source: str = ""  # that id, or the one of the story that it reprints
     is_reprint: bool = False
     source_title: str | None = None  # of a reprint whose source had an alert
-    sent_to: list[str] = field(default_factory=list)
+    sent_to: list[str] = field(default_factory=list)  # receivers
+    # By receiver, the targets that have it while others fail.
+    reached: dict[str, list[str]] = field(default_factory=dict)
     claimed_until: float = 0
 
 
@@ -49,15 +53,28 @@ class Message(NamedTuple):
     keys: list[str]  # of its alerts
 
 
-def digest_messages(alerts: Mapping[str, Alert], max_length: int) -> list[Message]:
+class Room(NamedTuple):
+    """What one message may hold."""
+
+    size: int  # in bytes of UTF-8
+    lines: int | None = None
+
+
+def digest_messages(alerts: Mapping[str, Alert], room: Room) -> list[Message]:
     """Return as few messages as will hold the alerts, the most urgent first."""
     batches: list[dict[str, str]] = []
+    used = 0
     for key, text in _worded(alerts):
-        if not batches or sum(map(len, batches[-1].values())) + len(text) > max_length:
+        if room.lines:
+            text = " · ".join(map(str.strip, text.strip().split("\n"))) + "\n"
+        cut = text.encode(errors="replace")[: max(room.size, ALERT_BYTES)]
+        used += len(cut)
+        if not batches or used > room.size or len(batches[-1]) == room.lines:
             if len(batches) == MAX_MESSAGES:
                 break
             batches.append({})
-        batches[-1][key] = text[:max_length]
+            used = len(cut)
+        batches[-1][key] = cut.decode(errors="ignore")
     messages = [_message(batch, alerts) for batch in batches]
     if left := len(alerts) - sum(map(len, batches)):
         title = f"{messages[-1].title} ({left:,} more in the next digest)"

@@ -23,7 +23,12 @@ class Outbox:
         """Queue the alert that a record calls for, and return its kind."""
         if not record["matches"] and not self._state.get(ALERTED_STORIES, record["id"]):
             return None
+        if (reason := record.get("revision_reason")) == "minor":
+            return None
         with self._state.exclusively(OUTBOX.name):
+            if reason == "not_a_story":
+                self._take_back(record)
+                return None
             before = self._state.get(ALERTED_STORIES, record["id"])
             now = _summary(record, before)
             if kind := _kind_of(record, before, now):
@@ -62,6 +67,16 @@ class Outbox:
             alert.sent_to.append(receiver)
         self._save(alerts)
 
+    def mark_reached(
+        self, alerts: Mapping[str, Alert], receiver: str, targets: Collection[str]
+    ) -> None:
+        """Note that some of a receiver's targets have the alerts."""
+        for alert in alerts.values():
+            alert.reached[receiver] = sorted(
+                {*alert.reached.get(receiver, ()), *targets}
+            )
+        self._save(alerts)
+
     def release(self, alerts: Mapping[str, Alert], receivers: Collection[str]) -> int:
         """Delete the alerts that every receiver has, and count those that are left."""
         left = {
@@ -71,6 +86,13 @@ class Outbox:
         }
         self._state.put(OUTBOX, dict.fromkeys(alerts) | left)
         return len(left)
+
+    def _take_back(self, record: Mapping[str, Any]) -> None:
+        """Forget a wall and its waiting alerts, so that the story behind it is new."""
+        notes = self._state.scan(OUTBOX)
+        waiting = [key for key, note in notes if note.get("story") == record["id"]]
+        self._state.put(OUTBOX, dict.fromkeys(waiting))
+        self._state.put(ALERTED_STORIES, {record["id"]: None})
 
     def _story_alert(self, kind: str, record: Mapping[str, Any]) -> Alert:
         source = record.get("reprint_of")
@@ -82,6 +104,7 @@ class Outbox:
             url=record["url"],
             detail=self._changes(record) if kind == "corrected" else "",
             matches=record["matches"],
+            story=record["id"],
             source=source or record["id"],
             is_reprint=bool(source),
             source_title=alerted_source["title"] if alerted_source else None,

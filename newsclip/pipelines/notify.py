@@ -1,7 +1,8 @@
 """The item pipeline that sends alerts."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from http import HTTPStatus
 from threading import Thread
 from typing import Any
 
@@ -14,21 +15,20 @@ from twisted.internet.task import LoopingCall
 
 from newsclip import signals
 from newsclip.config import read_config
+from newsclip.crawling.responses import SITE
 from newsclip.harvest.report import troubles
 from newsclip.harvest.run import Harvest
 from newsclip.items import current_context, record_in
 from newsclip.monitoring.digests import MAX_MESSAGES, Alert, Message, digest_messages
 from newsclip.monitoring.outbox import Outbox
-from newsclip.monitoring.receivers import Receiver
+from newsclip.monitoring.receivers import Delivery, Receiver
+from newsclip.monitoring.secrets import without_keys
 from newsclip.records.filters import read_filters
 from newsclip.records.queries import Watchlist
 from newsclip.storage import Storage, StorageError
 from newsclip.storage.tables import OUTLET_REPORTS
 
 logger = logging.getLogger(__name__)
-
-_SEND_TIMEOUT = 30  # seconds, for a receiver that defeats Apprise's own timeouts
-_CLAIM = (MAX_MESSAGES + 1) * _SEND_TIMEOUT
 
 
 class NotifyPipeline:
@@ -74,6 +74,8 @@ class NotifyPipeline:
         if record:
             if self._query:
                 record["matches"] = self._query.matches(record)
+            if context.story and (site := context.story.request.meta.get(SITE)):
+                record["url"] = without_keys(record["url"], site.urls)
             self._count(self._outbox.add_story(record))
         return item
 
@@ -106,7 +108,8 @@ class NotifyPipeline:
     async def _send_digests(self) -> None:
         try:
             # Only workers that share a state need keep each other off an alert.
-            alerts = self._outbox.claim(_CLAIM if self._config.redis_url else 0)
+            longest = (MAX_MESSAGES + 1) * max(one.timeout for one in self._receivers)
+            alerts = self._outbox.claim(longest if self._config.redis_url else 0)
             sends = [self._send_digest(one, alerts) for one in self._receivers]
             await maybe_deferred_to_future(DeferredList(map(deferred_from_coro, sends)))
             left = self._outbox.release(alerts, [one.key for one in self._receivers])
@@ -116,28 +119,62 @@ class NotifyPipeline:
         self._stats.set_value("newsclip/alerts/waiting", left)
 
     async def _send_digest(self, receiver: Receiver, alerts: dict[str, Alert]) -> None:
-        due = {k: one for k, one in alerts.items() if receiver.key not in one.sent_to}
-        for message in digest_messages(due, receiver.max_length):
-            if not await maybe_deferred_to_future(_send(receiver, message)):
-                self._stats.inc_value("newsclip/alerts/messages_failed")
-                logger.warning(
-                    "Could not notify %s; %d alerts wait for the next digest",
-                    receiver.name,
-                    len(due),
+        """New alerts go first, so that a target which fails holds up no other."""
+        by_targets: dict[tuple[str, ...], dict[str, Alert]] = {}
+        for key, alert in alerts.items():
+            if receiver.key not in alert.sent_to:
+                reached = tuple(alert.reached.get(receiver.key, ()))
+                by_targets.setdefault(reached, {})[key] = alert
+        failure = None
+        for reached in sorted(by_targets, key=len):
+            failure = (
+                await self._deliver(receiver, by_targets[reached], reached) or failure
+            )
+        if failure:
+            logger.warning(
+                "Could not notify %s: %s; %d alerts wait for the next digest",
+                receiver.name,
+                failure.cause,
+                sum(receiver.key not in alert.sent_to for alert in alerts.values()),
+            )
+
+    async def _deliver(
+        self, receiver: Receiver, due: dict[str, Alert], skipped: Collection[str]
+    ) -> Delivery | None:
+        """Send until no target takes a message, and return the last failure."""
+        failure = None
+        for message in digest_messages(due, receiver.room):
+            delivery = await maybe_deferred_to_future(_send(receiver, message, skipped))
+            outcome = "sent" if delivery.is_sent else "failed"
+            self._stats.inc_value(f"newsclip/alerts/messages_{outcome}")
+            batch = {key: due.pop(key) for key in message.keys}
+            if delivery.is_sent:
+                self._outbox.mark_sent(batch, receiver.key)
+            elif delivery.reached:
+                self._outbox.mark_reached(batch, receiver.key, delivery.reached)
+                failure = delivery
+            elif delivery.status != HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                return delivery
+            elif len(batch) > 1:
+                receiver.room = receiver.room._replace(
+                    size=len(message.body.encode()) // 2
                 )
-                return
-            self._stats.inc_value("newsclip/alerts/messages_sent")
-            self._outbox.mark_sent({k: due.pop(k) for k in message.keys}, receiver.key)
+                return await self._deliver(receiver, batch | due, skipped) or failure
+            else:
+                failure = delivery
+        return failure
 
 
-def _send(receiver: Receiver, message: Message) -> Deferred[bool]:
+def _send(
+    receiver: Receiver, message: Message, skipped: Collection[str]
+) -> Deferred[Delivery]:
     """Send in a daemon thread, since one of Twisted's pool would delay the exit."""
     from twisted.internet import reactor
 
-    sent: Deferred[bool] = Deferred()
+    sent: Deferred[Delivery] = Deferred()
 
     def send() -> None:
-        reactor.callFromThread(sent.callback, receiver.send(message))
+        reactor.callFromThread(sent.callback, receiver.send(message, skipped))
 
     Thread(target=send, daemon=True).start()
-    return sent.addTimeout(_SEND_TIMEOUT, reactor).addErrback(lambda _: False)
+    return sent.addTimeout(receiver.timeout, reactor).addErrback(lambda _: Delivery())

@@ -1,5 +1,3 @@
-from contextlib import closing
-
 import pytest
 from monitoring_rig import Monitor, Outlet, Receiver
 
@@ -16,7 +14,7 @@ def outlet(serve):
 
 @pytest.fixture
 def receiver():
-    with closing(Receiver()) as receiver:
+    with Receiver() as receiver:
         yield receiver
 
 

@@ -3,11 +3,14 @@
 import json
 import random
 import threading
+from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from forking import run_forked
 from loopback import UNTHROTTLED, read_records
 from newsroom import paragraphs, rss, story
+
+from newsclip.monitoring.digests import Alert
 
 WORDS = " ".join(paragraphs("vocabulary", 20)).lower().replace(".", "").split()
 
@@ -19,6 +22,18 @@ def prose(seed, count=6, words=40):
         " ".join(rng.sample(sorted(set(vocabulary)), words)) for _ in range(count)
     )
     return [f"{sentence.capitalize()}." for sentence in sentences]
+
+
+def match(name, **fields):
+    defaults = {
+        "kind": "match",
+        "at": 0,
+        "title": name,
+        "url": f"https://a.example/{name}",
+        "source": name,
+        "matches": [{"name": "Mayor", "snippet": "Müller spoke"}],
+    }
+    return Alert(**defaults | fields)
 
 
 class Outlet:
@@ -68,21 +83,27 @@ class Monitor:
 
 
 class Receiver:
-    """Takes what Apprise posts to a `json://` URL, and answers with `status`."""
+    """Takes the JSON that Apprise posts, and answers with `status`.
+
+    That may be a function of what was posted. A redirect leads to `location`.
+    """
 
     def __init__(self):
-        self.status, self._messages = 200, []
+        self.status, self.location, self._messages = 200, "", defaultdict(list)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.receiver = self
-        self.url = f"json://desk:hunter2@127.0.0.1:{self._server.server_port}/s3cret"
+        self.host = f"127.0.0.1:{self._server.server_port}"
+        self.url = f"json://desk:hunter2@{self.host}/s3cret"
         threading.Thread(target=self._server.serve_forever, args=(0.02,)).start()
 
-    def take(self):
+    def take(self, topic=None):
         """Return the messages since the last call."""
-        messages, self._messages = self._messages, []
-        return messages
+        return self._messages.pop(topic, [])
 
-    def close(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
 
@@ -91,9 +112,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         receiver = self.server.receiver
         posted = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if receiver.status == 200:
-            receiver._messages.append(f"{posted['title']}\n{posted['message']}")
-        self.send_response(receiver.status)
+        posted = posted.get("params", posted)  # Kodi's
+        status = receiver.status
+        if (status := status(posted) if callable(status) else status) == 200:
+            message = f"{posted['title']}\n{posted['message']}"
+            receiver._messages[posted.get("topic")].append(message)
+        self.send_response(status)
+        self.send_header("Location", receiver.location)
         self.end_headers()
 
     def log_message(self, *_):

@@ -4,11 +4,11 @@ import socket
 import subprocess
 import threading
 import time
-from contextlib import closing
 
 from forking import run_forked
 from loopback import UNTHROTTLED, Reply, command
-from monitoring_rig import Outlet, Receiver
+from monitoring_rig import Outlet, Receiver, prose
+from newsroom import rss, story
 
 MENTION = "Frau Müller opened the gate."
 NOTICE = (
@@ -55,21 +55,21 @@ def test_a_story_from_match_to_withdrawal(monitor, outlet, serve, receiver, stor
 
 
 def test_only_what_a_later_run_confirms_is_told(monitor, outlet, receiver, store):
-    def alerts():
+    def alerts(hours):
         options = "--notify", receiver.url, "--recheck", "--matches-only", *store
-        monitor.harvest(outlet.feed, *options, statuses=(0, 3))
+        monitor.harvest(outlet.feed, *options, statuses=(0, 3), hours_ahead=hours)
         return re.findall(r"(?m)^([\w ]+): .*\n(http.*)", "\n".join(receiver.take()))
 
     gone, retracted, _ = [outlet.publish(n, MENTION, title=f"Gate {n}") for n in "abc"]
     outlet.publish("d")
-    assert len(alerts()) == 3
+    assert len(alerts(0)) == 3
     outlet.replace("a", Reply("Not found", 404))
     outlet.publish("b", text=[NOTICE], title="Gate b")
     outlet.replace("c", Reply("Busy", 503))
-    assert alerts() == []
-    assert alerts() == [("Withdrawn", gone), ("Corrected", retracted)]
+    assert alerts(0) == []
+    assert alerts(2) == [("Withdrawn", gone), ("Corrected", retracted)]
     outlet.publish("a", MENTION, title="Gate a")
-    assert alerts() == [("Back online", gone)]
+    assert alerts(2) == [("Back online", gone)]
 
     lines = run_forked(["changes", "--json", monitor.output]).stdout.splitlines()
     changes = {one["url"]: one for one in map(json.loads, lines)}
@@ -121,7 +121,7 @@ def test_one_query_serves_as_a_watchlist(outlet, receiver, tmp_path):
 
 def test_a_receiver_that_is_down_catches_up_alone(monitor, outlet, receiver, store):
     url = outlet.publish("a", MENTION)
-    with closing(Receiver()) as down:
+    with Receiver() as down:
         both = outlet.feed, "--notify", down.url, "--notify", receiver.url, *store
         down.status = 503
         assert len(monitor.harvest(*both, "-sLOG_LEVEL=DEBUG")) == 1
@@ -165,6 +165,33 @@ def test_an_outlet_breaks_once_and_recovers_once(monitor, outlet, receiver):
     outlet.website.pages["/feed.xml"] = feed
     [message] = alerts()
     assert "Outlet recovered: 127.0.0.1" in message
+
+
+def test_no_key_or_login_is_told(monitor, serve, receiver, tmp_path):
+    page = "/news/report-a?p=1&key=hush1"
+    site = serve({page: story("a", text=[MENTION, *prose("a")])})
+    site.pages["/rss?key=hush1"] = rss({site.url(page).replace("&", "&amp;"): None})
+    down = serve({"/rss?key=hush2": Reply("", 500)})
+    login = down.url("/rss?key=hush2").replace("//", "//ann:hush3@")
+    (sites := tmp_path / "outlets.csv").write_text(
+        f"Name,URL\nThe Gazette,{site.url('/rss?key=hush1')}\nThe Herald,{login}\n"
+    )
+    monitor.harvest("--sites", sites, "--notify", receiver.url, statuses=(3,))
+    [message] = receiver.take()
+    assert f"Outlet broken: The Herald\n{down.url('/rss')}\n" in message
+    assert "the server answered 500" in message
+    assert site.url("/news/report-a?p=1\n") in message
+    assert "hush" not in message
+
+
+def test_a_minor_revision_is_written_and_not_told(monitor, outlet, receiver):
+    options = outlet.feed, "--notify", receiver.url, "--recheck"
+    outlet.publish("a", "Frau Müller opened the town's gate.")
+    monitor.harvest(*options)
+    assert len(receiver.take()) == 1
+    outlet.publish("a", "Frau Müller opened the town’s gate.")
+    [record] = monitor.harvest(*options)
+    assert (record["revision_reason"], receiver.take()) == ("minor", [])
 
 
 def test_alerts_go_out_while_an_outlet_keeps_the_crawl_open(

@@ -80,6 +80,19 @@ def test_text_shows_only_the_paragraphs_that_changed(files):
     )
 
 
+def test_minor_revisions_are_shown_only_on_request(tmp_path):
+    path = write(
+        tmp_path / "news.jsonl",
+        record("a", 1, "Read 5 times.\n\nTwo died."),
+        record("a", 2, "Read 9 times.\n\nTwo died.", revision_reason="minor"),
+        record("a", 3, "Read 9 times.\n\nSix died.", revision_reason="corrected"),
+    )
+    minor, correction = events(path, "--all")
+    assert (minor["event"], minor["removed"], minor["added"]) == ("minor", ["5"], ["9"])
+    assert (correction["event"], correction["added"]) == ("corrected", ["Six"])
+    assert events(path) == [correction]
+
+
 def test_a_query_may_match_the_text_that_was_removed(files):
     piped = "".join(path.read_text() for path in files)
     assert [one["id"] for one in events("-", "--match", "muller", input=piped)] == ["a"]
@@ -94,7 +107,7 @@ def test_what_cannot_be_read_or_compared_is_named(tmp_path):
     assert "corrected: Story a" in result.stdout
     assert "line 2: torn" in result.stderr and "earlier files" in result.stderr
     missing = newsclip("changes", tmp_path / "missing.jsonl")
-    assert missing.returncode == 1 and "cannot read" in missing.stderr
+    assert missing.returncode == 1 and "missing.jsonl: no such file" in missing.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -42,7 +42,7 @@ def test_the_guide_leads_to_an_alert_and_a_correction(
         .replace("json://localhost:8000/alerts", receiver.url)
     )
     blocks = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
-    outlets, watchlist, harvest, alert, recheck, changes = blocks[:6]
+    outlets, _, watchlist, harvest, alert, recheck, changes = blocks[:7]
     (tmp_path / "outlets.csv").write_text(outlets, encoding="utf-8")
     (tmp_path / "watchlist.txt").write_text(watchlist, encoding="utf-8")
 

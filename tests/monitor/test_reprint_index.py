@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from monitoring_rig import prose
 
-from newsclip.monitoring.reprints import ReprintIndex
+from newsclip.monitoring.reprints import ReprintIndex, Shingles
 from newsclip.storage.sqlite import SqliteBackend
 from newsclip.storage.state import State
 from newsclip.storage.tables import BANDS, SKETCHES
@@ -102,3 +102,12 @@ def test_nothing_outlives_the_window():
         state.prune()
         assert not [*state.scan(BANDS), *state.scan(SKETCHES)]
         assert index.add(record(1, prose(0))) is None
+
+
+def test_signatures_stay_as_states_have_stored_them():
+    """rensa changed them at 0.4 and at 0.5. Stored ones would then match nothing."""
+    text = "The harbour got its flood gate on Monday, after nine years of talks."
+    assert " ".join(Shingles({"text": text}).bands()) == (
+        "071b9722a 1c30afcb7 24af1594c 3f56214b 44c7929fe 5c0507cbb 65884a9ca 71b8e7095 "
+        "8c2fea153 91904071c a132148f0 b103d2a4b ca3024763 da7f02a37 e850a8df f571bbdc3"
+    )
