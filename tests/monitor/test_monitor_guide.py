@@ -33,7 +33,7 @@ def test_the_guide_leads_to_an_alert_and_a_correction(
     monkeypatch.chdir(tmp_path)
     output = tmp_path / "news.jsonl"
     gazette = serve({"/": hub([PATH]), PATH: page("Harbour gets its flood gate")})
-    herald = serve({"/": hub([PATH]), PATH: herald_page})
+    herald = serve({"/": hub([PATH]), PATH: page("Gate opens at last")})
     guide = (
         (ROOT / "docs/guides/monitor.md")
         .read_text(encoding="utf-8")
@@ -42,10 +42,12 @@ def test_the_guide_leads_to_an_alert_and_a_correction(
         .replace("json://localhost:8000/alerts", receiver.url)
     )
     blocks = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
-    outlets, _, watchlist, harvest, alert, recheck, changes = blocks[:7]
+    outlets, check, watchlist, harvest, alert, recheck, changes = blocks[:7]
     (tmp_path / "outlets.csv").write_text(outlets, encoding="utf-8")
     (tmp_path / "watchlist.txt").write_text(watchlist, encoding="utf-8")
 
+    assert "The Gazette" in run(check.splitlines())
+    herald.pages[PATH] = herald_page
     run(harvest.splitlines())
     assert receiver.take() == [alert.replace("\n\n", "\n").strip()]
 
