@@ -49,7 +49,7 @@ def extract(
     """Return the article on one page. Its further pages are not fetched."""
     options = options or _DEFAULTS
     if is_url(html):
-        warnings.warn(_URL_AS_PAGE, stacklevel=2)
+        warnings.warn(_URL_AS_PAGE, stacklevel=3)  # past the public `extract`
     with _without_garbage_collection():
         return Chain(analyse(html, url, method, options).result, options).merge()
 
@@ -72,12 +72,18 @@ def find_next_page(html: str | bytes, url: str) -> str | None:
 
 
 def analyse(
-    html: str | bytes, url: str | None, method: str, options: Options
+    html: str | bytes,
+    url: str | None,
+    method: str,
+    options: Options,
+    content_type: str | None = None,
 ) -> Analysis:
     check_method(method)
     size = len(html)
     try:
-        page = parse(html, url, options, skip_menus=method == "auto")
+        page = parse(
+            html, url, options, skip_menus=method == "auto", content_type=content_type
+        )
     except LimitExceeded as limit:
         facts, body = metadata.Metadata(page_kind="too_large"), content.Body()
         return Analysis(

@@ -7,7 +7,6 @@ from zlib import crc32
 
 from newsclip.discovery.listings import next_listing_page
 from newsclip.extraction.analysis import analyse
-from newsclip.extraction.decoding import decode
 from newsclip.extraction.dom import Page, clean_text
 from newsclip.extraction.dom.model import matching_elements
 from newsclip.extraction.result import PageResult
@@ -35,7 +34,7 @@ def scan_page(
     body: bytes, content_type: str, url: str, method: str, options: Options,
     links: LinkScope,
 ) -> Scan:  # fmt: skip
-    analysis = analyse(decode(body, content_type), url, method, options)
+    analysis = analyse(body, url, method, options, content_type)
     result, page = analysis.result, analysis.page
     if not page:
         return Scan(result)

@@ -26,7 +26,7 @@ _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # Left to itself, glibc keeps as much memory as the largest page once took.
 _THRIFTY_MALLOC = {
     "MALLOC_MMAP_THRESHOLD_": "500000",
-    "MALLOC_TRIM_THRESHOLD_": "3000000",
+    "MALLOC_TRIM_THRESHOLD_": "2000000",
 }
 
 

@@ -35,13 +35,18 @@ class LimitExceeded(ValueError):
 
 
 def parse(
-    html: str | bytes, url: str | None, options: Options, *, skip_menus: bool = False
+    html: str | bytes,
+    url: str | None,
+    options: Options,
+    *,
+    skip_menus: bool = False,
+    content_type: str | None = None,
 ) -> Page:
     markup = html.encode(errors="replace") if isinstance(html, str) else html
     if len(markup) > options.max_page_bytes:
         raise LimitExceeded("max_page_bytes")
     if not isinstance(html, str):
-        markup = decode(html).encode()
+        markup = decode(html, content_type).encode()
     markup = b"" if is_url(html) else _without_data(markup)
     root, truncated = _build_tree(markup, options.max_elements)
     if has_unclosed_frame(root):
