@@ -120,7 +120,7 @@ def test_a_selector_fits_the_sites_other_stories(view, browse, screen):
     "wrong", [CORRECTION, APPEAL, "Advert"], ids=["keep", "drop", "short"]
 )
 def test_no_offer_takes_text_from_a_second_story(view, browse, screen, wrong):
-    text = [*PROSE[:2], APPEAL, "</p><h2>Advert</h2><p>", *PROSE[2:]]
+    text = [*PROSE[:2], APPEAL, "</p><h2>'Advert'</h2><p>", *PROSE[2:]]
     first = story("wall", text=text, aside=f"<p>{CORRECTION}</p>")
     # The second has a standfirst, a subheading, a list and a box that the first lacks.
     prose = paragraphs("fares", 9)

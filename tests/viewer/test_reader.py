@@ -87,6 +87,12 @@ def test_a_japanese_headline_wraps_between_characters(view, browse, screen):
     assert not any(line.startswith(("、", "。")) for line in lines)
 
 
+def test_japanese_gains_no_spaces_around_a_link(view, browse, screen):
+    line = '町の\n  <a href="/board">\n議会</a>\n  は、工事を始めると述べた。'
+    page = browse(view(story("x", text=[line, *PROSE]), *OPTIONS), viewport=screen).page
+    assert page.inner_text(".content p") == "町の議会は、工事を始めると述べた。"
+
+
 POWERS = ", 2<sup>n</sup>, 10<sup>2.5</sup>"
 
 

@@ -127,7 +127,9 @@ class SelectorIndex:
         return [f'{css}{_CONTAINS}{words}")' for css in self.by_position(node) if words]
 
     def _opening(self, node: Node) -> str:
-        runs = (run.strip() for run in self._page.runs[node.start : node.end])
+        runs = (
+            run.strip().lstrip("\"'") for run in self._page.runs[node.start : node.end]
+        )
         found = _OPENING.match(next(filter(None, runs), "").partition("\n")[0])
         return found[0].strip() if found and found[0].isprintable() else ""
 
