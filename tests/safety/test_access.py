@@ -5,7 +5,15 @@ import os
 from base64 import b64encode
 
 import pytest
-from loopback import UNTHROTTLED, Reply, newsclip, read_records, redirect, scrapy
+from loopback import (
+    TDMREP,
+    UNTHROTTLED,
+    Reply,
+    newsclip,
+    read_records,
+    redirect,
+    scrapy,
+)
 from newsroom import paged_story, rss, story, urls_of
 from scrapy import Request
 from scrapy.http import Response
@@ -93,7 +101,7 @@ def test_a_proxy_serves_one_outlet(serve, tmp_path):
     )
     records = read_records(tmp_path / "out" / "news.jsonl")
     assert urls_of(records) == sorted([far.url("/news/far"), near.url("/news/near")])
-    assert set(proxy.paths) == set(map(far.url, ["/robots.txt", *pages]))
+    assert set(proxy.paths) == set(map(far.url, ["/robots.txt", TDMREP, *pages]))
     login = b64encode(b"ann:hush/@#").decode()
     assert {hit.headers["Proxy-Authorization"] for hit in proxy.hits} == {
         f"Basic {login}"
