@@ -12,6 +12,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from newsclip.extraction.metadata.rights import opt_outs_in_headers
+from newsclip.extraction.metadata.site_rights import opt_outs_in_usage
 from newsclip.storage.values import Validators
 from newsclip.text.sniffing import is_html
 from newsclip.urls import absolute_url
@@ -78,4 +79,5 @@ def content_type_of(response: Response) -> str:
 
 def opt_outs_of(response: Response) -> list[str]:
     tags = (tag.decode("latin-1") for tag in response.headers.getlist("X-Robots-Tag"))
-    return opt_outs_in_headers(tags, header_of(response, "TDM-Reservation"))
+    found = opt_outs_in_headers(tags, header_of(response, "TDM-Reservation"))
+    return [*found, *opt_outs_in_usage(header_of(response, "Content-Usage"))]

@@ -21,6 +21,7 @@ from newsclip.harvest.policy.visit import Ask, Effects, Knowledge, Visit
 from newsclip.harvest.probes import Probes
 from newsclip.harvest.report import STORY_COUNTS
 from newsclip.harvest.writer import Writer
+from newsclip.monitoring.secrets import without_keys
 from newsclip.reasons import Reason
 from newsclip.storage import Storage, Task
 from newsclip.storage.tables import OUTLET_REPORTS
@@ -87,7 +88,8 @@ class Poll:
         self._streaks = self._streaks.after(visit.task, effects.counts)
         if effects.failure:
             url, (reason, message) = visit.task.url, effects.failure
-            self.last_failure = f"{url}: {message}"
+            shown = (without_keys(one, self.outlet.site.urls) for one in (url, message))
+            self.last_failure = ": ".join(shown)
             level = logging.WARNING if visit.task.role == "start" else logging.INFO
             logger.log(level, "Could not harvest %s", self.last_failure)
             name, reason = self.outlet.name, str(reason)

@@ -1,6 +1,6 @@
 """The spider that harvests news sites."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -130,8 +130,8 @@ class NewsSpider(Spider):
             if self.crawler.engine.running:  # or else it stays due
                 await self._follow(request, _failing(visit, describe_failure(error)))
 
-    def parse_story(self, response: Response) -> Iterable[Any] | AsyncIterator[Any]:
-        """Fields that a subclass sets in the item win over the extracted ones."""
+    def parse_story(self, response: Response) -> Any:
+        """It may be async. Fields that it sets in the item win over extracted ones."""
         yield ArticleItem()
 
     async def _read(self, visit: Visit, response: Response) -> list[Any]:

@@ -95,11 +95,14 @@ def _convert_stories(state: State) -> None:
 
 def _story(state: State, row: Json) -> Json:
     record = recent.record if (recent := state.get(RECENT, row["id"])) else {}
-    # An unwritten reading had taken the record's place as the baseline.
-    is_behind = row.get("is_stale")
+    content_hash = row["content_hash"]
+    if row.get("is_wall"):  # by a rule that is gone
+        content_hash = record.get("content_hash", "")
     return row | {
         "paragraph_hashes": row["marks"],
-        "content_hash": "" if is_behind else row["content_hash"][:16],
+        # A stale one was compared with a reading that had never been written.
+        "content_hash": "" if row.get("is_stale") else content_hash[:16],
+        "is_wall": False,
         "output": row.get("journal", ""),
         "published": record.get("published"),
         "opt_outs": record.get("opt_outs", ()),

@@ -20,7 +20,7 @@ def test_a_harvest_counts_what_it_leaves_out_and_a_wider_one_takes_it(serve, tmp
     ]
     for reason in ("too_new", "no_match"):
         assert reason in run.stdout
-    newsclip(*harvest, "--recheck", cwd=tmp_path)
+    newsclip(*harvest, cwd=tmp_path)
     assert [one["revision"] for one in read_records(tmp_path / "out.jsonl")] == [1] * 3
 
 
@@ -32,11 +32,11 @@ def test_a_bad_filter_is_refused_before_anything_is_fetched(serve, tmp_path):
     assert (run.returncode, site.hits, list(tmp_path.iterdir())) == (2, [], [])
 
 
-def test_a_suffix_that_promises_another_format_gets_a_warning(serve, tmp_path):
-    url = serve({"/a": story("a")}).url("/a")
-    run = newsclip("harvest", url, "-o", "x.jsonl.gz", *UNTHROTTLED, cwd=tmp_path)
+def test_a_suffix_that_promises_another_format_is_refused(serve, tmp_path):
+    site = serve({"/a": story("a")})
+    run = newsclip("harvest", site.url("/a"), "-o", "x.jsonl.gz", cwd=tmp_path)
     assert "newsclip export stories.jsonl -o x.jsonl.gz" in run.stderr
-    assert len(read_records(tmp_path / "x.jsonl.gz")) == 1
+    assert (run.returncode, site.hits, list(tmp_path.iterdir())) == (2, [], [])
 
 
 def test_scrapys_own_csv_feed_has_the_same_cells(serve, tmp_path):

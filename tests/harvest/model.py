@@ -183,9 +183,9 @@ class Harvester:
         )
         effects = pages.read_fetch(visit, fetch, known := self._known())
         record = effects.record
-        if record and record["revision"] == 1:
-            if reason := self._outlet.filters.check(record):
-                return stories.dropped(effects, stories.Drop(reason, True), known)
+        is_first = record and record["revision"] == 1
+        if is_first and (reason := self._outlet.filters.check(record)):
+            return stories.dropped(effects, stories.Drop(reason, True), known)
         return effects
 
     def _known(self):

@@ -10,8 +10,9 @@ from contextlib import suppress
 from time import sleep
 
 import pytest
-from loopback import ROOT, UNTHROTTLED, newsclip, read_records, scrapy
-from newsroom import hub, paragraphs, stock, stories, story
+from forking import run_forked
+from loopback import ROOT, UNTHROTTLED, Reply, newsclip, read_records, scrapy
+from newsroom import hub, paragraphs, stock, stories, story, urls_of
 
 
 def test_the_demo_stitches_and_sums_up(tmp_path):
@@ -67,23 +68,24 @@ def test_a_dead_or_empty_outlet_is_trouble_and_status_shows_it(
     harvest(dead, status=1)
 
 
-def test_an_outlet_is_flagged_against_its_own_history(serve, harvest):
-    shrinking, redesigned = serve(), serve()
-    stock(shrinking, range(12))
-    stock(redesigned, range(4))
-    harvest(shrinking.url(), redesigned.url())
-    assert harvest.result.stderr == ""
-    stock(shrinking, range(2))
-    stock(redesigned, range(8))
-    redesigned.pages |= dict.fromkeys(
-        stories(range(4, 8)), '<html><div id="app"></div><script src="/a.js"></script>'
-    )
+def test_status_names_each_cause_and_each_address_without_a_record(serve, harvest):
+    site = serve()
+    urls = stock(site, "abcdef")
+    site.pages |= dict.fromkeys(stories("bcde"), Reply(status=403))
+    assert harvest(site.url(), "--limit", 9, "--match", "zeppelin", status=3) == []
     for _ in range(2):
-        harvest(shrinking.url(), redesigned.url(), status=3)
-        assert [one["flags"] for one in harvest.outlets] == [
-            ["yield_collapsed"],
-            ["no_articles"],
-        ]
+        assert "the server answered 403 (http_403) at" in harvest.result.stdout
+        harvest(site.url(), "--match", "zeppelin", status=3)
+    [flagged] = json.loads(run_forked(["status", harvest.output, "--json"]).stdout)[
+        "flagged"
+    ]
+    assert flagged["causes"]["failing"]["reason"] == "http_403"
+    lines = run_forked(["status", harvest.output, "--urls"]).stdout.splitlines()
+    fates = {one["url"]: (one["fate"], one["reason"]) for one in map(json.loads, lines)}
+    assert fates == dict.fromkeys(urls, ("left_out", "no_match")) | dict.fromkeys(
+        urls[1:5], ("failed", "http_403")
+    )
+    assert urls_of(harvest(site.url(), status=3)) == [urls[0], urls[5]]
 
 
 @pytest.mark.parametrize(

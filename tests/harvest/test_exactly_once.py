@@ -8,8 +8,8 @@ import threading
 from time import sleep
 
 import pytest
-from loopback import UNTHROTTLED, newsclip, read_records, scrapy
-from newsroom import hub, paragraphs, stock, stories, story, urls_of
+from loopback import UNTHROTTLED, Reply, newsclip, read_records, scrapy
+from newsroom import hub, paragraphs, rss, stock, stories, story, urls_of
 
 
 def wait_for(condition, process):
@@ -101,7 +101,7 @@ def test_lost_state_is_rebuilt_from_the_output(serve, harvest, lose):
     site.pages["/news/harbour-report-a"] = story("a", text=paragraphs("a", 6))
     [record] = harvest(site.url(), site.url("/news/harbour-report-a"))
     assert record["revision"] == 2
-    assert site.paths.count("/news/harbour-report-b") == 1
+    assert harvest.outlets[0]["unchanged"] == 0
 
 
 def test_a_moved_or_dated_output_gets_no_old_story(serve, harvest, tmp_path):
@@ -156,8 +156,10 @@ def test_scrapy_crawl_keeps_state_only_when_asked(serve, tmp_path):
     urls += stock(site, "abc")[2:]
     scrapy(*stateful, "-o", output)
     assert urls_of(read_records(output)) == urls
-    assert scrapy(*stateful, "-O", output).returncode == 0
-    assert read_records(output) == []
+    for feeds in (["-O", output], ["-o", tmp_path / "out.csv"], []):
+        site.hits.clear()
+        assert (scrapy(*stateful, *feeds).returncode, site.hits) == (2, [])
+    assert urls_of(read_records(output)) == urls
     scrapy(*crawl, "-O", output)
     assert urls_of(read_records(output)) == urls
     scrapy(*crawl, "-s", f"NEWSCLIP_STATE={tmp_path / 'new-state'}", "-O", output)
@@ -176,23 +178,25 @@ def test_lines_that_the_state_never_heard_of_are_not_written_again(serve, harves
     assert urls_of(harvest.records) == urls
 
 
-def test_an_output_moved_right_after_a_kill_is_still_read(serve, harvest, tmp_path):
-    site, release = serve(), threading.Event()
-    urls = stock(site, "ab")
-    site.pages["/news/harbour-report-b"] = lambda _: release.wait(120) and story("b")
-    process = subprocess.Popen(harvest.command(site.url()))
-    wait_for(lambda: harvest.lines, process)
-    process.kill()
-    process.wait()
-    release.set()
-    other = newsclip("harvest", urls[1], "-o", "-")
-    with harvest.output.open(
-        "a"
-    ) as output:  # as if the kill had come just after this line
-        output.write(other.stdout)
-    (tmp_path / "archive").mkdir()
-    moved = harvest.output.rename(tmp_path / "archive" / "monday.jsonl")
-    assert (harvest(site.url()), urls_of(read_records(moved))) == ([], urls)
+def test_a_story_that_has_left_its_feed_outlasts_damage_to_the_state(serve, harvest):
+    pages = stories("ab")
+    (a, b), site = pages, serve(pages | {"/rss": rss(dict.fromkeys(pages))})
+    site.pages[a] = Reply(status=500)
+    harvest(site.url("/rss"), "-s", "RETRY_ENABLED=False")
+    stored = harvest.state.read_bytes()
+    harvest.state.write_bytes(stored.replace(b'"revision":', b"\0" * 11))
+    site.pages |= pages | {"/rss": rss({b: None})}
+    assert urls_of(harvest(site.url("/rss"))) == [site.url(a)]
+    assert "set aside" in harvest.result.stderr
+
+
+def test_a_last_recheck_that_is_still_owed_outlasts_the_state(serve, harvest):
+    site = serve({"/a": story("a"), "/rss": rss({"/a": None})})
+    harvest(site.url("/rss"))
+    site.pages["/a"] = story("a", text=paragraphs("a", 6))
+    harvest.state.unlink()
+    harvest.days_ahead = 8
+    assert [one["revision"] for one in harvest(site.url("/rss"))] == [2]
 
 
 @pytest.mark.parametrize(

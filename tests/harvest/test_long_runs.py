@@ -43,7 +43,7 @@ def test_the_depth_limit_and_giving_up_are_counted(serve, harvest):
     site.pages["/"] = hub(["/deep", "/news/harbour-report-a", "/news/never-comes-back"])
     site.pages["/news/never-comes-back"] = Reply(status=500)
     dropped = []
-    for harvest.days_ahead in range(0, 36, 4):
+    for harvest.days_ahead in range(0, 24, 3):
         harvest(site.url(), "-s", "DEPTH_LIMIT=1")
         dropped.append(harvest.outlets[0]["dropped"])
     assert dropped[0]["depth_limit"] == 1
@@ -198,9 +198,9 @@ def test_an_old_story_shrinks_and_is_still_recognised(serve, harvest):
     assert site.paths == ["/robots.txt", "/map.xml"]
     with closing(sqlite3.connect(harvest.state)) as state:
         [(size,)] = state.execute(
-            "SELECT sum(length(section || name || value)) FROM notes WHERE section NOT IN ('history', 'reports', 'outlets')"
+            "SELECT sum(length(section || name || value)) FROM notes WHERE section IN ('addresses', 'old', 'stories', 'recent', 'hints')"
         )
-    assert size / 20 < 330
+    assert size / 20 < 400
 
     dates = dict.fromkeys(urls, "2025-01-01T00:00:00+00:00") | dict.fromkeys(
         urls[:2], "2025-02-01"

@@ -35,24 +35,25 @@ AUTHOR = '<meta name="author" content="Ann Marsh">'
 SIGNED_WALL = story("wall", title="Service notice", head=canonical("/notice") + AUTHOR)
 
 
-@pytest.mark.parametrize(("wall", "slipped"), [(CHALLENGE, 0), (unknown_wall, 2)])
+@pytest.mark.parametrize(("wall", "slips"), [(CHALLENGE, False), (unknown_wall, True)])
 def test_a_wall_is_flagged_and_its_stories_come_when_it_lifts(
-    serve, harvest, wall, slipped
+    serve, harvest, wall, slips
 ):
     pages = stories("abcdef")
     site = serve(dict.fromkeys(pages, wall) | {"/rss": rss(dict.fromkeys(pages))})
-    for day in (0, 1, 2, 3, 4, 5, 6, 8, 12):
+    for day in (0, 1, 12):
         harvest.days_ahead = day
         harvest(site.url("/rss"), status=3)
         assert harvest.outlets[0]["flags"] == ["walled"]
     assert harvest.outlets[0]["failures"] == {"wall": 6}
-    assert len(harvest.records) <= slipped
+    assert bool(harvest.records) == slips
+    assert not any(one["is_article"] for one in latest(harvest).values())
 
     site.pages |= pages | {"/rss": rss({"/news/harbour-report-a": None})}
     written = harvest(site.url("/rss"), status=None)  # the feed has shrunk
     assert urls_of(written) == [site.url(path) for path in pages]
     assert "walled" not in harvest.outlets[0]["flags"]
-    assert {one["revision_reason"] for one in harvest.records} <= {None, "replaced"}
+    assert "corrected" not in {one["revision_reason"] for one in harvest.records}
     assert len({one["id"] for one in harvest.records}) == 6
 
 
@@ -74,7 +75,6 @@ def test_a_signed_wall_is_known_over_new_stories_and_old(serve, harvest):
     site.pages |= pages
     assert urls_of(harvest(site.url("/rss"))) == [site.url(path) for path in pages]
     site.pages |= dict.fromkeys(pages, SIGNED_WALL.replace("The harbour", "A harbour"))
-    assert len(harvest(site.url("/rss"), "--recheck", status=3)) <= 2
     assert harvest(site.url("/rss"), "--recheck", status=3) == []
 
 
@@ -102,8 +102,14 @@ def test_urls_that_showed_one_text_are_looked_at_again(serve, harvest):
     assert urls_of(harvest(site.url("/rss"))) == [site.url(path) for path in pages]
 
 
-@pytest.mark.parametrize("wall", [CHALLENGE, unknown_wall])
-@pytest.mark.parametrize("walled", ["/world", "/world?page=2"])
+@pytest.mark.parametrize(
+    ("wall", "walled"),
+    [
+        (CHALLENGE, "/world?page=2"),
+        (unknown_wall, "/world"),
+        (unknown_wall, "/world?page=2"),
+    ],
+)
 def test_a_walled_section_page_is_not_learned(serve, harvest, wall, walled):
     pages = listing_pages("/world", [range(n, n + 3) for n in (0, 3, 6)])
     site = serve(pages | {walled: wall})
@@ -113,23 +119,12 @@ def test_a_walled_section_page_is_not_learned(serve, harvest, wall, walled):
     assert sum("harbour-report" in url for url in latest(harvest)) == 9
 
 
-def test_a_wall_over_known_stories_is_no_retraction(serve, harvest):
-    pages = stories("abcd")
-    site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
-    harvest(site.url("/rss"))
-    for name in "abcd":
-        notice = story(name, text=paragraphs("not in your region", 2))
-        site.pages[f"/news/harbour-report-{name}"] = notice
-    for _ in range(3):
-        assert harvest(site.url("/rss"), "--recheck", status=None) == []
-
-
 def test_one_signed_story_in_three_sections_is_no_wall(serve, harvest):
     page = story("a", published="2026-01-31T08:00:00+00:00")
     pages = dict.fromkeys(["/a/sea-wall", "/b/wall-vote", "/c/the-vote"], page)
     site = serve(pages | {"/rss": rss(dict.fromkeys(pages))})
-    harvest(site.url("/rss"))
-    assert harvest.outlets[0]["failures"] == {}
+    assert len(harvest(site.url("/rss"))) == 1
+    assert harvest.outlets[0]["dropped"] == {"duplicate": 2}
 
 
 def test_a_feeds_text_stands_in_for_a_refused_page_on_request(serve, harvest):

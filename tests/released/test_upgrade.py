@@ -1,24 +1,21 @@
 """A harvest that an earlier release began is continued, with nothing lost or repeated.
 
 Each folder here holds what that commit wrote: three stories, one that failed, and one
-that its limit left over.
+that its limit left over. That of 25980eb also has what its rules made of `hidden_pages`.
 """
 
 import json
 import shutil
 from pathlib import Path
+from time import time
 
 import pytest
 import tide
-from loopback import UNTHROTTLED, Reply, newsclip, read_records
+from forking import run_forked
+from loopback import UNTHROTTLED, Reply, read_records
 from newsroom import paragraphs, story
 
-RELEASE = Path(__file__).with_name("8bb516c")
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return Path(shutil.copytree(RELEASE, tmp_path / "harvest"))
+from newsclip.text.dates import timestamp
 
 
 def load_into(client, dump):
@@ -35,30 +32,45 @@ def load_into(client, dump):
 
 
 @pytest.mark.parametrize("store", ["sqlite", "redis"])
-def test_a_harvest_is_continued(serve, folder, store, request):
-    proxy, output = serve(tide.pages()), folder / f"{store}.jsonl"
+@pytest.mark.parametrize("release", ["8bb516c", "25980eb"])
+def test_a_harvest_is_continued(serve, tmp_path, monkeypatch, request, release, store):
+    folder = Path(shutil.copytree(Path(__file__).with_name(release), tmp_path / "news"))
+    hidden = tide.hidden_pages() if release == "25980eb" else {}
+    proxy, output = serve(hidden | tide.pages()), folder / f"{store}.jsonl"
+    for name, value in tide.through(proxy).items():
+        monkeypatch.setenv(name, value)
     state = ["--state", folder / "sqlite.jsonl.state.sqlite"]
     if store == "redis":
         load_into(request.getfixturevalue("client"), folder / "redis.json")
         state = ["--redis", request.getfixturevalue("redis").url]
-    status = json.loads(newsclip("status", "--json", *state).stdout)
     released = json.loads((folder / "status.json").read_text())
-    assert released["outlets"][0].items() <= status["outlets"][0].items()
+    status = json.loads(run_forked(["status", "--json", *state]).stdout)
+    for key in ("outlet", "found", "new", "failures", "deferred", "flags"):
+        assert status["outlets"][0][key] == released["outlets"][0][key]
+    unfetched = run_forked(["status", "--urls", *state]).stdout.splitlines()
+    fates = {one["url"][-1]: one["fate"] for one in map(json.loads, unfetched)}
+    assert (fates["b"], fates["d"]) == ("failed", "waiting")
 
     def harvest(*arguments):
         """It writes to a new file, so that the state alone must know the old ones."""
         new = folder / "new.jsonl"
         before = len(read_records(new)) if new.exists() else 0
-        arguments = "--sites", "sites.toml", "-o", new, *state, *arguments, *UNTHROTTLED
-        run = newsclip("harvest", *arguments, cwd=folder, env=tide.through(proxy))
+        line = "harvest", "--sites", folder / "sites.toml", "-o", new, *UNTHROTTLED
+        next_morning = timestamp(released["ended"]) + 12 * 3600 - time()
+        run = run_forked(
+            [*line, "-sNEWSCLIP_WORKERS=0", *state, *arguments], next_morning
+        )
         assert (run.returncode, run.stderr) == (0, "")
         return read_records(new)[before:]
 
     old = {record["url"]: record["id"] for record in read_records(output)}
     output.unlink()
-    added = [record["url"] for record in harvest()]
-    assert sorted([*old, *added]) == sorted(
-        url for url in tide.pages() if "/news/" in url and "?" not in url
+    added = harvest()
+    assert sorted([*old, *(record["url"] for record in added)]) == sorted(
+        url for url in proxy.pages if "rss" not in url and "?page" not in url
+    )
+    assert len({*old.values(), *(record["id"] for record in added)}) == len(old) + len(
+        added
     )
     assert harvest("--recheck") == []
 

@@ -120,9 +120,8 @@ def identify(
         if old.home == new.home and not is_successor(new, old) and not old.is_wall:
             return old, old.id
     hints = [hint for some in _hints(new, record, asked.origin.guid) for hint in some]
-    candidates = {
-        one.id: one for one in [*named, *known.hinted([address_hint(new.home), *hints])]
-    }
+    hints.insert(0, address_hint(new.home))
+    candidates = {one.id: one for one in [*named, *known.hinted(hints)]}
     others = [one for one in candidates.values() if one.home != new.home]
     for old in others:
         if _is_copy(new, record, old, known):

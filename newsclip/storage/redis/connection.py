@@ -46,7 +46,7 @@ class Connection:
         self._label = f"Redis at {_place_of(url)}"
         timeouts = {"socket_timeout": _TIMEOUT, "socket_connect_timeout": _TIMEOUT}
         try:
-            if re.match(r"\w+://[^@]*[/?#].*@", re.split(r"[?&]password=", url)[0]):
+            if re.match(r"\w+://.*[/?#].*@", re.split(r"[?&]password=", url)[0]):
                 raise ValueError  # a part of the password would be taken for the host
             # The stubs cannot tell this client from the asynchronous one.
             self.server: Any = Redis.from_url(url, decode_responses=True, **timeouts)
