@@ -138,7 +138,7 @@ def test_every_component_is_listed_with_its_priority():
 def test_every_option_is_listed(command):
     import_module(f"newsclip.cli.{command}").add_arguments(parser := ArgumentParser())
     own = {"view": "viewer.md"} | {
-        n: f"reference/{n}.md" for n in ("extract", "export", "search")
+        n: f"reference/{n}.md" for n in ("check", "extract", "export", "search")
     }
     text = (
         read_page(own[command]) if command in own else section("commands.md", command)
