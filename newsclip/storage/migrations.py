@@ -41,6 +41,11 @@ DROP TABLE addresses;
 DROP TABLE stories;
 DROP TABLE old_notes;
 """
+# For a command that may only read.
+SQLITE_VIEW_OF_1 = """
+CREATE TEMPORARY VIEW notes AS SELECT section, name, value FROM main.notes
+UNION ALL SELECT 'addresses', key, value FROM addresses
+"""
 _DROPPED = """expiring history latest listings parameters passages places restamped
     texts twins volatile witnesses"""
 _RAW_URLS, _RAW_STORIES = Table[Json](URLS.name), Table[Any](STORIES.name)

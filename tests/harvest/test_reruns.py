@@ -162,7 +162,7 @@ def test_a_story_keeps_its_id_when_the_feed_names_its_new_address_first(serve, h
         2,
         1,
     )
-    assert harvest.outlets[0]["dropped"] == {"duplicate": 1}
+    assert len({one["id"] for one in harvest.records}) == 4
 
 
 def test_a_site_that_once_redirected_to_a_story_cannot_correct_it(serve, harvest):

@@ -37,8 +37,6 @@ def test_a_harvest_is_continued(serve, tmp_path, monkeypatch, request, release, 
     folder = Path(shutil.copytree(Path(__file__).with_name(release), tmp_path / "news"))
     hidden = tide.hidden_pages() if release == "25980eb" else {}
     proxy, output = serve(hidden | tide.pages()), folder / f"{store}.jsonl"
-    for name, value in tide.through(proxy).items():
-        monkeypatch.setenv(name, value)
     state = ["--state", folder / "sqlite.jsonl.state.sqlite"]
     if store == "redis":
         load_into(request.getfixturevalue("client"), folder / "redis.json")
@@ -50,6 +48,9 @@ def test_a_harvest_is_continued(serve, tmp_path, monkeypatch, request, release, 
     unfetched = run_forked(["status", "--urls", *state]).stdout.splitlines()
     fates = {one["url"][-1]: one["fate"] for one in map(json.loads, unfetched)}
     assert (fates["b"], fates["d"]) == ("failed", "waiting")
+    # Only now, or the server that forks the commands would keep the proxy.
+    for name, value in tide.through(proxy).items():
+        monkeypatch.setenv(name, value)
 
     def harvest(*arguments):
         """It writes to a new file, so that the state alone must know the old ones."""

@@ -75,22 +75,15 @@ def compare(
     if new.attributed > old.attributed and not is_related(new, old):
         return _write("replaced")  # what we had was a wall, or the like
     is_dated = _is_later(new.modified, old.modified)
-    if not is_dated and _has_shrunk(old, new, recent, fetch.record) and recent:
-        if recent.pending.get(_WHOLE) != new.content_hash:
-            pending = {_WHOLE: new.content_hash}
-            return Decision("unsound", None, recent.changes, pending)
-        may_wait = False
-    if _is_fuller(old, new, recent, fetch.record):
-        return _write("completed")
-    is_read_anew = new.extractor != old.extractor or old.options not in (
-        "",
-        new.options,
-    )
-    is_ours = is_read_anew and not (is_dated and old.modified)
-    if not recent:
-        return _write("reextracted" if is_ours else "corrected")
-    if is_ours and not _was_edited(recent, fetch, new.extractor != old.extractor):
+    is_fuller = _is_fuller(old, new, recent, fetch.record)
+    if not is_fuller and _is_our_doing(old, new, recent, fetch, is_dated):
         return _write("reextracted")
+    if recent and not is_dated and _has_shrunk(old, new, recent, fetch.record):
+        if recent.pending.get(_WHOLE) != new.content_hash:
+            return Decision("unsound", None, recent.changes, {_WHOLE: new.content_hash})
+        may_wait = False
+    if is_fuller or not recent:
+        return _write("completed" if is_fuller else "corrected")
     return _edited(old, recent, fetch.record, is_dated, may_wait, visit, known)
 
 
@@ -131,10 +124,10 @@ def _is_later(first: str | None, second: str | None) -> bool:
 
 
 def _has_shrunk(
-    old: StoryState, new: StoryState, recent: Recent | None, record: Record
+    old: StoryState, new: StoryState, recent: Recent, record: Record
 ) -> bool:
     """Whether it has lost its end or much of its text, or is an unsigned stand-in."""
-    text = str(recent.record.get("text")) if recent else ""
+    text = str(recent.record.get("text"))
     is_cut = new.length < old.length and text.startswith(record["text"])
     is_stand_in = new.attributed < old.attributed and not is_related(new, old)
     return is_cut or is_stand_in or new.length < _SHRUNK * old.length
@@ -150,11 +143,27 @@ def _is_fuller(
     return is_unlocked or new.complete > old.complete
 
 
-def _was_edited(recent: Recent, fetch: Fetch, is_upgrade: bool) -> bool:
+def _is_our_doing(
+    old: StoryState,
+    new: StoryState,
+    recent: Recent | None,
+    fetch: Fetch,
+    is_dated: bool,
+) -> bool:
+    """Whether another extractor or selector, and no edit, accounts for the change."""
+    is_upgrade = new.extractor != old.extractor
+    if (is_dated and old.modified) or not (
+        is_upgrade or old.options not in ("", new.options)
+    ):
+        return False
+    if not recent:
+        return True
     old_page = None if recent.openings is None else set(recent.openings)
     pages = old_page, set(fetch.openings or ())
     edits = paragraph_edits(recent.record, fetch.record)
-    return any(is_by_newsroom(e, *pages, is_upgrade, fetch.text_nodes) for e in edits)
+    return not any(
+        is_by_newsroom(e, *pages, is_upgrade, fetch.text_nodes) for e in edits
+    )
 
 
 def _edited(

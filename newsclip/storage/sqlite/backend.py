@@ -8,7 +8,7 @@ from typing import IO
 
 from newsclip.storage.errors import Busy, Damaged, StorageError
 from newsclip.storage.locks import try_lock
-from newsclip.storage.migrations import VERSION, sqlite_script
+from newsclip.storage.migrations import SQLITE_VIEW_OF_1, VERSION, sqlite_script
 from newsclip.storage.sqlite.database import Database
 from newsclip.storage.sqlite.salvage import salvage
 from newsclip.storage.state import Row, State
@@ -151,6 +151,8 @@ class SqliteBackend:
                 f"{path} was written by a later release of newsclip; upgrade to use it"
             )
         if read_only:
+            if version == 1:
+                database.run(SQLITE_VIEW_OF_1)
             return
         database.run("PRAGMA journal_mode = WAL")
         # A commit survives a kill. After a power cut, the output is replayed.
