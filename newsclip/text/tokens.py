@@ -14,12 +14,9 @@ UNSPACED = (
 _SPACED_WORD = rf"[^\W_ʹ-ʽ{UNSPACED}]+"  # Unicode counts ʹ-ʽ, apostrophes, as letters
 # A Hangul syllable may be stored as its parts, and a kana apart from its voicing mark.
 _CHARACTER = rf"[{UNSPACED}](?<=\w)[\p{{M}}\u1160-\u11ffﾞﾟ]*"
-_GAP_BETWEEN_CHARACTERS = rf"(?<=[{UNSPACED}])\W+(?=[{UNSPACED}])"
 
 # A word, or one character of a script that is written without spaces.
 WORD = regex.compile(rf"{_SPACED_WORD}|{_CHARACTER}")
-# No phrase crosses a gap.
-WORD_OR_GAP = regex.compile(rf"({WORD.pattern}|\n|{_GAP_BETWEEN_CHARACTERS})")
 GAP = "¶"
 
 # Accents, the optional vowels of Hebrew and Arabic, and invisible characters. The marks
