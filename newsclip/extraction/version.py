@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 SOURCES = "extraction data text urls article.py options.py".split()
 # What those import, which a test checks too, and frostwork, which decodes for w3lib.
 LIBRARIES = """cld3-py cssselect frostwork hijridate idna lxml numpy persiantools
-    rapidfuzz regex urllib3 w3lib""".split()
+    protego rapidfuzz regex urllib3 w3lib""".split()
 SUFFIXES = (".py", ".json", ".toml")
 DIGITS = 12
 
