@@ -182,6 +182,7 @@ def test_no_key_or_login_is_told(monitor, serve, receiver, tmp_path):
     assert "the server answered 500" in message
     assert site.url("/news/report-a?p=1\n") in message
     assert "hush" not in message
+    assert "hush" not in monitor.result.stdout + monitor.result.stderr
 
 
 def test_a_minor_revision_is_written_and_not_told(monitor, outlet, receiver):
