@@ -252,7 +252,7 @@ def test_a_dying_neighbours_last_line_is_read_once_it_lets_go_of_its_output(
     open_harvest, monkeypatch
 ):
     doomed, survivor, try_lock = open_harvest(), open_harvest("two"), journal.try_lock
-    monkeypatch.setattr(doomed.storage.state, "save_story", lambda _: sys.exit())
+    monkeypatch.setattr(doomed.writer, "apply", lambda *_: sys.exit())
     with pytest.raises(SystemExit):
         enter(doomed, "a")
     doomed.storage.state.close()

@@ -184,7 +184,7 @@ def test_the_layers_below_a_harvest_give_only_known_reasons():
     pattern = (
         r'(?:\b(?:Fault|Refused|FeedRefused|DropStory)\(\s*|stop_reason ?= ?)"(\w+)"'
     )
-    found = set(re.findall(pattern, source_of("**/*.py")))
+    found = set(re.findall(pattern, source_of("**/*.py"))) - {"unchanged"}  # a count
     assert {"robots_txt", "no_match", "too_many_redirects"} <= found <= set(Reason)
 
 
