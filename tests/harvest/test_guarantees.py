@@ -371,6 +371,18 @@ def test_an_outlet_that_has_lost_all_its_stories_withdraws_none(
         assert (poll(2), flags(harvester)) == ([], [("failing", f"http_{status}")])
 
 
+def test_an_outage_leaves_no_flag_and_hides_no_later_withdrawal(harvester, site):
+    urls = [site.publish(name) for name in "abcd"]
+    harvester.poll(), harvester.poll(6 * 24)
+    young = site.publish("young", published=utc_time(site.now - HOUR))
+    harvester.poll(0.1)
+    real, site.pages = site.pages, {}
+    assert (harvester.poll(2), flags(harvester)) == ([], [("failing", "http_404")])
+    site.pages = real | {young: 410}
+    assert (reasons(harvester.poll()), flags(harvester)) == (["withdrawn"], [])
+    assert harvester.fates.keys().isdisjoint(urls)
+
+
 # 5. Every address has a known fate, and health follows from the fates.
 
 

@@ -45,10 +45,12 @@ def source_failed(failure: Failure, visit: Visit, known: Knowledge) -> Effects:
     return Effects(source_fates={key: fate})
 
 
-def served_siblings(story_id: str, visit: Visit, known: Knowledge) -> list[UrlState]:
-    """Return the URLs of the outlet's other stories: the latest of past polls first."""
-    fates = [fate for fate in known.story_fates() if not fate.reason]
-    fates.sort(key=lambda fate: (fate.since == visit.started, -fate.first))
+def siblings(story_id: str, visit: Visit, known: Knowledge) -> list[UrlState]:
+    """Return the homes of the outlet's other stories, the likeliest to answer first."""
+    fates = sorted(
+        known.story_fates(),
+        key=lambda fate: (bool(fate.reason), fate.since == visit.started, -fate.first),
+    )
     urls = known.urls([fate.url for fate in fates])
     return [url for url in urls if url.kind == "story" and url.story != story_id]
 

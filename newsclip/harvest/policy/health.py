@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple, TypeVar
 
@@ -144,10 +145,13 @@ def _failing(stories: Sequence[StoryFate]) -> list[StoryFate]:
         stories = [one for one in stories if one.is_listed or not one.reason]
     if all(story.reason for story in stories):
         return list(stories)
-    # By first fetch for its new stories, since rechecks may well succeed meanwhile.
-    for time_of in (lambda one: one.first, lambda one: one.since):
+    # New stories are judged apart too, since rechecks may well succeed meanwhile.
+    new = [
+        one if one.since == one.first else one._replace(reason=None) for one in stories
+    ]
+    for time_of, fates in (attrgetter("first"), new), (attrgetter("since"), stories):
         failures: list[StoryFate] = []
-        for _, group in groupby(sorted(stories, key=time_of, reverse=True), time_of):
+        for _, group in groupby(sorted(fates, key=time_of, reverse=True), time_of):
             poll = list(group)
             failed = [one for one in poll if one.reason]
             served = len(poll) - len(failed)

@@ -10,6 +10,7 @@ from newsclip.harvest.policy.visit import Effects, Knowledge, Page, Record, Visi
 from newsclip.storage.values import StoryState, UrlState
 from newsclip.text.dates import timestamp
 from newsclip.urls import site_key
+from newsclip.urls.hints import looks_like_story
 from newsclip.urls.identity import ID_PARAMETER, address_key, digest, story_id
 
 _HASH_LENGTH, _MARK_LENGTH = 16, 6  # digits that the state keeps
@@ -180,7 +181,8 @@ def _is_canonical(
 ) -> bool:
     """Whether a canonical link joins them, directly or through a third URL."""
     own, other = (address_key(one.get("canonical_url") or "") for one in (record, was))
-    return own == old.home or other == new.home or bool(own and own == other)
+    is_shared = bool(own) and own == other and new.title == old.title
+    return own == old.home or other == new.home or is_shared
 
 
 def _ask(
@@ -205,12 +207,13 @@ def _ask(
 
 
 def _is_nearly(text: str, other: str, new: StoryState, old: StoryState) -> bool:
-    is_timed = "T" in (new.published or "") or slug_of(new.home) == slug_of(old.home)
-    if (
-        text != other
-        and not is_timed
-        and _DIGITS.sub("", text) == _DIGITS.sub("", other)
-    ):
+    is_same_name = slug_of(new.home) == slug_of(old.home) and (
+        "?" not in new.home or looks_like_story(f"//{new.home.partition('?')[0]}")
+    )
+    has_other_figures = text != other and _DIGITS.sub("", text) == _DIGITS.sub(
+        "", other
+    )
+    if has_other_figures and not (is_same_name or "T" in (new.published or "")):
         return False  # two draws of a lottery, with no time to tell them apart
     words = [one.split() if " " in one else one for one in (text, other)]
     return bool(Indel.normalized_similarity(*words, score_cutoff=_NEARLY_SAME))

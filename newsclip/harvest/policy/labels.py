@@ -60,7 +60,7 @@ def is_minor(
     open_marks = [marks for marks in marked if usual.isdisjoint(marks)]
     if not open_marks or len(open_marks) > _MOST_EDITS:
         return not open_marks, Effects()
-    siblings = fates.served_siblings(story_id, visit, known)[:_COMPARED]
+    siblings = fates.siblings(story_id, visit, known)[:_COMPARED]
     records = {u.url: r.record for u in siblings if (r := known.recent(u.story))}
     shown = {url: _line_marks(record) for url, record in records.items()}
 

@@ -81,7 +81,7 @@ def gone(visit: Visit, sign: Failure, known: Knowledge) -> Effects:
         return dropped + moved
     if not _is_outlet_up(story, visit, known):
         effects = outcomes.failed(visit, sign, known)
-        for other in fates.served_siblings(story.id, visit, known)[:_WITNESSES]:
+        for other in fates.siblings(story.id, visit, known)[:_WITNESSES]:
             effects += fates.story_failed(other, sign, visit, known)
         return effects
     effects = fates.story_served(
@@ -101,14 +101,13 @@ def gone(visit: Visit, sign: Failure, known: Knowledge) -> Effects:
 
 def _is_outlet_up(story: StoryState, visit: Visit, known: Knowledge) -> bool:
     """A broken site answers 404 for every story, while its feed may still work."""
-    stories = {}
-    for url in fates.served_siblings(story.id, visit, known):
-        if (other := known.story(url.story)) and not other.withdrawn and not url.reason:
-            stories[url.url] = other
-    if not stories and visit.task.role == "start":  # the user watches this page alone
+    others = [
+        (u.url, known.story(u.story)) for u in fates.siblings(story.id, visit, known)
+    ]
+    if not others and visit.task.role == "start":  # the user watches this page alone
         return True
-    witnesses = list(stories.items())[:_WITNESSES]
-    return any(_serves(known.page(url), other) for url, other in witnesses)
+    witnesses = [(url, other) for url, other in others if other and not other.withdrawn]
+    return any(_serves(known.page(url), other) for url, other in witnesses[:_WITNESSES])
 
 
 def _serves(page: Page, story: StoryState) -> bool:

@@ -46,7 +46,7 @@ def check(visit: Visit, page: Page, known: Knowledge) -> tuple[bool, Effects]:
     seen[url.key] = listed_as
     if (story := known.story(url.story)) and not is_related(story_on(page), story):
         # Before this takes a stored story's place, see if it has taken others'.
-        for other in fates.served_siblings(story.id, visit, known)[: _STORIES - 1]:
+        for other in fates.siblings(story.id, visit, known)[: _STORIES - 1]:
             shown = known.page(other.url)
             if _fingerprint(visit, shown.title, shown.text) != name:
                 break
