@@ -69,6 +69,9 @@ PAGES = {
     "noscript with a notice": among_story(
         "<noscript><p>This site works best with JavaScript. Please turn it on in your settings, and then load the page again to see our maps and our videos.</p></noscript>"
     ),
+    "noscript in place of a video": among_story(
+        '<noscript>Watch the latest video at <a href="/">courier.example</a></noscript>'
+    ),
     "noscript with a German notice": among_story(
         "<noscript><div>Diese Karte erscheint nur, wenn Sie Skripte zulassen. Dabei können Ihre Daten an den Anbieter der Karte und an dessen Partner übermittelt werden.</div></noscript>"
     ),

@@ -28,7 +28,7 @@ def close_frames(markup: bytes) -> bytes:
 
 
 def show_content(root: Element) -> None:
-    """Show a `noscript` with prose or links, less the paragraphs shown anyway."""
+    """Show a `noscript` with prose or a pager, less the paragraphs shown anyway."""
     chosen = list(islice(filter(_has_content, root.iter("noscript")), MAX_SHOWN))
     if not chosen:
         return
@@ -50,7 +50,11 @@ def _has_content(noscript: Element) -> bool:
     if next(noscript.iter("article", "main"), None) is not None:
         return True  # it was never closed
     text = opening_text(noscript).lower()
-    has_link = bool(text) and noscript.find(".//a[@href]") is not None  # as a pager has
-    return (len(text) >= MIN_PROSE or has_link) and (
+    # A pager is mostly links, or has numbers. "Watch it at example.com" is neither.
+    linked = sum(
+        len(opening_text(one)) for one in islice(noscript.iter("a"), MAX_SHOWN)
+    )
+    is_pager = linked > 0 and (2 * linked >= len(text) or any(map(str.isdigit, text)))
+    return (len(text) >= MIN_PROSE or is_pager) and (
         len(text) >= MAX_NOTICE or not _NOTICE.search(text)
     )
