@@ -195,3 +195,9 @@ def test_what_a_spreadsheet_writes_is_read_back(notes, separator):
     assert [site.labels.get("note", "") for site in sites] == [
         " ".join(note.split()) for note in notes
     ]
+
+
+def test_an_address_in_several_rows_keeps_the_labels_of_each(tmp_path):
+    path, url = tmp_path / "urls.csv", "https://a.example/story"
+    path.write_text(f"Client,Link,Desk\nAcme,{url},City\nBolt,{url},City\n")
+    assert read_urls(path) == {url: {"client": "Acme; Bolt", "desk": "City"}}

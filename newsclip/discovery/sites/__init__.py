@@ -48,15 +48,22 @@ def read_sites(path: str | os.PathLike[str]) -> list[Site]:
 
 
 def read_urls(path: str | os.PathLike[str]) -> dict[str, dict[str, str]]:
-    """Return each address of a list or spreadsheet, with its other cells as labels."""
+    """Return each address of a list or spreadsheet, with its other cells as labels.
+
+    An address that stands in several rows has the values of all of them.
+    """
     rows, mistakes = parse_url_rows(read_text(path, SitesError))
     _refuse(path, mistakes or ([] if rows else [(0, "the file holds no address")]))
-    labels: dict[str, dict[str, str]] = {}
+    labels: dict[str, dict[str, dict[str, None]]] = {}
     for row in rows:
-        own = {column: as_label(cell) for column, cell in row.cells.items()}
         for url in row.urls:
-            labels[url] = own | labels.get(url, {})
-    return labels
+            columns = labels.setdefault(url, {})
+            for column, cell in row.cells.items():
+                columns.setdefault(column, {})[as_label(cell)] = None
+    return {
+        url: {column: "; ".join(values) for column, values in columns.items()}
+        for url, columns in labels.items()
+    }
 
 
 def _with_cookies_in(folder: Path, site: Site) -> Site:
