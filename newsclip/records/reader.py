@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any, get_origin
 
 import msgspec
-from w3lib.encoding import html_to_unicode, read_bom
+from w3lib.encoding import read_bom
 
 from newsclip.article import SCHEMA, Article
 from newsclip.records.columns import COLUMNS, conform, stored_type
 from newsclip.records.output import escape_json
 from newsclip.text.dates import in_utc
+from newsclip.text.textfiles import decode_text
 
 Record = dict[str, Any]
 
@@ -113,15 +114,16 @@ class RecordReader:
     def _loads(self, line: bytes) -> Any:
         with suppress(ValueError):  # it refuses other encodings and lone surrogates
             return msgspec.json.decode(line)
-        encoding, text = html_to_unicode(None, line)
+        encoding, text = decode_text(line)
         value = json.loads(
             escape_json(json.dumps(json.loads(text), ensure_ascii=False))
         )
-        is_guess = not (line.isascii() or encoding.startswith("utf"))
-        if is_guess and self._warn and self._name not in self._not_utf8:
+        if text.encode() != line and self._warn and self._name not in self._not_utf8:
             self._not_utf8.add(self._name)
-            place = f"{self._name}, line {self.line_number}"
-            self._warn(f"{place}: not UTF-8, and read as {encoding}")
+            fault = f"not UTF-8, and read as {encoding}"
+            if encoding == "utf-8":
+                fault = "a byte that is not UTF-8 is read as U+FFFD"
+            self._warn(f"{self._name}, line {self.line_number}: {fault}")
         return value
 
     def _unwrapped(self, item: Any) -> Any:

@@ -21,7 +21,7 @@ def read_text(path: str | os.PathLike[str], error: type[Exception]) -> str:
         raise error(f"{path}: {cause.strerror}") from None
     if len(content) > _MAX_BYTES:
         raise error(f"{path}: it has more than {_MAX_BYTES:,} bytes")
-    encoding, text = html_to_unicode(None, content)
+    encoding, text = decode_text(content)
     if "\0" in text:
         raise error(f"{path}: this is not a text file; save it as UTF-8 text")
     if not encoding.startswith("utf") and not text.isascii():
@@ -34,6 +34,17 @@ def read_text(path: str | os.PathLike[str], error: type[Exception]) -> str:
     # Text pasted from a web page or a chat brings no-break spaces and code fences.
     text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
     return re.sub(r"(?m)^```\w*$", "", text)
+
+
+def decode_text(content: bytes) -> tuple[str, str]:
+    """Return the encoding and the text. A stray byte in UTF-8 becomes U+FFFD.
+
+    w3lib takes any such byte for the sign of a code page, and would then misread every
+    other letter. A real code page seldom passes for UTF-8 in a third of its letters.
+    """
+    wide = re.sub(r"[\0-\x7f]+", "", content.decode(errors="replace"))
+    is_utf8 = 3 * wide.count("\ufffd") <= 2 * len(wide)
+    return html_to_unicode("text/plain; charset=utf-8" if is_utf8 else None, content)
 
 
 def typed_text(argument: str) -> str:

@@ -69,6 +69,14 @@ def test_a_code_page_is_read_and_named_once(tmp_path, text, encoding):
     assert said == [f"line 1: not UTF-8, and read as {encoding}"]
 
 
+@pytest.mark.parametrize("text", ["Müller", "Мюллер", "水門"])
+def test_stray_bytes_cost_only_themselves(tmp_path, text):
+    line = b'{"id": "a", "text": "%s \x93no\x94"}' % text.encode()
+    [record], said = read(tmp_path, line)
+    assert record["text"] == f"{text} \ufffdno\ufffd"
+    assert said == ["line 1: a byte that is not UTF-8 is read as U+FFFD"]
+
+
 def test_an_older_record_gains_its_time_in_utc(tmp_path):
     old = {"id": "a", "text": "", "published": "2025-03-01T00:30:00+01:00"}
     [record], _ = read(tmp_path, json.dumps(old).encode())

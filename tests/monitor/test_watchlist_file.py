@@ -95,6 +95,12 @@ def test_other_code_pages_are_read(tmp_path, name, encoding):
     assert names_found(tmp_path, name, name, encoding) == [name]
 
 
+def test_a_line_in_another_encoding_than_the_rest_is_named(tmp_path):
+    content = "Müller\n".encode() + "João\n".encode("cp1252")
+    with pytest.raises(QueryError, match=r"^.*line 2: this line is not UTF-8.*$"):
+        names_found(tmp_path, content.decode("latin-1"), "", "latin-1")
+
+
 @pytest.mark.parametrize("line", ["UN = =WHO", "UN==WHO", "UN,=WHO", "UN\t=WHO OR x"])
 def test_a_named_query_may_ask_for_letter_case(tmp_path, line):
     assert names_found(tmp_path, line, "the WHO") == ["UN"]
