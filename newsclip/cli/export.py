@@ -47,9 +47,9 @@ def run(args: Namespace) -> int:
         articles_only=config.articles_only,
     )
     writer = _writer(args.output)
-    guard_output(args.output, args.files)
+    guard_output(args.output, args.files, copied=args.files)
     with select_stories(args.files, config, choice) as stories:
-        _write(stories, writer, args.output)
+        _write(stories, writer, args.output, args.files)
     records = f"{stories.count} record{'' if stories.count == 1 else 's'}"
     complain(f"{args.output}: {records}{describe_omissions(stories)}")
     return SUCCESS
@@ -64,9 +64,9 @@ def _writer(output: str) -> Writer:
         raise CommandError(f"-o {output}: {error}", USAGE) from None
 
 
-def _write(stories: Selection, writer: Writer, output: str) -> None:
+def _write(stories: Selection, writer: Writer, output: str, inputs: list[str]) -> None:
     try:
-        with replacing(output) as file:
+        with replacing(output, copied=inputs) as file:
             writer(stories, file, complain)
     except BrokenPipeError:
         raise

@@ -10,7 +10,7 @@ from newsroom import story
 from newsclip import extract
 from newsclip.cli.command import CommandError
 from newsclip.cli.outputs import guard_output, replacing
-from newsclip.records.output import to_line
+from newsclip.records.output import to_compact_line, to_line
 
 RECORD = extract(story("a"), "https://tide.example/a").to_dict()
 LINE = to_line(RECORD)
@@ -23,6 +23,8 @@ LINE = to_line(RECORD)
         ({"out": LINE}, "harvested stories"),  # its state is elsewhere, or in Redis
         ({"out": gzip.compress(LINE)}, "harvested stories"),
         ({"out": to_line({"sku": 1, "article": RECORD})}, "harvested stories"),
+        ({"out": to_compact_line(RECORD) + LINE}, "harvested stories"),  # appended
+        ({"out": to_compact_line(RECORD), "out.progress": b""}, "extract -o"),
         ({"out": gzip.compress(b"WARC/1.1\r\n")}, "web archive"),
     ],
 )
@@ -57,5 +59,14 @@ def test_an_export_replaces_an_export_and_no_harvest(tmp_path, output):
     for name in ("a.jsonl", "b.jsonl"):
         (tmp_path / name).write_bytes(LINE)
         assert newsclip("export", name, "-o", output, cwd=tmp_path).returncode == 0
+    harvested = LINE + to_line(RECORD | {"fetched_at": "2025-03-01T10:00:00+00:00"})
+    (tmp_path / "b.jsonl").write_bytes(harvested)
     run = newsclip("export", output, "-o", "b.jsonl", cwd=tmp_path)
-    assert (run.returncode, (tmp_path / "b.jsonl").read_bytes()) == (2, LINE)
+    assert (run.returncode, (tmp_path / "b.jsonl").read_bytes()) == (2, harvested)
+
+
+def test_an_export_replaces_that_of_an_older_release(tmp_path):
+    (tmp_path / "news.jsonl").write_bytes(LINE + to_line(RECORD | {"id": "b"}))
+    (tmp_path / "out.jsonl").write_bytes(LINE)
+    run = newsclip("export", "news.jsonl", "-o", "out.jsonl", cwd=tmp_path)
+    assert (run.returncode, (tmp_path / "out.jsonl").read_text().count("\n")) == (0, 2)
