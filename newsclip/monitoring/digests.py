@@ -82,6 +82,13 @@ def digest_messages(alerts: Mapping[str, Alert], room: Room) -> list[Message]:
     return messages
 
 
+def in_halves(alerts: Mapping[str, Alert], room: Room) -> list[Message]:
+    """Return one message's alerts in two, or nothing if it has only one alert."""
+    pairs, middle = list(alerts.items()), len(alerts) // 2
+    halves = (pairs[:middle], pairs[middle:]) if middle else ()
+    return [one for half in halves for one in digest_messages(dict(half), room)]
+
+
 def _message(batch: Mapping[str, str], alerts: Mapping[str, Alert]) -> Message:
     counts = Counter(alerts[key].kind for key in batch)
     summary = ", ".join(

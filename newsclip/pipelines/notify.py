@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from http import HTTPStatus
 from threading import Thread
 from typing import Any
 
@@ -19,16 +18,25 @@ from newsclip.crawling.responses import SITE
 from newsclip.harvest.report import troubles
 from newsclip.harvest.run import Harvest
 from newsclip.items import current_context, record_in
-from newsclip.monitoring.digests import MAX_MESSAGES, Alert, Message, digest_messages
+from newsclip.monitoring.digests import (
+    MAX_MESSAGES,
+    Alert,
+    Message,
+    digest_messages,
+    in_halves,
+)
 from newsclip.monitoring.outbox import Outbox
 from newsclip.monitoring.receivers import Delivery, Receiver
-from newsclip.monitoring.secrets import without_keys
+from newsclip.monitoring.secrets import without_keys, without_path_keys
 from newsclip.records.filters import read_filters
 from newsclip.records.queries import Watchlist
 from newsclip.storage import Storage, StorageError
 from newsclip.storage.tables import OUTLET_REPORTS
 
 logger = logging.getLogger(__name__)
+
+_REFUSES_CONTENT = (400, 413, 414, 422)  # statuses that another message may not meet
+_MAX_REFUSALS = 30  # in one digest: enough to single out several alerts among hundreds
 
 
 class NotifyPipeline:
@@ -86,8 +94,9 @@ class NotifyPipeline:
             standing = harvest.storage.state.get(OUTLET_REPORTS, name) or report
             trouble = "; ".join((troubles(report) or troubles(standing)).values())
             site = harvest.polls[name].outlet.site
-            title, url = site.title or name, site.urls[0].partition("?")[0]
-            self._count(self._outbox.add_outlet(name, title, url, trouble))
+            words = site.title or name, site.urls[0].partition("?")[0], trouble
+            shown = (without_path_keys(one, site.urls) for one in words)
+            self._count(self._outbox.add_outlet(name, *shown))
 
     def round_ended(self) -> None:
         if not self._sending.locked:
@@ -130,38 +139,42 @@ class NotifyPipeline:
             failure = (
                 await self._deliver(receiver, by_targets[reached], reached) or failure
             )
-        if failure:
+        left = sum(receiver.key not in alert.sent_to for alert in alerts.values())
+        if failure and left:
             logger.warning(
                 "Could not notify %s: %s; %d alerts wait for the next digest",
                 receiver.name,
                 failure.cause,
-                sum(receiver.key not in alert.sent_to for alert in alerts.values()),
+                left,
             )
 
     async def _deliver(
         self, receiver: Receiver, due: dict[str, Alert], skipped: Collection[str]
     ) -> Delivery | None:
-        """Send until no target takes a message, and return the last failure."""
-        failure = None
-        for message in digest_messages(due, receiver.room):
+        """Send until no target takes a message, and return the last failure.
+
+        A message that is refused for its size or content is sent again in halves, so
+        that no alert holds up another.
+        """
+        failure, refusals = None, 0
+        messages = digest_messages(due, receiver.room)
+        while messages and refusals < _MAX_REFUSALS:
+            message = messages.pop(0)
             delivery = await maybe_deferred_to_future(_send(receiver, message, skipped))
             outcome = "sent" if delivery.is_sent else "failed"
             self._stats.inc_value(f"newsclip/alerts/messages_{outcome}")
-            batch = {key: due.pop(key) for key in message.keys}
+            batch = {key: due[key] for key in message.keys}
             if delivery.is_sent:
                 self._outbox.mark_sent(batch, receiver.key)
-            elif delivery.reached:
+                continue
+            failure = delivery
+            if delivery.reached:
                 self._outbox.mark_reached(batch, receiver.key, delivery.reached)
-                failure = delivery
-            elif delivery.status != HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-                return delivery
-            elif len(batch) > 1:
-                receiver.room = receiver.room._replace(
-                    size=len(message.body.encode()) // 2
-                )
-                return await self._deliver(receiver, batch | due, skipped) or failure
+            elif delivery.status not in _REFUSES_CONTENT:
+                break
             else:
-                failure = delivery
+                refusals += 1
+                messages[:0] = in_halves(batch, receiver.room)
         return failure
 
 

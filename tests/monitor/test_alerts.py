@@ -171,14 +171,16 @@ def test_no_key_or_login_is_told(monitor, serve, receiver, tmp_path):
     page = "/news/report-a?p=1&key=hush1"
     site = serve({page: story("a", text=[MENTION, *prose("a")])})
     site.pages["/rss?key=hush1"] = rss({site.url(page).replace("&", "&amp;"): None})
-    down = serve({"/rss?key=hush2": Reply("", 500)})
-    login = down.url("/rss?key=hush2").replace("//", "//ann:hush3@")
+    feed = "/9f8e7d6c5b4a3928/rss?key=hush2"
+    down = serve({feed: Reply("", 500)})
+    login = down.url(feed).replace("//", "//ann:hush3@")
     (sites := tmp_path / "outlets.csv").write_text(
         f"Name,URL\nThe Gazette,{site.url('/rss?key=hush1')}\nThe Herald,{login}\n"
     )
     monitor.harvest("--sites", sites, "--notify", receiver.url, statuses=(3,))
     [message] = receiver.take()
-    assert f"Outlet broken: The Herald\n{down.url('/rss')}\n" in message
+    assert f"Outlet broken: The Herald\n{down.url('/%E2%80%A6/rss')}\n" in message
+    assert "9f8e" not in message
     assert "the server answered 500" in message
     assert site.url("/news/report-a?p=1\n") in message
     assert "hush" not in message

@@ -76,6 +76,16 @@ def test_a_message_that_is_too_large_is_sent_in_parts(monitor, outlet, receiver)
     assert stories_in(receiver.take()) == urls
 
 
+def test_an_alert_that_is_refused_holds_up_no_other(monitor, outlet, receiver):
+    urls = [outlet.publish(name, MENTION) for name in "abcde"]
+    receiver.status = lambda posted: 400 if urls[1] in posted["message"] else 200
+    monitor.harvest(outlet.feed, "--notify", receiver.url)
+    assert stories_in(receiver.take()) == [urls[0], *urls[2:]]
+    receiver.status = 200
+    monitor.harvest(outlet.feed, "--notify", receiver.url)
+    assert stories_in(receiver.take()) == [urls[1]]
+
+
 @pytest.mark.parametrize(
     ("start", "query", "expected"),
     [
