@@ -4,12 +4,15 @@ import gzip
 import os
 import secrets
 import time
+from collections.abc import Collection
 from io import BytesIO, FileIO
 from pathlib import Path
 from typing import Any
 
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
+
+OPT_OUTS_FIELD = "Newsclip-Opt-Outs"  # what robots.txt or tdmrep.json said of the page
 
 _GZIP_LEVEL = 6  # the `gzip` command's default; warcio's own is 9, which is much slower
 
@@ -46,14 +49,18 @@ class WarcFiles:
         headers: list[tuple[bytes, bytes]],
         body: bytes,
         is_truncated: bool = False,
+        opt_outs: Collection[str] = (),
     ) -> None:
+        fields = {"WARC-Truncated": "unspecified"} if is_truncated else {}
+        if opt_outs:
+            fields[OPT_OUTS_FIELD] = " ".join(sorted(opt_outs))
         record = self._writer.create_warc_record(
             url,
             "response",
             BytesIO(body),
             len(body),
             http_headers=_RawHeaders(status, headers),
-            warc_headers_dict={"WARC-Truncated": "unspecified"} if is_truncated else {},
+            warc_headers_dict=fields,
         )
         file = self._file or self._open()
         self._append(file, record)

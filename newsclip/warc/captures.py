@@ -11,6 +11,7 @@ from newsclip.config import Config
 from newsclip.extraction.analysis import analyse
 from newsclip.extraction.decoding import decode
 from newsclip.extraction.metadata.rights import opt_outs_in_headers
+from newsclip.extraction.metadata.site_rights import opt_outs_in_usage
 from newsclip.extraction.result import PageResult
 from newsclip.text.compression import decompress
 from newsclip.warc.files import is_data
@@ -29,6 +30,7 @@ class Capture:
     headers: Mapping[str, str]  # by their names in lower case
     fetched_at: str | None = None
     is_truncated: bool = False  # the archive says that it holds only a part
+    opt_outs: Sequence[str] = ()  # those that its site declared for it
     aliases: Sequence[str] = ()  # other URLs that links to it may use
 
 
@@ -58,7 +60,7 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
         return Skipped("not_a_page")
     html = decode(body, content_type) if len(body) <= limit else body
     result = analyse(html, capture.url, config.method, config.options).result
-    result = _with_header_opt_outs(result, capture.headers)
+    result = _with_opt_outs(result, capture)
     # Servers misstate lengths, so a page that reaches its end is believed.
     is_cut_short = b"</html>" not in body[-_TAIL_BYTES:].lower() and (
         lacks_bytes or (coding and _breaks_off(packed, coding, body))
@@ -68,10 +70,14 @@ def extract_capture(capture: Capture, config: Config) -> PageResult | Skipped:
     return result
 
 
-def _with_header_opt_outs(result: PageResult, headers: Mapping[str, str]) -> PageResult:
+def _with_opt_outs(result: PageResult, capture: Capture) -> PageResult:
+    headers = capture.headers
     robots_tags = headers.get("x-robots-tag", "").split("\n")
     found = opt_outs_in_headers(robots_tags, headers.get("tdm-reservation"))
-    opt_outs = tuple(sorted({*result.metadata.opt_outs, *found}))
+    usage = opt_outs_in_usage(headers.get("content-usage", ""))
+    opt_outs = tuple(
+        sorted({*result.metadata.opt_outs, *found, *usage, *capture.opt_outs})
+    )
     return replace(result, metadata=replace(result.metadata, opt_outs=opt_outs))
 
 

@@ -62,7 +62,7 @@ class Collection:
 
     def remember(self, record: Mapping[str, Any]) -> None:
         """Take note of a story that an earlier run gave."""
-        self._stitcher.remember(record["id"], record["content_hash"])
+        self._stitcher.remember(record)
         if self._reprints and record.get("is_article"):
             self._reprints.add(record)
 
@@ -101,6 +101,8 @@ class Collection:
 
     def admit(self, story: Article) -> Article | Skipped:
         """Return the story with its outlet's name and labels, unless it is unwanted."""
+        if self._stitcher.was_given(story):
+            return Skipped("repeated")
         url = story.url or story.canonical_url
         story = labelled(story, self._outlets.site_of(url))
         reason = self._outlets.check_story(url) or self._filters.check(to_record(story))

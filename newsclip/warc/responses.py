@@ -9,6 +9,7 @@ from typing import Any
 
 from warcio.statusandheaders import StatusAndHeadersParser
 
+from newsclip.storage.warc import OPT_OUTS_FIELD
 from newsclip.text.sniffing import is_html
 from newsclip.urls import absolute_url
 from newsclip.warc.captures import DAMAGED, Capture, Entry, Skipped
@@ -52,7 +53,8 @@ def _entry(record: Record) -> Entry:
     if not is_html(opening, headers.get("content-type", "")):
         return Skipped("not_a_page", url)
     is_part = bool(record.headers.keys() & {"warc-truncated", "warc-segment-number"})
-    return Capture(url, url, body, headers, _time_of(record), is_part)
+    opt_outs = record.headers.get(OPT_OUTS_FIELD.lower(), "").split()
+    return Capture(url, url, body, headers, _time_of(record), is_part, opt_outs)
 
 
 def _split_response(block: bytes) -> tuple[str, dict[str, str], bytes]:

@@ -1,12 +1,14 @@
 """Join the pages of stories, which archives may hold in any order, and drop repeats."""
 
+import json
 import math
-import pickle
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from newsclip.article import Article
 from newsclip.extraction.pagination import Chain, could_continue_a_story
@@ -43,10 +45,17 @@ class Stitcher:
         database.executescript(_TABLES)
         self._sql = database.execute
 
-    def remember(self, story_id: str, content_hash: str) -> None:
+    def remember(self, record: Mapping[str, Any]) -> None:
         """Take note of a story that an earlier run gave."""
-        self._mark_seen(story_id)
-        self._mark_seen(f"{story_id} {content_hash}")
+        self._mark_seen(record["id"])
+        self._mark_seen(f"{record['id']} {record['content_hash']}")
+        if record.get("complete") and record.get("is_article"):
+            self._mark_seen(f"{record['id']} at {record.get('fetched_at')}")
+
+    def was_given(self, story: Article) -> bool:
+        """Tell whether an earlier run gave this capture whole, however it was read."""
+        key = f"{story.id} at {story.fetched_at}"
+        return bool(self._sql("SELECT 1 FROM seen WHERE key = ?", (key,)).fetchone())
 
     def store(self, url: str, stored: StoredPage | Skipped) -> None:
         """Keep the best capture of a URL: a page, then a whole one, then the latest."""
@@ -56,7 +65,7 @@ class Stitcher:
         self._sql(
             """INSERT INTO pages VALUES (?1, ?2, ?3) ON CONFLICT (key)
             DO UPDATE SET merit = ?2, stored = ?3 WHERE ?2 >= merit""",
-            (address_key(url), merit, zlib.compress(pickle.dumps(stored), 1)),
+            (address_key(url), merit, _packed(stored)),
         )
 
     def add(self, page: StoredPage) -> Outcome | None:
@@ -132,4 +141,16 @@ class Stitcher:
 
     def _load(self, key: str) -> StoredPage | Skipped:
         row = self._sql("SELECT stored FROM pages WHERE key = ?", (key,)).fetchone()
-        return pickle.loads(zlib.decompress(row[0])) if row else _ABSENT
+        return _unpacked(row[0]) if row else _ABSENT
+
+
+def _packed(stored: StoredPage | Skipped) -> bytes:
+    # The standard library's JSON, since msgspec's refuses a lone surrogate.
+    return zlib.compress(json.dumps(msgspec.to_builtins(stored)).encode(), 1)
+
+
+def _unpacked(blob: bytes) -> StoredPage | Skipped:
+    value = json.loads(zlib.decompress(blob))
+    if isinstance(value, list):
+        return msgspec.convert(value, StoredPage)
+    return msgspec.convert(value, Skipped)

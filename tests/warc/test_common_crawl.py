@@ -162,3 +162,17 @@ def test_a_harvests_output_or_a_name_of_another_format_is_refused(crawl, output)
     assert extract(crawl.url, output.with_name("new"), "--format", "text") == 2
     assert (output.read_text(), crawl.site.hits) == (line, [])
     assert list(output.parent.iterdir()) == [output]
+
+
+@pytest.mark.parametrize("name", ["a.warc", "a.html"])
+def test_a_page_that_is_now_read_differently_is_not_repeated(tmp_path, output, name):
+    page = story("a", text=[*paragraphs("a"), "<span>The last word was hers.</span>"])
+    saved = response("/a", page) if name == "a.warc" else page.encode()
+    (path := tmp_path / name).write_bytes(saved)
+    url = ["--url", f"{SITE}/a"] * (name == "a.html")
+    assert extract(path, output, *url) == 0
+    drop = 'NEWSCLIP_OVERRIDES={"*": {"drop": "p:last-of-type"}}'
+    assert extract(path, output, *url, "-s", drop) == 0
+    assert extract(path, tmp_path / "anew.jsonl", *url, "-s", drop) == 0
+    [record], [anew] = read_records(output), read_records(tmp_path / "anew.jsonl")
+    assert record["id"] == anew["id"] and record["text"] != anew["text"]

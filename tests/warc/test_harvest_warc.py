@@ -141,3 +141,16 @@ def test_no_secret_of_a_sites_file_reaches_the_archive(serve, tmp_path):
     assert b"log('id=xxxxxxxxxxxxxx xxxxxxxxxx xxxxxxxxxxxxxx')" in content
     assert b"hush" not in content
     assert extracted(tmp_path) == texts(read_records(tmp_path / "out.jsonl"))
+
+
+def test_what_a_site_reserved_is_known_to_extract(serve, tmp_path):
+    site = serve({"/news/a": Reply(story("a"), headers={"Content-Usage": "search=n"})})
+    site.pages |= {
+        "/robots.txt": "User-agent: *\nContent-Signal: ai-train=no\n",
+        "/.well-known/tdmrep.json": '[{"location": "/news/", "tdm-reservation": 1}]',
+        "/feed": rss({site.url("/news/a"): None}),
+    }
+    newsclip(*HARVEST, site.url("/feed"), cwd=tmp_path)
+    lines = newsclip("extract", tmp_path / "raw").stdout.splitlines()
+    [record] = [one for one in map(json.loads, lines) if "/news/" in one["url"]]
+    assert record["opt_outs"] == ["noai", "nosnippet", "tdm-reservation"]
