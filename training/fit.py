@@ -16,11 +16,10 @@ from training.corpus import fold_of
 from training.examples import Example
 from training.trees import SEED, export, fit_trees
 
-FIRST_TREES, FIRST_RATE = 100, 0.18
-SECOND_TREES, SECOND_RATE = 200, 0.07
+FIRST_TREES, FIRST_RATE = 110, 0.17
+SECOND_TREES, SECOND_RATE = 300, 0.06
 FOLDS, INNER_FOLDS = 4, 3
-MAX_MENU_ITEM_LENGTH = 40  # letters
-MENU_SAMPLE = 0.15  # of the short links outside the body, which are many and alike
+LEAST_WEIGHT = 0.012  # of a page
 
 
 def fit(examples: list[Example]) -> dict[str, Any]:
@@ -66,13 +65,8 @@ def _first_stages(
 def _fit_first(examples: list[Example]) -> dict[str, Any]:
     labels = np.hstack([example.labels for example in examples])
     weights = np.hstack([example.weights for example in examples])
-    length = np.hstack([example.layout.length for example in examples])
-    linked = np.hstack([example.layout.link_length for example in examples])
-    is_menu = (labels == 0) & (length < MAX_MENU_ITEM_LENGTH) & (linked == length)
-    sampled = np.random.default_rng(SEED).random(len(labels)) < MENU_SAMPLE
-    weights = np.where(is_menu, weights * sampled / MENU_SAMPLE, weights)
     matrix = np.hstack([example.matrix for example in examples])
-    return export(fit_trees(matrix, labels, weights, FIRST_TREES, FIRST_RATE))
+    return export(fit_trees(matrix, labels, _thinned(weights), FIRST_TREES, FIRST_RATE))
 
 
 def _fit_second(examples: list[Example], held_out: list[Floats]) -> dict[str, Any]:
@@ -81,4 +75,12 @@ def _fit_second(examples: list[Example], held_out: list[Floats]) -> dict[str, An
         blocks, own = second_stage_input(example.layout, example.matrix, probabilities)
         columns.append((own, example.labels[blocks], example.weights[blocks]))
     matrix, labels, weights = map(np.hstack, zip(*columns, strict=True))
-    return export(fit_trees(matrix, labels, weights, SECOND_TREES, SECOND_RATE))
+    return export(
+        fit_trees(matrix, labels, _thinned(weights), SECOND_TREES, SECOND_RATE)
+    )
+
+
+def _thinned(weights: Floats) -> Floats:
+    """Sample the light blocks, which are many and alike, and keep their weight."""
+    sampled = np.random.default_rng(SEED).random(len(weights)) * LEAST_WEIGHT < weights
+    return np.maximum(weights, LEAST_WEIGHT) * sampled

@@ -11,6 +11,7 @@ from newsclip.extraction.dom.columns import Floats
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+")
 RUN = 4  # words compared at a time
+MIN_COVERAGE = 0.85  # a label that its page does not show teaches nothing
 LONG = 8  # words; a block this long does not match by accident
 
 

@@ -9,13 +9,14 @@ from newsclip.extraction.body.learned.forest import LEAVES, Matrix
 from newsclip.extraction.dom.columns import Floats
 
 SEED = 20130516
+PAGE_WEIGHT = 40  # against `lambda_l2`
 PARAMETERS = {
     "objective": "binary",
     "num_leaves": LEAVES,
     "max_bin": 31,
-    "min_data_in_leaf": 80,
-    "feature_fraction": 0.3,
-    "lambda_l2": 30,
+    "min_data_in_leaf": 50,
+    "feature_fraction": 0.25,
+    "lambda_l2": 50,
     "boost_from_average": False,
     "seed": SEED,
     "deterministic": True,
@@ -30,7 +31,7 @@ def fit_trees(
 ) -> lightgbm.Booster:
     known = weights > 0
     data = lightgbm.Dataset(
-        matrix[:, known].T, labels[known], weight=weights[known] / weights[known].mean()
+        matrix[:, known].T, labels[known], weight=weights[known] * PAGE_WEIGHT
     )
     return lightgbm.train({**PARAMETERS, "learning_rate": rate}, data, trees)
 

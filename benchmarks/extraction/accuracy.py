@@ -6,6 +6,7 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.extraction.inserts import print_inserts
+from benchmarks.extraction.losses import print_losses
 from benchmarks.extraction.metrics import body_f1, field_scores, match_body
 from benchmarks.extraction.systems import OWN, PEERS, Answer, run_newsclip
 from benchmarks.extraction.tables import print_table
@@ -15,7 +16,7 @@ from training.corpus import Row, fold_of, read_set
 from training.examples import read_examples
 from training.fit import fit_folds
 
-NEWS_SETS = ("publishers", "us-news", "chinese", "world", "daniel")
+NEWS_SETS = ("publishers", "us-news", "chinese", "world", "recent", "daniel")
 BODY_SETS = (*NEWS_SETS, "wcxb", "snippets", "cleaneval")
 CONFIDENCE_BANDS = ((0, 0.5), (0.5, 0.8), (0.8, 0.9), (0.9, 0.97), (0.97, 1))
 # Many labels of `world` are wrong, so it cannot tell when an extraction is.
@@ -25,8 +26,12 @@ Sets = dict[str, list[Row]]
 Answers = dict[str, list[Answer]]
 
 
+def read_sets(folder: Path) -> Sets:
+    return {name: read_set(folder, name) for name in BODY_SETS}
+
+
 def compare(folder: Path) -> None:
-    sets = {name: read_set(folder, name) for name in BODY_SETS}
+    sets = read_sets(folder)
     auto = partial(run_held_out, fit_folds(list(read_examples(folder))))
     answers = {
         name: {one: [*map(run, sets[one])] for one in BODY_SETS}
@@ -42,6 +47,7 @@ def compare(folder: Path) -> None:
         print_table(f"Metadata, `{one}`", scores)
     print_calibration(sets, answers["auto"])
     print_inserts([row for name in NEWS_SETS for row in sets[name]], auto)
+    print_losses(sets)
 
 
 def run_held_out(models: list[Model], row: Row) -> Answer:

@@ -38,6 +38,25 @@ POINTERS = (
     '{p}<b>Earlier:</b> <a href="/a">Pilot boat sold after ten years in service</a>',
     '{p}<a href="/a">Pilot boat sold after ten years in service</a>',
 )
+FOREIGN_POINTERS = (
+    '{p}<b><a href="/a">Losbåten er solgt etter ti år i tjeneste</a></b>',
+    '{p}<a href="/a"><strong>Лоцманський катер продали після десяти років</strong></a>',
+    '{p}<strong>Soma pia: <a href="/a">Boti ya rubani yauzwa ugenini</a></strong>',
+    '{p}<b><a href="/a">引航船服役十年后出售给外国买家</a></b>',
+)
+INVITATIONS = (
+    '{p}<em>Like what you read? We are on <a href="https://t.example/">Telegram</a> '
+    'and <a href="https://w.example/">WhatsApp</a> too.</em>',
+    '{p}Our <a href="/n">newsletter</a> brings the best of the week to your inbox.',
+    '{p}<b>Segui la Gazzetta anche su <a href="https://f.example/">Facebook</a></b>',
+    "{p}▶ Seen something? Our reporters want to hear.<br>Mail: desk@bay.example",
+)
+PLAYERS = (
+    '<div class="audio-wrap"><p>Press play to hear this story, read by a machine.</p>'
+    '<audio src="/a.mp3"></audio>',
+    '<div class="c-playlist">'
+    + "<div><p>Pilot boat leaves the harbour for good</p><span>2:05</span></div>" * 4,
+)
 TEASERS = (
     '<div><h3><a href="/a">Pilot boat sold after ten years</a></h3><p>The harbour\'s '
     "oldest vessel goes to a buyer abroad, to the sorrow of those who sailed her.",
@@ -61,6 +80,9 @@ NOTICES = (
 KINDS = {
     "A correction in italics": ([f"{{p}}<em>{note}</em>" for note in NOTES], True),
     "A pointer to another story": (POINTERS, False),
+    "A pointer in another language": (FOREIGN_POINTERS, False),
+    "An invitation": (INVITATIONS, True),
+    "A player": (PLAYERS, False),
     "A teaser": (TEASERS, False),
     "A promotion": (PROMOTIONS, False),
     "A paywall notice or a disclaimer": (NOTICES, True),

@@ -7,12 +7,14 @@ import pytest
 
 from newsclip.extraction.body.learned.forest import BATCH, Forest
 from newsclip.extraction.body.learned.model import MISSING, MODEL_FILE, Model
-from training.trees import export, fit_trees
 
 
+@pytest.mark.recipes
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("count", [300, 12 * BATCH + 1])  # few blocks give small trees
 def test_the_forest_agrees_with_the_trainer(seed, count):
+    from training.trees import export, fit_trees
+
     rng = np.random.default_rng(seed)
     matrix = rng.normal(size=(8, 2 * count)).astype(np.float32)
     matrix[:3] = matrix[:3].round()  # counts and flags

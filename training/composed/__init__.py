@@ -16,6 +16,12 @@ MIN_SENTENCES = 12
 _SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n")
 _MENU = """Home World Politics Business Sport Culture Science Opinion Local Weather
     About Contact Terms""".split()
+_FRAMES = (
+    "{}{}",
+    "<div>{}{}</div>",
+    "{}<article>{}</article>",
+    *["<article>{}{}</article>"] * 3,
+)
 _NOTICES = (
     "© 2024 The Paper. All rights reserved.",
     "Copyright The Paper",
@@ -32,7 +38,7 @@ def compose(rows: list[Row]) -> Iterator[Row]:
             for one in _SENTENCE_END.split(row["text"])
             if 40 < len(one) < 240
         ]
-        for _ in range(2 if len(set(sentences)) >= MIN_SENTENCES else 0):
+        for _ in range(3 if len(set(sentences)) >= MIN_SENTENCES else 0):
             composer = _Composer(sentences, rng)
             yield {
                 **row,
@@ -51,7 +57,9 @@ class _Composer(StoryWriter, FurnitureWriter):
         head += self._maybe(
             0.3, lambda: self._box("div", "date", "<time>12 March 2024, 09:30</time>")
         )
-        body = self._story()
+        inserts = self._inserts
+        body = self._maybe(0.3, inserts.before_story) + self._story()
+        body = (body + self._maybe(0.2, inserts.at_end)).replace("{p}", "<p>")
         body = pick(
             (
                 body,
@@ -69,17 +77,17 @@ class _Composer(StoryWriter, FurnitureWriter):
             self._sidebar,
             self._other_stories,
             self._pager,
+            lambda: self._maybe(0.5, inserts.excerpts),
         ]
         after = [
             self._maybe(0.3, extra) for extra in self._rng.sample(extras, len(extras))
         ]
         inside = self._rng.randint(0, 2)
-        story = (
-            pick((head, f"<header>{head}</header>")) + body + "".join(after[:inside])
+        head = pick(
+            (head, f"<header>{head}{self._maybe(0.4, self._aside_text)}</header>")
         )
-        story = pick(
-            (story, f"<div>{story}</div>", *[f"<article>{story}</article>"] * 3)
-        ) + "".join(after[inside:])
+        frame = pick(_FRAMES).format(head, body + "".join(after[:inside]))
+        story = frame + "".join(after[inside:])
         top = self._maybe(
             0.7, lambda: self._landmark("nav", self._links(_MENU))
         ) + self._maybe(0.15, self._sidebar)
@@ -90,6 +98,9 @@ class _Composer(StoryWriter, FurnitureWriter):
                 f"<p>{pick(_NOTICES)}</p>"
                 + self._maybe(0.4, lambda: self._links(_MENU)),
             ),
+        )
+        bottom = pick(("{}{}", "{1}{0}")).format(
+            self._maybe(0.08, inserts.dialog), bottom
         )
         main = pick((story, f"<main>{story}</main>"))
         return f"<title>{title} | The Paper</title><body>{top}{main}{bottom}"

@@ -52,9 +52,10 @@ class FurnitureWriter(Writer):
         def signature() -> str:
             name, note = (
                 self._phrase(1, 2),
-                self._rng.choice(("", "says:", "12.03.2024 10:15")),
+                self._rng.choice(("", "says:", "writes", "12.03.2024 10:15")),
             )
-            return f"<div><b>{name}</b> {note}</div>"
+            line = self._rng.choice(("<div><b>{}</b> {}</div>", "<span>{} {}</span>"))
+            return line.format(name, note)
 
         reply = self._rng.choice(("", '<a href="#reply">Reply</a>'))
         thread = self._several(
@@ -69,7 +70,7 @@ class FurnitureWriter(Writer):
         return self._box(
             "section",
             "comments",
-            self._maybe(0.7 if self._named or reply else 1, lambda: "<h3>Comments</h3>")
+            self._maybe(0.5 if self._named or reply else 1, lambda: "<h3>Comments</h3>")
             + thread,
         )
 

@@ -1,5 +1,7 @@
 """The layouts of a story's body."""
 
+from w3lib.html import remove_tags
+
 from training.composed.writer import Writer
 
 LONG_SHARE = 0.07
@@ -9,6 +11,7 @@ _ENTRY_HEADS = (
     '<header><a href="#entry"><time>{}</time></a></header>',
     '<div class="post-meta"><span class="timestamp">{}</span></div>',
 )
+_CREDITS = ("", "<br><br>Copyright © The Paper")
 _CODE = (
     "pip install tool\ntool --help",
     "def total(rows):\n    return sum(rows)",
@@ -44,6 +47,8 @@ class StoryWriter(Writer):
             self._post,
             self._figure,
             self._advert,
+            self._inserts.pointer,
+            self._inserts.within_story,
         )
         rate = self._rng.choice((0, 0, 0.3, 0.7))
         if self._rng.random() < 0.05:
@@ -67,6 +72,9 @@ class StoryWriter(Writer):
         lines = self._rng.choice(("<br>", "<br><br>")).join(
             self._kept(self._prose()) for _ in range(count + 1)
         )
+        if self._rng.random() < 0.5:
+            lines += f"<br><br>{remove_tags(self._inserts.tip_line(), keep=['br'])}"
+            lines = lines.replace("{p}", "") + self._rng.choice(_CREDITS)
         return self._rng.choice(
             (
                 f"<div>{lines}</div>",
@@ -134,6 +142,14 @@ class StoryWriter(Writer):
         )
 
     def _paragraph(self) -> str:
+        if self._rng.random() < 0.06:
+            parts = (
+                self._phrase(1, 4),
+                self._phrase(4, 9).lower(),
+                self._phrase(1, 3).lower(),
+            )
+            self._kept("{} {} {}.".format(*parts))
+            return '<p>{} <a href="/earlier">{}</a> {}.</p>'.format(*parts)
         text = self._prose() if self._rng.random() < 0.92 else f"{self._phrase(3, 7)}."
         return f"<p>{self._kept(text)}</p>"
 

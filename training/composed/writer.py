@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable
 from html import escape
 
+from training.inserts import Inserts
+
 
 class Writer:
     def __init__(self, sentences: list[str], rng: random.Random) -> None:
         self.body: set[str] = set()  # the text of each block of the body
         self._sentences = sentences
         self._rng = rng
+        self._inserts = Inserts(" ".join(sentences[::-1]), "", rng)
         self._named = rng.random() < 0.75
         self._sentences_each = rng.choice(((1, 1), (1, 2), (2, 2), (1, 4), (3, 5)))
         self._serial = 0

@@ -29,7 +29,16 @@ def select(
     if not page.blocks:
         return Selection([], [])
     overrides = options.overrides_for(page.url)
-    selection = _by_method(page, headline, description, method, options)
+    if method == "auto":
+        selection = learned.select(page, headline, description)
+    elif method == "candidates":
+        selection = candidates.select(page, headline, options)
+    else:
+        selection = pathratio.select(page, method, options)
+        tally = take_tally(page, options)
+        blocks = without_boxes(page, tally, page.nodes[0], selection.blocks)
+        selection = replace(selection, blocks=blocks)
+
     blocks = _text_blocks(page, headline, selection.blocks)
     confidence = (selection.confidence or _plausibility(page, blocks)) if blocks else 0
     if overrides.body:
@@ -52,23 +61,6 @@ def matching_blocks(page: Page, selector: str | None) -> set[int]:
         if page.blocks[index].text
         and (node.hidden or not page.blocks[index].node.hidden)
     }
-
-
-def _by_method(
-    page: Page,
-    headline: Headline | None,
-    description: str | None,
-    method: str,
-    options: Options,
-) -> Selection:
-    if method == "auto":
-        return learned.select(page, headline, description)
-    if method == "candidates":
-        return candidates.select(page, headline, options)
-    selection = pathratio.select(page, method, options)
-    tally = take_tally(page, options)
-    blocks = without_boxes(page, tally, page.nodes[0], selection.blocks)
-    return replace(selection, blocks=blocks)
 
 
 def _text_blocks(

@@ -19,7 +19,7 @@ NAME_GROUPS = {
         items feed stream""",
     "promotion": """ad ads adv advert advertisement advertising adsense banner sponsor
         sponsored promo promotion cta newsletter subscribe subscription signup optin
-        paywall piano offer donate donation support werbung anzeige publicidad pub
+        piano offer donate donation support werbung anzeige publicidad pub
         reklama affiliate disclosure disclaimer upsell membership""",
     "sharing": """share sharing sharedaddy social follow like likes tools toolbar print
         actions rating vote bookmark""",
@@ -29,20 +29,23 @@ NAME_GROUPS = {
         published updated info tags tag category categories topics keywords source
         credit credits copyright editor""",
     "caption": """caption figure image img photo foto picture media gallery slideshow
-        slider carousel video player""",
+        slider carousel video player playlist audio listen podcast tts""",
     "navigation": """nav navigation navbar menu breadcrumb breadcrumbs pagination pager
         toc skip tabs search""",
     "sidebar": """sidebar side aside rail widget widgets secondary complementary""",
     "footer": """footer foot bottom colophon legal contentinfo""",
-    "overlay": """modal popup overlay dialog cookie cookies consent gdpr login tooltip
-        dropdown hidden hide sr alert notice form""",
+    "overlay": """modal popup overlay dialog cookie cookies consent gdpr""",
+    "control": """login tooltip dropdown hidden hide sr alert notice form""",
+    "paid": """paywall paywalled premium paid gated locked metered restricted""",
     "quotation": """quote blockquote tweet twitter instagram embed""",
     "pullquote": """pullquote pull factbox infobox box callout""",
     "notes": """footnote footnotes references reference bibliography citation faq""",
 }
+# What these name is written by readers, or is about something else, however long it is.
+FOREIGN_GROUPS = ("comments", "related", "teaser", "overlay")
 
 # One of these, alone or before one of the endings, names a box that is never body.
-BOX_NAMES = """aside footer paywall ad ads advert advertisement advertising werbung
+BOX_NAMES = """aside footer ad ads advert advertisement advertising werbung
     anzeige publicidad sponsor sponsored promo promotion newsletter subscribe
     subscription disclaimer disclosure related recommended share sharing cookie cookies
     author-bio author-box author-description author-info about-author
@@ -72,9 +75,6 @@ TAXONOMY = re.compile(
 # These two are matched without hyphens and underscores.
 NOTE_NAME = re.compile("correction|editors?note|korrektur|rectificatif|erratum")
 FACT_BOX_NAME = re.compile("fa[ck]t(?:s|en|a)?(?:box|file|ruta|boks)|(?:key|fast)facts")
-BYLINE_NAME = re.compile(
-    "byline|author|(?<![a-z])(?:pub|post)?date|timestamp|published"
-)
 TIME_NAME = re.compile(r"timestamp|timeago|(?<![a-z])time(?![a-z])")
 TIME_ATTRIBUTES = ("datetime", "data-timestamp", "data-time", "data-datetime")
 # Embeds that carry the post's words. Others hold a stand-in, such as "View this post".

@@ -4,11 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from newsclip.extraction.body.learned.confidence import (
-    Signs,
-    confidence_of,
-    signs_of_doubt,
-)
+from newsclip.extraction.body.learned import confidence
 from newsclip.extraction.body.learned.corrections import correct, without_small_print
 from newsclip.extraction.body.learned.features import block_features
 from newsclip.extraction.body.learned.layout import Layout, lay_out
@@ -22,12 +18,12 @@ from newsclip.extraction.dom.columns import Flags, Floats
 
 def select(page: Page, headline: Headline | None, description: str | None) -> Selection:
     selection, signs = select_with(shipped_model(), page, headline, description)
-    return replace(selection, confidence=confidence_of(signs)) if signs else selection
+    return replace(selection, confidence=confidence.of(signs)) if signs else selection
 
 
 def select_with(
     model: Model, page: Page, headline: Headline | None, description: str | None
-) -> tuple[Selection, Signs | None]:
+) -> tuple[Selection, confidence.Signs | None]:
     """Return the body's blocks, and the signs of doubt if there are any blocks."""
     layout = lay_out(page)
     features = block_features(page, layout, headline, description)
@@ -42,7 +38,7 @@ def select_with(
     kept = with_fact_boxes(page, layout, kept)
     kept = with_notes(page, layout, kept, headline.blocks.stop if headline else 0)
     blocks = with_whole_quotations(page, np.flatnonzero(kept).tolist())
-    signs = signs_of_doubt(layout, kept, first_stage, predicted)
+    signs = confidence.signs_of_doubt(layout, kept, first_stage, predicted)
     return Selection(blocks, predicted.tolist()), signs
 
 

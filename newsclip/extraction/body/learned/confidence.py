@@ -17,9 +17,8 @@ NEGLIGIBLE = 0.01  # a share of the body; it keeps the logarithms finite
 Signs = dict[str, float]
 
 
-def confidence_of(signs: Signs) -> float:
-    weights = _weights()
-    log_odds = sum(weights[name] * value for name, value in signs.items())
+def of(signs: Signs) -> float:
+    log_odds = sum(_weights()[name] * value for name, value in signs.items())
     return 1 / (1 + math.exp(-log_odds))
 
 

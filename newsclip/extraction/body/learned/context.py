@@ -25,7 +25,7 @@ def context_features(layout: Layout, probabilities: Floats) -> Features:
     yield "body length", total
     for by in (-1, 1):
         yield f"probability {by:+}", shifted(probabilities, by)
-    for window in ((-4, 0), (1, 5), (-12, 0), (1, 13)):
+    for window in ((-6, 0), (1, 7)):
         nearby = share(window_total(body, window), window_total(length, window))
         yield f"probability {window}", nearby
 
@@ -33,6 +33,7 @@ def context_features(layout: Layout, probabilities: Floats) -> Features:
         ("tag path", layout.tag_path),
         ("class path", layout.class_path),
         ("style", layout.style),
+        ("element", layout.node_style[layout.node]),
     ):
         others = group_total(groups, body) - body
         yield f"{name} probability", share(others, group_total(groups, length) - length)
@@ -50,8 +51,7 @@ def context_features(layout: Layout, probabilities: Floats) -> Features:
     yield "body share before", share(before[:-1], total)
     yield "body after", total - before[1:]
     yield "body before", before[:-1]
-    middle, opening = before[1:-1].searchsorted([total / 2, min(total / 4, OPENING)])
-    yield "other text from body's middle", other - other[middle]
+    opening = int(before[1:-1].searchsorted(min(total / 4, OPENING)))
     yield "other text from body's opening", other - other[opening]
     yield "in style of body's opening", layout.class_path == layout.class_path[opening]
     holders = layout.holders(opening)

@@ -1,47 +1,36 @@
 """Rules that correct the model where the corpus has too few examples to teach it."""
 
+import re
+
 import numpy as np
 
 from newsclip.extraction.body.learned import wording
-from newsclip.extraction.body.learned.layout import PROSE_LENGTH, Layout, group_total
-from newsclip.extraction.body.vocabulary import BYLINE_NAME
-from newsclip.extraction.dom import Node, Page
+from newsclip.extraction.body.learned.layout import Layout, group_total, shifted
+from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.columns import Flags, Floats
-from newsclip.extraction.dom.counts import STOPS
 from newsclip.extraction.dom.tags import HEADINGS
 
 # Probabilities. The limits below them are in letters, and all were tuned on the corpus.
-POSSIBLE, LIKELY, CERTAIN = 0.05, 0.5, 0.99
+POSSIBLE, UNSURE, LIKELY, SURE, CERTAIN = 0.05, 0.25, 0.5, 0.8, 0.99
 PENALTY = 0.1  # a factor above 0, so that a page of nothing else still has a body
 
-MAX_BYLINE_LENGTH = 80
 MAX_NOTICE_BOX_LENGTH = 400
 MAX_NAMED_BOX_LENGTH = 800
 MIN_COPY_LENGTH = 60  # shorter lines repeat by nature
-NAMED_BOX_SHARE = 0.6  # of the body; a larger box wraps the story, whatever its name
-PROMOTION_SHARE = 0.25  # of the body
-CAPITALS_SHARE = 0.75  # of a line in capitals; the rest is digits and marks
-MIN_CAPITALS_LENGTH = 15  # a shorter one may be an abbreviation
-MIN_TITLE_LENGTH = 15
-MAX_TEASERS = 3
+NAMED_BOX_SHARE = 0.5  # of the body; boxes that hold more are the story
 CLOSING_BLOCKS = 3
-MAX_BYLINE_RUNS = 12
 MIN_HIDDEN_BLOCKS = 3
-MAX_QUOTES = 30  # each is sought in the whole body
+MAX_SOUGHT = 50  # passages; each is sought in the whole body
 
-OWN_WORDS = ("blockquote", "li", "pre")  # a link in these is no teaser
+_TRIMMINGS = re.compile(r"^[^:：]{0,12}[:：]\s*|^\W{1,4}|\W{1,6}$")  # of a copy
 QUOTATION_MARKS = tuple('"“„«‘「')
 
 
 def correct(page: Page, layout: Layout, predicted: Floats) -> Floats:
     probabilities = predicted.copy()
+    _settle_doubts(page, layout, probabilities)
     _drop_hidden(page, layout, probabilities)
-    _drop_bylines(page, layout, probabilities)
-    _drop_pull_quotes(page, layout, probabilities)
     _drop_boilerplate(layout, probabilities)
-    _drop_promotions(layout, probabilities)
-    _drop_teasers(page, layout, probabilities)
-    _drop_capital_links(page, layout, probabilities)
     _drop_named_boxes(page, layout, probabilities)
     _drop_copies(layout, probabilities)
     return probabilities
@@ -61,6 +50,17 @@ def without_small_print(page: Page, layout: Layout, kept: Flags) -> Flags:
     return kept
 
 
+def _settle_doubts(page: Page, layout: Layout, probabilities: Floats) -> None:
+    """Where the model is unsure, keep code and section headings, and drop a byline."""
+    columns, is_sure = page.columns, probabilities >= SURE
+    unsure = (probabilities > UNSURE) & ~is_sure
+    heads = columns.has_tag(HEADINGS)[layout.node] & (shifted(is_sure, 1) > 0)
+    heads &= group_total(layout.tag_path, probabilities) - probabilities > LIKELY
+    probabilities[unsure & (heads | columns.has_tag(("pre",))[layout.node])] = SURE
+    is_dated = columns.per_block(columns.has_tag(("time",))[columns.run_node]) > 0
+    probabilities[is_dated & (layout.prose == 0) & (is_sure.cumsum() == 0)] *= PENALTY
+
+
 def _drop_hidden(page: Page, layout: Layout, probabilities: Floats) -> None:
     """Drop hidden text, unless it is most of the story, which a script would reveal."""
     hidden = page.columns.block_hidden
@@ -68,33 +68,6 @@ def _drop_hidden(page: Page, layout: Layout, probabilities: Floats) -> None:
     is_little = np.count_nonzero(likely[hidden]) < MIN_HIDDEN_BLOCKS
     if is_little or likely[hidden].sum() <= likely[~hidden].sum():
         probabilities[hidden] = 0
-
-
-def _drop_bylines(page: Page, layout: Layout, probabilities: Floats) -> None:
-    """Drop short lines above the first paragraph that are marked as author or date."""
-    is_line = layout.length <= MAX_BYLINE_LENGTH
-    opening = ((probabilities > LIKELY) & ~is_line).argmax()
-    for index in _indexes((is_line & (probabilities > POSSIBLE))[:opening]):
-        block = page.blocks[index]
-        nodes = {block.node, *page.run_nodes[block.start : block.end]}
-        if block.text[-1:] not in STOPS and any(map(_marks_byline, nodes)):
-            probabilities[index] *= PENALTY
-
-
-def _marks_byline(node: Node) -> bool:
-    is_small = node.end - node.start <= MAX_BYLINE_RUNS
-    return is_small and bool(node.tag == "time" or BYLINE_NAME.search(node.label))
-
-
-def _drop_pull_quotes(page: Page, layout: Layout, probabilities: Floats) -> None:
-    """Drop quotations that repeat the words of a paragraph."""
-    quoted = layout.over_holders(page.columns.has_tag(("blockquote",))) > 0
-    quotes = quoted & (probabilities > POSSIBLE) & (layout.length >= MIN_COPY_LENGTH)
-    paragraphs = _indexes(~quoted & (probabilities > LIKELY))
-    body = "\n".join(layout.texts[block] for block in paragraphs)
-    for block in _indexes(quotes)[:MAX_QUOTES]:
-        if layout.texts[block].strip("\"'“”„‘’«»「」.,… ") in body:
-            probabilities[block] = 0
 
 
 def _drop_boilerplate(layout: Layout, probabilities: Floats) -> None:
@@ -114,71 +87,31 @@ def _with_its_box(layout: Layout, notice: int) -> slice | int:
     return box if notice == box.start > 0 and is_small else notice
 
 
-def _drop_promotions(layout: Layout, probabilities: Floats) -> None:
-    """Drop small boxes with a call to action, unless they hold much of the body."""
-    held = layout.per_node(layout.length * probabilities)
-    is_small = layout.per_node(layout.length) <= MAX_NOTICE_BOX_LENGTH
-    is_small &= held < PROMOTION_SHARE * held[0]
-    boxes = np.unique(layout.ancestors[0][probabilities > POSSIBLE])
-    for box in map(layout.blocks_of, boxes[is_small[boxes]].tolist()):
-        if any(map(wording.is_call, layout.texts[box])):
-            probabilities[box] = 0
-
-
-def _drop_teasers(page: Page, layout: Layout, probabilities: Floats) -> None:
-    """Drop small boxes of a linked headline and its summary, set among paragraphs."""
-    is_title = (layout.link_length == layout.length) & (
-        layout.length >= MIN_TITLE_LENGTH
-    )
-    boxes = np.unique(layout.ancestors[0][is_title])
-    held = layout.per_node(layout.length * probabilities)
-    boxes = boxes[
-        (held[boxes] > LIKELY * PROSE_LENGTH)
-        & (layout.per_node(layout.length)[boxes] <= MAX_NOTICE_BOX_LENGTH)
-    ]
-    # Many of them are the story itself: a list of products, or of the week's links.
-    if held[boxes].sum() >= PROMOTION_SHARE * held[0] or len(boxes) > MAX_TEASERS:
-        return
-    for node in boxes.tolist():
-        box = layout.blocks_of(node)
-        title = is_title[box].argmax()
-        is_own = any(
-            up.tag in OWN_WORDS for up in page.blocks[box.start].node.lineage()
-        )
-        if not (is_own or layout.prose[box][:title].any()):
-            probabilities[box] = 0
-
-
-def _drop_capital_links(page: Page, layout: Layout, probabilities: Floats) -> None:
-    """Drop paragraphs that are a link in capitals: the headline of another story."""
-    capitals = page.columns.per_block(page.counts.capitals)
-    is_headline = (
-        np.minimum(capitals, layout.link_length) >= CAPITALS_SHARE * layout.length
-    )
-    is_paragraph = page.columns.has_tag(("p", "div"))[layout.node]
-    probabilities[
-        is_headline & is_paragraph & (layout.length >= MIN_CAPITALS_LENGTH)
-    ] = 0
-
-
 def _drop_named_boxes(page: Page, layout: Layout, probabilities: Floats) -> None:
     """Drop small boxes that are named as adverts, appeals and the like."""
     held = layout.per_node(layout.length * probabilities)
-    most = min(MAX_NAMED_BOX_LENGTH, NAMED_BOX_SHARE * held[0])
-    for node in _indexes(layout.named["box"] & (held > 1) & (held < most)):
+    is_small = (held > 1) & (held < MAX_NAMED_BOX_LENGTH)
+    is_small &= group_total(layout.node_style, held) < NAMED_BOX_SHARE * held[0]
+    for node in _indexes(layout.named["box"] & is_small):
         # In a quotation, a `footer` is the attribution.
         if page.nodes[page.columns.node_parent[node]].tag != "blockquote":
             probabilities[layout.blocks_of(node)] *= PENALTY
 
 
 def _drop_copies(layout: Layout, probabilities: Floats) -> None:
-    """Drop passages that are set again in another style, as for another screen size."""
-    blocks = _indexes((probabilities > POSSIBLE) & (layout.length >= MIN_COPY_LENGTH))
-    body_in_style = group_total(layout.class_path, layout.length * probabilities)
+    """Drop passages set again in a lesser style: pull quotes, abstracts, variants."""
+    is_long = (layout.length >= MIN_COPY_LENGTH) & ~layout.in_table
+    blocks, style = _indexes(is_long & (probabilities > POSSIBLE)), layout.class_path
+    body_in_style = group_total(style, layout.length * probabilities)
+    blocks.sort(key=lambda block: -body_in_style[block])
+    main = [one for one in blocks if style[one] == style[blocks[0]]]
+    body = "".join(layout.texts[one] for one in main if probabilities[one] > LIKELY)
     styles: dict[str, int] = {}
-    for block in sorted(blocks, key=lambda block: -body_in_style[block]):
-        style = styles.setdefault(layout.texts[block], layout.class_path[block])
-        if style != layout.class_path[block] and not layout.in_table[block]:
+    for block in blocks:
+        if styles.setdefault(layout.texts[block], style[block]) != style[block]:
+            probabilities[block] = 0
+    for block in [one for one in blocks if style[one] != style[main[0]]][:MAX_SOUGHT]:
+        if len(main) > 1 and _TRIMMINGS.sub("", layout.texts[block]) in body:
             probabilities[block] = 0
 
 

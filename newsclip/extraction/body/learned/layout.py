@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsclip.extraction.body.learned.names import GROUPS, find_groups, style_of
+from newsclip.extraction.body.learned.names import GROUPS, find_styles
 from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.columns import Flags, Floats, running_total
 from newsclip.extraction.dom.counts import Integers
@@ -21,6 +21,7 @@ class Layout:
     node: Integers
     length: Floats  # in letters, or their worth in other scripts
     link_length: Floats
+    prose: Floats  # the length outside links, where there is enough of it
     in_table: Flags
     tag_path: Integers
     class_path: Integers
@@ -29,13 +30,8 @@ class Layout:
     # For each node
     first: Integers  # it holds the blocks from `first` up to `last`
     last: Integers
+    node_style: Integers
     named: dict[str, Flags]  # by group of names
-
-    @property
-    def prose(self) -> Floats:
-        """The length outside links of each block that has enough of it."""
-        plain = self.length - self.link_length
-        return plain * (plain >= PROSE_LENGTH) * (plain > self.link_length)
 
     def per_node(self, block_values: Floats | Flags) -> Floats:
         totals = running_total(block_values)
@@ -49,11 +45,13 @@ class Layout:
         return slice(self.first[node], self.last[node])
 
     def over_holders(self, nodes: Flags) -> Integers:
-        """For each block, how many of these nodes hold it."""
+        """For each block, how many of these nodes hold it. Rows are counted apart."""
         size = len(self.node) + 1
-        opening = np.bincount(self.first[nodes], None, size)
-        opening -= np.bincount(self.last[nodes], None, size)
-        return opening.cumsum()[:-1]
+        rows, marked = np.divmod(np.flatnonzero(nodes), len(self.first))
+        cells = nodes.size // len(self.first) * size
+        opening = np.bincount(rows * size + self.first[marked], None, cells)
+        opening -= np.bincount(rows * size + self.last[marked], None, cells)
+        return opening.cumsum().reshape(*nodes.shape[:-1], size)[..., :-1]
 
 
 def lay_out(page: Page) -> Layout:
@@ -65,19 +63,19 @@ def lay_out(page: Page) -> Layout:
     last = np.maximum(first, np.searchsorted(block_end, columns.node_end, side="right"))
 
     holding = np.flatnonzero(last > first)
-    styles = {b"": 0}
     style = np.zeros(len(page.nodes), np.int64)
-    style[holding] = [
-        styles.setdefault(style_of(page.nodes[node]), len(styles))
-        for node in holding.tolist()
-    ]
+    style[holding], groups = find_styles(map(page.nodes.__getitem__, holding.tolist()))
     own_style = (style * len(style) + style[columns.node_parent])[columns.block_node]
+    length = columns.per_block(run_length)
+    link_length = columns.per_block(run_length * columns.run_linked)
+    plain = length - link_length
 
     return Layout(
         texts=[block.text for block in page.blocks],
         node=columns.block_node,
-        length=columns.per_block(run_length),
-        link_length=columns.per_block(run_length * columns.run_linked),
+        length=length,
+        link_length=link_length,
+        prose=plain * (plain >= PROSE_LENGTH) * (plain > link_length),
         in_table=columns.has_tag(("td", "th"))[columns.block_node],
         tag_path=columns.node_path[columns.block_node],
         class_path=columns.number_paths(style)[columns.block_node],
@@ -85,19 +83,18 @@ def lay_out(page: Page) -> Layout:
         ancestors=_ancestors(columns.block_node, columns.node_parent, last - first),
         first=first,
         last=last,
-        named=dict(zip(GROUPS, find_groups(list(styles))[:, style], strict=True)),
+        node_style=style,
+        named=dict(zip(GROUPS, groups[:, style], strict=True)),
     )
 
 
-def _ancestors(
-    block_node: Integers, parent: Integers, held: Integers
-) -> list[Integers]:
+def _ancestors(nodes: Integers, parent: Integers, held: Integers) -> list[Integers]:
     """Pass over wrappers that add no text, since sites use any number of them."""
     outermost = np.where(held[parent] == held, parent, np.arange(len(parent)))
     while not np.array_equal(further := outermost[outermost], outermost):
         outermost = further
     wider = parent[outermost]
-    ancestors = [np.where(held[block_node] > 1, block_node, wider[block_node])]
+    ancestors = [np.where(held[nodes] > 1, nodes, wider[nodes])]
     while len(ancestors) < ANCESTORS:
         ancestors.append(wider[ancestors[-1]])
     return ancestors
@@ -110,16 +107,16 @@ def group_total(groups: Integers, values: Floats | Flags) -> Floats:
 
 def shifted(values: Floats | Flags | Integers, by: int) -> Floats:
     """For each block, the value of the block `by` places on; -1 past either end."""
-    padding = np.full(abs(by), -1.0)
-    padded: Floats = np.concatenate([padding, values, padding], dtype=float)
+    padded = np.full(len(values) + 2 * abs(by), -1.0)
+    padded[abs(by) : -abs(by)] = values
     return padded[abs(by) + by :][: len(values)]
 
 
 def window_total(values: Floats, window: tuple[int, int]) -> Floats:
     """For each block, the sum over a range of blocks relative to it."""
-    ends = np.add.outer(window, np.arange(len(values)))
-    start, stop = running_total(values).take(ends, mode="clip")
-    return np.asarray(stop - start)
+    start, stop = window  # it holds the block, or borders on it
+    sums = np.convolve(values, np.ones(stop - start))
+    return np.concatenate([[0], sums, [0]])[stop:][: len(values)]
 
 
 def share(part: Floats | Flags | Integers, whole: Floats | Integers | float) -> Floats:

@@ -49,9 +49,8 @@ def with_whole_entries(
 def _stamps(page: Page, layout: Layout) -> dict[int, Node]:
     """Find the blocks that give a time, with the node in which each opens."""
     columns = page.columns
-    short = (
-        (layout.length <= MAX_STAMP_LENGTH) & ~columns.block_hidden & ~layout.in_table
-    )
+    short = (layout.length <= MAX_STAMP_LENGTH) & ~columns.block_hidden
+    short &= ~layout.in_table
     has_digits = columns.per_block(page.counts.digits) > 0
     is_time = columns.has_tag(("time",))
     opener = columns.run_node[columns.block_start]
@@ -75,7 +74,5 @@ def _feeds(stamps: dict[int, Node]) -> list[set[int]]:
 
 
 def _widest_without(node: Node, other: Node) -> Node | None:
-    ancestors = islice(node.lineage(), MAX_STAMP_DEPTH)
-    return next(
-        (up for up in ancestors if up.parent and up.parent.contains(other)), None
-    )
+    near = islice(node.lineage(), MAX_STAMP_DEPTH)
+    return next((up for up in near if up.parent and up.parent.contains(other)), None)

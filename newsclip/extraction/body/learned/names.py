@@ -1,7 +1,9 @@
 """What the names of elements say about the text in them."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import lru_cache, reduce
+from operator import or_
 
 import numpy as np
 
@@ -9,7 +11,10 @@ from newsclip.extraction.body import vocabulary
 from newsclip.extraction.dom import Node
 from newsclip.extraction.dom.columns import Flags
 
-MAX_CLASS_LENGTH = 200  # characters that are read; the rest is styling
+MAX_CLASS_LENGTH, MAX_STYLE_LENGTH = (
+    200,
+    400,
+)  # characters that are read; the rest is styling
 
 # The model reads the groups of words. Rules read the others, which are whole names.
 GROUPS = (*vocabulary.NAME_GROUPS, "box", "note", "fact box")
@@ -23,29 +28,35 @@ _GROUP_OF_WORD = {
 }
 
 
-def style_of(node: Node) -> bytes:
-    """Return a node's tag, class, id and role, without their digits."""
-    get = node.attributes.get
-    role = get("itemprop") or get("role") or get("data-testid", "")
-    names = f"{node.tag} {get('class', '')[:MAX_CLASS_LENGTH]} {get('id', '')} {role}"
-    return names.encode().translate(None, b"0123456789")
+def find_styles(nodes: Iterable[Node]) -> tuple[list[int], Flags]:
+    """Return the number of each node's style, and which styles are in each of `GROUPS`.
+
+    A style is a tag, class, id and role, without their digits. Number 0 has none.
+    """
+    names = [
+        f"{node.tag} {get('class', '')[:MAX_CLASS_LENGTH]} {get('id', '')} "
+        f"{get('itemprop') or get('role') or get('data-testid', '')}"
+        for node in nodes
+        for get in [node.attributes.get]
+    ]
+    lines = "\0".join(names).encode().translate(None, b"0123456789").split(b"\0")
+    styles = {b"": 0}
+    numbers = [styles.setdefault(line, len(styles)) for line in lines[: len(names)]]
+    bits = np.array([_groups_of_style(one[:MAX_STYLE_LENGTH]) for one in styles])
+    return numbers, bits >> np.arange(len(GROUPS))[:, None] & 1 > 0
 
 
-def find_groups(styles: list[bytes]) -> Flags:
-    """Return a row for each of `GROUPS`: which styles have a name in it."""
-    found = np.zeros((len(GROUPS), len(styles)), bool)
-    for style, names in enumerate(styles):
-        for name in names.split():
-            for row in _rows_of(name[:MAX_CLASS_LENGTH]):
-                found[row, style] = True
-    return found
+@lru_cache(maxsize=4096)
+def _groups_of_style(style: bytes) -> int:
+    return reduce(or_, map(_groups_of_name, style.split()), 0)
 
 
 @lru_cache(maxsize=16384)
-def _rows_of(encoded: bytes) -> list[int]:
+def _groups_of_name(encoded: bytes) -> int:
+    """Return a bit for each of `GROUPS`."""
     name = encoded.decode(errors="ignore")
     if vocabulary.TAXONOMY.match(name):
-        return []
+        return 0
     groups = {_group_of(word.lower()) for word in _WORD.findall(name)}
     joined = name.lower().replace("-", "").replace("_", "")
     if joined in vocabulary.BOXES:
@@ -54,7 +65,7 @@ def _rows_of(encoded: bytes) -> list[int]:
         groups.add("note")
     if vocabulary.FACT_BOX_NAME.search(joined):
         groups.add("fact box")
-    return [GROUPS.index(group) for group in groups if group]
+    return sum(1 << GROUPS.index(group) for group in groups if group)
 
 
 def _group_of(word: str) -> str | None:

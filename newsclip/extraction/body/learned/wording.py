@@ -4,13 +4,12 @@ import re
 
 import numpy as np
 
-from newsclip.extraction.dom.columns import Flags
+from newsclip.extraction.dom.columns import Floats
 from newsclip.text.languages import any_word, words
 
-CUES = ("onward", "appeal", "privacy", "credit", "discussion")
+CUES = ("onward", "appeal", "privacy", "credit", "discussion", "channel")
 
 # In characters. A longer block with the same words is prose.
-MAX_CALL_LENGTH = 40
 MAX_LINE_LENGTH = 250
 MAX_NOTICE_LENGTH = 600
 MAX_NOTE_LENGTH = 1200
@@ -22,15 +21,20 @@ MAX_STEMS = 12
 # In scripts without spaces, two characters stand for a word.
 _LONG_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}|[^\W\u3040-\u9fff]{4,}")
 _CUE_ROW = {
-    word: row for row, cue in enumerate(CUES) for word in words(f"body.cues_{cue}")
+    word + mark: row
+    for row, cue in enumerate(CUES)
+    for word in words("body.channels" if cue == "channel" else f"body.cues_{cue}")
+    for mark in (("", ",", ".", "!") if cue in ("appeal", "channel") else ("",))
 }
-_UNSPACED_CUE = re.compile("|".join(re.escape(w) for w in _CUE_ROW if w >= "\u0e00"))
+# In Thai, Chinese, Japanese and Korean, a cue need not stand between spaces.
+_UNSPACED_CUE = re.compile(
+    "|".join(re.escape(w) for w in _CUE_ROW if w >= "\u0e00" and w[-1] not in ",.!")
+)
 
 _ORNAMENT = r"[^\w\"'“„«‘]{0,5}"  # an arrow or a bracket, but no quotation mark
 _LABEL = re.compile(rf"{_ORNAMENT}{any_word('body.labels')}\s?([:：|»>】]|[-–—] |$)")
 _APPEAL = re.compile(rf"{_ORNAMENT}{any_word('body.appeals')}[ :,?]")
 _NOTICE = re.compile(_ORNAMENT + any_word("body.notices"))
-_CALL = re.compile(rf"{_ORNAMENT}{any_word('body.calls')}\b")
 _CONTACT = re.compile(r"\W*(?:[\w -]{1,10}: ?)?[\w.-]*@[\w.-]+\W*")
 # A date may follow the label, as in "Correction, 3 March 2024: ...".
 _LABEL_END = r"(?:[ ,(][^:：\"“]{0,40}?\d[^:：\"“]{0,20})?\s?(?:[:：.|】\])]|[-–—] |$)"
@@ -44,14 +48,16 @@ _INVITATIONS = words("body.invitations")
 _SUBJECTS, _VERBS = words("body.note_subjects"), words("body.note_verbs")
 
 
-def find_cues(texts: list[str], unspaced: Flags) -> Flags:
-    """Return a row for each of `CUES`: which texts have one of its words."""
-    found = np.zeros((len(CUES), len(texts)), bool)
-    for block, is_unspaced in enumerate(unspaced.tolist()):
-        opening = texts[block][:CUE_REACH].lower()
-        tokens = _UNSPACED_CUE.findall(opening) if is_unspaced else opening.split()
-        for cue in _CUE_ROW.keys() & tokens:
-            found[_CUE_ROW[cue], block] = True
+def count_cues(texts: list[str]) -> Floats:
+    """Return a row for each of `CUES`: how many of its words each text has."""
+    found = np.zeros((len(CUES), len(texts)))
+    for block, text in enumerate(texts):
+        opening = text[:CUE_REACH].lower()
+        cues = _CUE_ROW.keys() & opening.split()
+        if not opening.isascii():
+            cues.update(_UNSPACED_CUE.findall(opening))
+        for cue in cues:
+            found[_CUE_ROW[cue], block] += 1
     return found
 
 
@@ -69,11 +75,6 @@ def is_pointer(text: str) -> bool:
     return bool(_LABEL.match(text) or (_APPEAL.match(text) and _has(text, _CHANNELS)))
 
 
-def is_call(text: str) -> bool:
-    """Whether a line is a call to action, such as "Sign up"."""
-    return _CALL.match(_folded(text, MAX_CALL_LENGTH)) is not None
-
-
 def is_notice(text: str) -> bool:
     """Whether a text is the notice of a paywall, a cookie banner or an embed."""
     text = _folded(text, MAX_NOTICE_LENGTH)
@@ -89,9 +90,8 @@ def is_small_print(text: str) -> bool:
 def is_editors_note(text: str) -> bool:
     """Whether a text is a correction or an editor's note, or the heading of one."""
     text = _folded(text, MAX_NOTE_LENGTH)
-    if _NOTE_LABEL.match(text) or _UPDATE.match(text):
-        return True
-    return _has(text[:SUBJECT_REACH], _SUBJECTS) and _has(text, _VERBS)
+    is_labelled = bool(_NOTE_LABEL.match(text) or _UPDATE.match(text))
+    return is_labelled or (_has(text[:SUBJECT_REACH], _SUBJECTS) and _has(text, _VERBS))
 
 
 def is_invitation(text: str) -> bool:
