@@ -116,4 +116,4 @@ def _drop_copies(layout: Layout, probabilities: Floats) -> None:
 
 
 def _indexes(flags: Flags) -> list[int]:
-    return np.flatnonzero(flags).tolist()
+    return flags.nonzero()[0].tolist()

@@ -38,7 +38,7 @@ class Forest:
         log_odds = np.empty(matrix.shape[1])
         for start in range(0, len(log_odds), BATCH):
             batch = slice(start, start + BATCH)
-            failed = matrix[self._features, batch] > self._thresholds
+            failed = matrix[:, batch].take(self._features, axis=0) > self._thresholds
             masks = failed.astype(np.uint16).take(self._tests, axis=0)
             masks *= self._ruled_out
             leaves = _LOWEST_CLEAR_BIT.take(np.bitwise_or.reduce(masks))

@@ -47,10 +47,10 @@ class Layout:
     def over_holders(self, nodes: Flags) -> Integers:
         """For each block, how many of these nodes hold it. Rows are counted apart."""
         size = len(self.node) + 1
-        rows, marked = np.divmod(np.flatnonzero(nodes), len(self.first))
-        cells = nodes.size // len(self.first) * size
-        opening = np.bincount(rows * size + self.first[marked], None, cells)
-        opening -= np.bincount(rows * size + self.last[marked], None, cells)
+        rows, marked = np.divmod(nodes.ravel().nonzero()[0], len(self.first))
+        cells, offsets = nodes.size // len(self.first) * size, rows * size
+        opening = np.bincount(offsets + self.first[marked], None, cells)
+        opening -= np.bincount(offsets + self.last[marked], None, cells)
         return opening.cumsum().reshape(*nodes.shape[:-1], size)[..., :-1]
 
 
@@ -115,9 +115,9 @@ def shifted(values: Floats | Flags | Integers, by: int) -> Floats:
 def window_total(values: Floats, window: tuple[int, int]) -> Floats:
     """For each block, the sum over a range of blocks relative to it."""
     start, stop = window  # it holds the block, or borders on it
-    sums = np.convolve(values, np.ones(stop - start))
-    return np.concatenate([[0], sums, [0]])[stop:][: len(values)]
+    sums = np.correlate(values, np.ones(stop - start), "full")
+    return np.concatenate([[0.0], sums, [0.0]])[stop:][: len(values)]
 
 
 def share(part: Floats | Flags | Integers, whole: Floats | Integers | float) -> Floats:
-    return np.asarray(part / (whole + 1e-9))
+    return part / (whole + 1e-9)

@@ -25,7 +25,7 @@ def with_whole_entries(
     page: Page, layout: Layout, kept: Flags, probabilities: Floats
 ) -> Flags:
     """Keep each entry with its time, if timed entries are much of the body."""
-    stamps, columns = _stamps(page, layout), page.columns
+    stamps, columns = _stamps(page, layout, kept), page.columns
     is_link = 2 * layout.link_length >= layout.length
     is_short = layout.length < MIN_LINE_LENGTH
     for entries in _feeds(stamps)[:MAX_FEEDS]:
@@ -46,7 +46,7 @@ def with_whole_entries(
     return kept
 
 
-def _stamps(page: Page, layout: Layout) -> dict[int, Node]:
+def _stamps(page: Page, layout: Layout, kept: Flags) -> dict[int, Node]:
     """Find the blocks that give a time, with the node in which each opens."""
     columns = page.columns
     short = (layout.length <= MAX_STAMP_LENGTH) & ~columns.block_hidden
@@ -55,9 +55,12 @@ def _stamps(page: Page, layout: Layout) -> dict[int, Node]:
     is_time = columns.has_tag(("time",))
     opener = columns.run_node[columns.block_start]
     opener = np.where(is_time[parent := columns.node_parent[opener]], parent, opener)
+    short &= has_digits | is_time[opener]
+    if not short[kept.argmax() : len(kept) - kept[::-1].argmax()].any():
+        return {}  # between any two entries that are kept, there is a time
     return {
         index: node
-        for index in np.flatnonzero(short & (has_digits | is_time[opener])).tolist()
+        for index in np.flatnonzero(short).tolist()
         if is_stamp(node := page.nodes[opener[index]])
         or CLOCK.search(layout.texts[index])
     }

@@ -50,8 +50,7 @@ def feature_names() -> list[str]:
 def to_matrix(features: Features, layout: Layout) -> Matrix:
     row = np.dtype((np.float32, layout.length.shape))
     matrix: Matrix = np.fromiter((values for _, values in features), row)
-    matrix[np.isnan(matrix)] = MISSING
-    return matrix
+    return np.fmax(matrix, MISSING, out=matrix)  # which replaces NaN
 
 
 def second_stage_input(

@@ -27,6 +27,7 @@ _CUE_ROW = {
     for mark in (("", ",", ".", "!") if cue in ("appeal", "channel") else ("",))
 }
 # In Thai, Chinese, Japanese and Korean, a cue need not stand between spaces.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\ud7ff]")
 _UNSPACED_CUE = re.compile(
     "|".join(re.escape(w) for w in _CUE_ROW if w >= "\u0e00" and w[-1] not in ",.!")
 )
@@ -54,7 +55,7 @@ def count_cues(texts: list[str]) -> Floats:
     for block, text in enumerate(texts):
         opening = text[:CUE_REACH].lower()
         cues = _CUE_ROW.keys() & opening.split()
-        if not opening.isascii():
+        if not opening.isascii() and _UNSPACED.search(opening):
             cues.update(_UNSPACED_CUE.findall(opening))
         for cue in cues:
             found[_CUE_ROW[cue], block] += 1
