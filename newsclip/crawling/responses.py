@@ -43,6 +43,14 @@ def is_page(response: Response) -> bool:
     return is_html(response.body, header_of(response, "Content-Type"))
 
 
+def is_detour(response: Response) -> bool:
+    """Whether a redirect that is not permanent led to it."""
+    reasons = (
+        response.request.meta.get("redirect_reasons", ()) if response.request else ()
+    )
+    return not {301, 308}.issuperset(reasons)
+
+
 def header_of(response: Response, name: str) -> str:
     return (response.headers.get(name) or b"").decode("latin-1").strip()
 

@@ -6,7 +6,7 @@ from scrapy.http import Response
 from newsclip.crawling.failures import describe_failure, describe_status
 from newsclip.crawling.locks import Locks
 from newsclip.crawling.pool import ExtractionPool
-from newsclip.crawling.responses import request_aside, url_of, validators_of
+from newsclip.crawling.responses import is_detour, request_aside, url_of, validators_of
 from newsclip.harvest.policy.visit import Ask, Page, Visit
 from newsclip.workers.scanning import Scan
 
@@ -64,6 +64,7 @@ def page_of(response: Response, scan: Scan) -> Page:
         published=metadata.published,
         modified=metadata.modified,
         is_attributed=bool(metadata.published or metadata.authors),
+        is_detour=is_detour(response),
         canonical_url=metadata.canonical_url,
         links=scan.links,
         feeds=scan.feeds,

@@ -122,7 +122,7 @@ class Harvest(Shared):
         report |= {"last_failure": poll.last_failure, "reached": None}
         if not is_whole:
             return
-        is_reached = counts["covers_period"] or Reason.TOO_OLD in report["dropped"]
+        is_reached = counts["covers_period"] or counts["passed_period"]
         is_bounded = outlet.since and not (
             outlet.has_only_stories or report["deferred"]
         )

@@ -9,7 +9,7 @@ from scrapy.exceptions import DropItem
 from twisted.python.failure import Failure
 
 from newsclip.crawling.locks import Locks
-from newsclip.crawling.responses import DECISION, visit_of
+from newsclip.crawling.responses import DECISION, is_detour, visit_of
 from newsclip.harvest.ledger import differences
 from newsclip.harvest.policy import outcomes, pages
 from newsclip.harvest.policy.revisions import Fetch
@@ -91,6 +91,7 @@ def rule_for(story: Story, visit: Visit) -> Rule[Effects]:
         story.urls,
         story.validators,
         story.is_attributed,
+        bool(story.response and is_detour(story.response)),
         story.misses_selector,
         story.openings,
         story.text_nodes,

@@ -56,6 +56,7 @@ class Newsroom:
     pages: dict = field(default_factory=dict)
     feed: dict = field(default_factory=dict)
     hits: list = field(default_factory=list)
+    detours: set = field(default_factory=set)  # URLs whose redirects are temporary
 
     def publish(self, name, *more, url=None, **fields):
         url = url or f"{HOST}/news/harbour-report-{name}"
@@ -88,13 +89,15 @@ class Newsroom:
         return url, f"http_{page}" if isinstance(page, int) else page
 
     def page(self, url):
-        url, found = self.get(url)
+        is_detour, (url, found) = url in self.detours, self.get(url)
         if isinstance(found, str):
             return Page(url, found)
         dates = {"published": found.published, "modified": found.modified}
         page = Page(url, found.kind, found.title, None, found.text, **dates)
         return page._replace(
-            is_attributed=bool(found.published), canonical_url=found.canonical
+            is_attributed=bool(found.published),
+            canonical_url=found.canonical,
+            is_detour=is_detour,
         )
 
 
@@ -179,7 +182,10 @@ class Harvester:
             return reading.effects
         self._apply(reading.effects)
         fetch = Fetch(
-            _record(final, found), [final], is_attributed=bool(found.published)
+            _record(final, found),
+            [final],
+            is_attributed=bool(found.published),
+            is_detour=url in self.site.detours,
         )
         effects = pages.read_fetch(visit, fetch, known := self._known())
         record = effects.record

@@ -280,6 +280,52 @@ def test_a_retired_story_is_known_on_its_new_host(harvester, site, poll, urls):
     assert poll() == []
 
 
+def test_a_temporary_redirect_is_not_final(harvester, site, poll, urls):
+    offer = f"{HOST}/offers/read-the-tide-all-winter"
+    site.pages[offer], real = (
+        replace(WALL, published=utc_time(MONDAY)),
+        dict(site.pages),
+    )
+    late = site.publish("late")
+    real[late], site.detours = site.pages[late], {late, *urls[:2]}
+    site.pages |= {late: offer, urls[0]: urls[5], urls[1]: offer}
+    poll()
+    site.pages, site.detours = site.pages | real, set()
+    site.edit(urls[0], title="Ferry sinks")
+    poll(), poll()
+    titles = {record["title"] for record in harvester.exported}
+    assert titles >= {site.pages[url].title for url in (*urls, late)}
+
+
+@pytest.mark.parametrize("old", [410, "frozen"])
+def test_a_story_is_revised_from_its_second_address_if_that_is_the_live_one(
+    site, poll, urls, old
+):
+    again = f"{HOST}/town/the-harbour-report"
+    site.move(urls[0], again, site.pages[urls[0]] if old == "frozen" else old)
+    entry = site.feed.pop(again)
+    assert reasons(poll()) == ["withdrawn"] * (old == 410)
+    site.feed[again] = entry
+    site.end_with(again, "Corrected.", dated=True)
+    assert reasons(poll() + poll() + poll()) == [
+        "restored" if old == 410 else "corrected"
+    ]
+
+
+def test_a_stub_that_always_was_one_gets_its_corrections(site, poll):
+    url = site.publish("a", stop_reason="paywall")
+    poll()
+    site.edit(url, True, title="Ferry sinks", lines=site.pages[url].lines[:3])
+    assert reasons(poll()) == ["corrected"]
+
+
+def test_an_entry_that_was_too_old_comes_once_it_has_a_new_date(harvester, site):
+    url = site.publish("a", published="2025-01-05T09:00:00+00:00")
+    assert harvester.poll(since="2026-01-01") == []
+    site.publish("b", url=url)
+    assert len(harvester.poll(since="2026-01-01")) == 1
+
+
 def test_a_shared_number_time_or_guid_joins_nothing(harvester, site, poll):
     published = utc_time(site.now)
     for name in "abc":

@@ -75,8 +75,9 @@ def test_a_feeds_later_pages_are_followed_to_the_period_or_to_what_is_known(
     burst = {f"/post-burst-{n}": NOW - timedelta(minutes=n) for n in range(9)}
     site.pages |= {path: story(path) for path in burst}
     page_feed(site, times | burst)
+    site.pages["/"] = hub(list(burst)[:4], feed_link("/feed/"))
     site.hits.clear()
-    assert len(harvest(site.url("/feed/"), "--since", "10d")) == 9
+    assert len(harvest(site.url(), "--since", "10d")) == 9
     assert "/feed/?paged=5" not in site.paths
 
 

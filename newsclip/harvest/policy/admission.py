@@ -137,7 +137,8 @@ def wants_visit(
     if url.kind in HUB_KINDS and follows_links_at(outlet, url.url, link_depth, known):
         return True
     is_unjudged = url.checked is None or url.reason in (*UNTIMELY, *REFUSALS)
-    return is_unjudged or (outlet.config.recheck and url.kind != "alias")
+    is_watched = url.kind != "alias" or url.born is not None
+    return is_unjudged or (outlet.config.recheck and is_watched)
 
 
 def visit_for(outlet: Outlet, task: Task, started: float, known: Knowledge) -> Visit:

@@ -45,7 +45,7 @@ _NO_ARTICLES = (
 _KEPT = 30  # fates of each kind
 _KEPT_FOR = 30 * DAY
 _ENOUGH = 3  # failures in a row, before they say anything of the outlet
-_LISTINGS_TO_A_FAILURE = 3  # galleries and videos are listed as stories are
+_LISTINGS_TO_A_FAILURE = 3  # galleries, videos and PDFs are listed as stories are
 _STUB_SHARE, _STUB_SAMPLE = 0.8, 10
 _COLLAPSE_RUN = 6  # stories in a row; a few briefs are no collapse
 _COLLAPSES = {
@@ -91,7 +91,8 @@ def flags(
         if unread and not served:
             return [*found, _failure("nothing_found", unread)]
         return [*found, *_poor_reading(outlet, served)]
-    if broken := _failing(stories):
+    wanted = [one for one in stories if outlet.site.wants(one.url)]
+    if broken := _failing(wanted, sum(source.offered for source in sources)):
         is_read = Counter(one.reason in _NO_ARTICLES for one in broken).most_common()[
             0
         ][0]
@@ -139,11 +140,11 @@ def _failure(name: str, fates: Sequence[SourceFate] | Sequence[StoryFate]) -> Fl
     return Flag(name, reason, f"{why} ({reason}) at {example.url}{others}")
 
 
-def _failing(stories: Sequence[StoryFate]) -> list[StoryFate]:
+def _failing(stories: Sequence[StoryFate], offered: int) -> list[StoryFate]:
     """Return the failures since the outlet last did well, if they are enough."""
     if 2 * sum(story.is_listed for story in stories) > len(stories):
         stories = [one for one in stories if one.is_listed or not one.reason]
-    if all(story.reason for story in stories):
+    if len(stories) >= offered and all(story.reason for story in stories):
         return list(stories)
     # New stories are judged apart too, since rechecks may well succeed meanwhile.
     new = [
@@ -164,7 +165,9 @@ def _failing(stories: Sequence[StoryFate]) -> list[StoryFate]:
 
 
 def _weight(failures: Sequence[StoryFate]) -> float:
-    listings = sum(one.reason == Reason.LISTING for one in failures)
+    listings = sum(
+        one.reason in (Reason.LISTING, Reason.NOT_A_PAGE) for one in failures
+    )
     return len(failures) - listings + listings / _LISTINGS_TO_A_FAILURE
 
 

@@ -65,11 +65,22 @@ def shared_paragraphs(one: StoryState, other: StoryState) -> int:
     return len(set(one.paragraph_hashes) & set(other.paragraph_hashes))
 
 
-def is_successor(new: StoryState, old: StoryState) -> bool:
+def is_successor(
+    new: StoryState, record: Record, old: StoryState, known: Knowledge
+) -> bool:
     """Whether its headline, its text and its day of publication are all new."""
-    has_new_day = bool(new.published and old.published) and _day(new) != _day(old)
-    # Two issues of a briefing share their greeting and their closing line.
-    return has_new_day and new.title != old.title and not _shares_most(new, old)
+    if not has_new_day(new, old) or new.title == old.title:
+        return False
+    if not (recent := known.recent(old.id)):
+        return not _shares_most(new, old)
+    # Two issues of a briefing share their greeting and their closing lines.
+    fresh = set(_paragraphs(record)) - set(_paragraphs(recent.record))
+    kept = set(_paragraphs(record)) - fresh
+    return sum(map(len, kept)) < min(sum(map(len, fresh)), old.length / 2)
+
+
+def has_new_day(new: StoryState, old: StoryState) -> bool:
+    return bool(new.published and old.published) and _day(new) != _day(old)
 
 
 def slug_of(key: str) -> str:
@@ -105,9 +116,11 @@ def identify(
     The story's `home` is the fetch's own if it has moved there.
     """
     here = known.url(record["url"])
-    is_home_first = asked.kind == "story" and here.kind != "story"
-    for url in (asked, here) if is_home_first else (here, asked):
-        if (old := known.story(url.story)) and _holds(old, new, url, record):
+    holders = [
+        (url, story) for url in (here, asked) if (story := known.story(url.story))
+    ]
+    for url, old in sorted(holders, key=lambda pair: pair[0].kind != "story"):
+        if not old.is_wall and _holds(old, new, url, record, known):
             return (old._replace(home=new.home) if url.kind == "story" else old), old.id
     # Where pages share a canonical URL, or stories a URL, the later ones get their own.
     own = story_id(record["url"], None, ""), digest("page", new.home)
@@ -118,7 +131,8 @@ def identify(
     ids = list(dict.fromkeys([new.id, *own, *dated]))
     named = list(_taken(ids, known))
     for old in named:
-        if old.home == new.home and not is_successor(new, old) and not old.is_wall:
+        is_here = old.home == new.home and not old.is_wall
+        if is_here and not is_successor(new, record, old, known):
             return old, old.id
     hints = [hint for some in _hints(new, record, asked.origin.guid) for hint in some]
     hints.insert(0, address_hint(new.home))
@@ -130,6 +144,9 @@ def identify(
     for old in others[:_MOST_ASKED]:
         if found := _ask(new, record, old, visit, known):
             return found, found.id
+    for url, old in holders:
+        if old.is_wall and url.kind == "story":  # the story takes its place
+            return old._replace(home=new.home), old.id
     return None, ids[min(len(named), len(ids) - 1)]
 
 
@@ -149,13 +166,15 @@ def _taken(ids: list[str], known: Knowledge) -> Iterator[StoryState]:
         yield story
 
 
-def _holds(old: StoryState, new: StoryState, url: UrlState, record: Record) -> bool:
+def _holds(
+    old: StoryState, new: StoryState, url: UrlState, record: Record, known: Knowledge
+) -> bool:
     """Whether a URL that has held a story holds it still, or has redirected for it."""
     if url.kind == "story":
-        return url.key != new.home or old.is_wall or not is_successor(new, old)
+        return url.key != new.home or not is_successor(new, record, old, known)
     is_alike = new.title == old.title or _shares_most(new, old)
     is_same_site = site_key(f"//{old.home}") == site_key(record["url"])
-    return is_alike and is_same_site and _is_same_time(new, old) and not old.is_wall
+    return is_alike and is_same_site and _is_same_time(new, old)
 
 
 def _is_copy(
@@ -241,6 +260,7 @@ def _hints(
     passage = max(_paragraphs(record), key=len)
     lasting = [
         ("slug", slug, story.title),  # on any host
+        ("title", story.title, time),
         ("number", site, slug if _DIGITS.search(slug) and "-" not in slug else None),
         ("time", site, time) if time else ("passage", site, passage),
     ]

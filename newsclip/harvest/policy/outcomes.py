@@ -21,7 +21,7 @@ from newsclip.urls.hints import looks_like_story
 GONE = ("http_404", "http_410", "http_451")
 # An aggregator's link holds its target in code, where a story's has words or a number.
 _OPAQUE_TOKEN = re.compile(r"[/=](?=[\w-]*[a-z][A-Z])(?=[\w-]*[A-Z][a-z])[\w-]{24,}")
-_SLOW_DOWN = "http_429"  # which is no fault of the outlet
+_SLOW_DOWN = "http_429"  # which is no fault of the outlet, unless it lasts
 _BLOCKS = (Reason.WALL, *REFUSALS)
 _DEFERRALS: dict[str, str] = {
     Reason.POSTPONED: Reason.PAUSED,
@@ -66,7 +66,7 @@ def failed(
         effects += counting(f"dropped/{Reason.GAVE_UP}")
     if task.role == "start" or _is_source(visit, url):
         return effects + fates.source_failed(failure, visit, known)
-    is_telling = is_story and (url.story or not is_dead_link) and reason != _SLOW_DOWN
+    is_telling = is_story and (url.attempts or reason != _SLOW_DOWN)
     return (
         effects + fates.story_failed(url, failure, visit, known)
         if is_telling

@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 from newsclip.harvest.policy import outcomes, removal, stories, walls
 from newsclip.harvest.policy.admission import is_known_hub
-from newsclip.harvest.policy.discovery.links import listing_of, offer, take_links
+from newsclip.harvest.policy.discovery.links import (
+    KEYS_KEPT,
+    listing_of,
+    moves,
+    offer,
+    take_links,
+)
 from newsclip.harvest.policy.identity import title_hash
 from newsclip.harvest.policy.revisions import Fetch
 from newsclip.harvest.policy.schedule import Step, next_state
@@ -67,6 +73,12 @@ def read_page(visit: Visit, page: Page, known: Knowledge) -> Reading:
     if kind == "article":
         return Reading(effects, True, listing)
     url = url._replace(validators=())
+    if listing and visit.task.role == "start" and not url.origin.listed:
+        linked = known.urls([link for link in listing.links if looks_like_story(link)])
+        linked = [one for one in linked if not one.origin.listed]  # or its feed tells
+        effects += moves(url, linked, known)
+        keys = [one.key for one in linked[:KEYS_KEPT]]
+        url = url._replace(coverage=url.coverage._replace(keys=keys))
     if listing and kind == "listing" and page.validators and any(page.validators[1:]):
         url = url._replace(validators=[page.validators])
         effects.listings[url.key] = listing
@@ -175,5 +187,6 @@ def _pass_over(
     if not is_unwanted:
         served = outcomes.answered(visit, url, known, published=timestamp(published))
         served.distinct.clear()
+        served.counts["passed_period"] = reason == Reason.TOO_OLD
         effects += served
     return effects

@@ -4,8 +4,8 @@ import re
 
 from newsclip.harvest.policy import fates, outcomes
 from newsclip.harvest.policy.identity import (
+    has_new_day,
     is_related,
-    is_successor,
     shared_paragraphs,
     story_on,
 )
@@ -27,11 +27,11 @@ from newsclip.harvest.policy.visit import (
     saving,
 )
 from newsclip.storage.values import StoryState
-from newsclip.text.dates import timestamp, utc_time
+from newsclip.text.dates import utc_time
 from newsclip.text.languages import any_word
 
 _WITNESSES = 8  # other stories that are asked for, until one is served
-_LONGEST_NOTICE = 600  # characters
+_LONGEST_NOTICE = 400  # characters
 _NOTICE_KINDS = ("error", "empty", "listing")
 _SAYS_REMOVED = re.compile(any_word("notices.removed"))
 _SAYS_RETRACTED = re.compile(any_word("notices.retracted"))
@@ -42,17 +42,15 @@ def is_notice(page: Page, story: StoryState) -> bool:
     shown, words = story_on(page), f"{page.title} {page.text}".lower()
     if page.kind in _NOTICE_KINDS and not is_related(shown, story):
         return True
-    is_short = len(page.text) < min(_LONGEST_NOTICE, story.length)
+    is_short = len(page.text) < min(_LONGEST_NOTICE, story.length / 2)
     if page.kind not in ("article", *_NOTICE_KINDS) or not is_short:
         return False
-    if shared_paragraphs(shown, story) or is_successor(shown, story):
+    # A retraction's text is worth keeping, as a correction.
+    if shared_paragraphs(shown, story) or _SAYS_RETRACTED.search(words):
         return False
-    if _SAYS_RETRACTED.search(words):  # such a text is worth keeping, as a correction
-        return False
-    is_edited = (timestamp(page.modified) or 0) > (timestamp(story.modified) or 0)
-    is_other = shown.title != story.title and 2 * shown.length < story.length
-    is_unsigned = not is_edited and shown.published != (story.published or "")
-    return says_removed(page) or (is_other and is_unsigned)
+    is_other_story = has_new_day(shown, story) and shown.title != story.title
+    is_anonymous = story.attributed > page.is_attributed and shown.title != story.title
+    return is_anonymous or (says_removed(page) and not is_other_story)
 
 
 def says_removed(page: Page) -> bool:

@@ -37,6 +37,7 @@ class Fetch:
     urls: Sequence[str] = ()  # all that belong to it
     validators: Sequence[Validators] = ()  # of its pages, the one asked for first
     is_attributed: bool = False  # its page gives a date or an author
+    is_detour: bool = False  # a temporary redirect led to it
     misses_selector: bool = False
     openings: Sequence[str] | None = None  # of the blocks on its pages
     text_nodes: Callable[[], Iterable[str]] = list
@@ -74,7 +75,7 @@ def compare(
         return _write("restored")
     if new.attributed > old.attributed and not is_related(new, old):
         return _write("replaced")  # what we had was a wall, or the like
-    is_dated = _is_later(new.modified, old.modified)
+    is_dated = is_later(new.modified, old.modified)
     is_fuller = _is_fuller(old, new, recent, fetch.record)
     if not is_fuller and _is_our_doing(old, new, recent, fetch, is_dated):
         return _write("reextracted")
@@ -105,18 +106,19 @@ def _same_text(old: StoryState, new: StoryState, recent: Recent | None) -> Decis
 def _is_unsound(old: StoryState, new: StoryState, record: Record) -> bool:
     """Whether it is stale or cut short, has lost pages, or has met a new paywall."""
     is_credible = (timestamp(old.modified) or 0) < (old.written or new.written) + DAY
-    if is_credible and new.modified and _is_later(old.modified, new.modified):
+    if is_credible and new.modified and is_later(old.modified, new.modified):
         return True
     has_less, stop = new.length < _PART_LOST * old.length, record["stop_reason"]
-    if stop == Reason.PAYWALL or new.paywalled > old.paywalled:
+    was_stub = old.paywalled and not old.complete
+    if (stop == Reason.PAYWALL and not was_stub) or new.paywalled > old.paywalled:
         return has_less or (new.complete < old.complete and new.length < old.length)
     if stop in (Reason.TRUNCATED, Reason.FEED_TEXT):
         return old.complete or new.length < old.length
-    is_recut = new.complete and (not has_less or _is_later(new.modified, old.modified))
+    is_recut = new.complete and (not has_less or is_later(new.modified, old.modified))
     return new.pages < old.pages and not is_recut
 
 
-def _is_later(first: str | None, second: str | None) -> bool:
+def is_later(first: str | None, second: str | None) -> bool:
     """Compare two `modified` dates, as precisely as both are given."""
     if first and second and not ("T" in first and "T" in second):
         return first[:10] > second[:10]

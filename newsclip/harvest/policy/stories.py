@@ -15,7 +15,13 @@ from newsclip.harvest.policy.identity import (
     url_of,
 )
 from newsclip.harvest.policy.priorities import task_for
-from newsclip.harvest.policy.revisions import Decision, Fetch, RevisionReason, compare
+from newsclip.harvest.policy.revisions import (
+    Decision,
+    Fetch,
+    RevisionReason,
+    compare,
+    is_later,
+)
 from newsclip.harvest.policy.schedule import (
     Step,
     made_due,
@@ -65,24 +71,45 @@ def take_story(visit: Visit, fetch: Fetch, known: Knowledge) -> Effects:
     new = new._replace(id=story_id, revision=0)
     if not old:
         return _settle(visit, fetch, new, new, Decision("write"), known)
-    here = known.url(record["url"])
-    if here.kind == "story" and here.story != old.id:  # a cache has its last story
-        stale = next_state(asked, Step.FELL_SHORT, visit, known, Reason.WORSE_FETCH)
-        return saving(stale) + counting(f"dropped/{Reason.WORSE_FETCH}")
+    here, is_home = known.url(record["url"]), asked.kind == "story"
+    is_stale = here.kind == "story" and here.story != old.id  # a cache has its last one
+    if is_stale or (fetch.is_detour and is_home and asked.story != old.id):
+        retry = next_state(asked, Step.FELL_SHORT, visit, known, Reason.WORSE_FETCH)
+        return saving(retry) + counting(f"dropped/{Reason.WORSE_FETCH}")
+    if fetch.is_detour and is_home:
+        old, new = old._replace(home=asked.key), new._replace(home=asked.key)
+    if old.home != new.home and _has_moved(old, new, record["url"], known):
+        old = old._replace(home=new.home)
     # Two editions, or two fetches moments apart, differ a little.
-    is_fuller = new.pages > old.pages or new.complete > old.complete
-    is_repeat = old.written == visit.started and not old.is_wall
-    if (old.home != new.home or is_repeat) and not is_fuller:
+    is_repeat = old.written == visit.started and not (old.is_wall or old.withdrawn)
+    if old.home != new.home or (is_repeat and not _is_fuller(new, old)):
         return _duplicate(visit, fetch, old, new, known)
     config = visit.outlet.config
     is_last = visit.task.role != "start" and not next_recheck(asked, known.now, config)
     recent = known.recent(old.id)
     may_wait = not config.recheck and not (is_last and recent and recent.pending)
     decision = compare(old, new, fetch, may_wait, visit, known)
-    if decision.verdict == "unsound" and (asked.kind, asked.story) == ("story", old.id):
-        old, new = old._replace(home=asked.key), new._replace(home=asked.key)
-        fetch = replace(fetch, urls=())  # it has not moved to a poorer page
+    stored = known.story(old.id) or old
+    if (
+        decision.verdict == "unsound" and stored.home != new.home
+    ):  # it stays where it is
+        if asked.key != stored.home:
+            return _duplicate(visit, fetch, stored, new, known)
+        old, new, fetch = stored, new._replace(home=asked.key), replace(fetch, urls=())
     return _settle(visit, fetch, old, new, decision, known)
+
+
+def _has_moved(old: StoryState, new: StoryState, url: str, known: Knowledge) -> bool:
+    """Whether a story's second URL is a better home for it than its first."""
+    is_homeless = old.withdrawn or url_of(old, url, known).story != old.id
+    is_edited = (
+        is_later(new.modified, old.modified) and new.content_hash != old.content_hash
+    )
+    return _is_fuller(new, old) or (not is_amp(url) and (is_homeless or is_edited))
+
+
+def _is_fuller(new: StoryState, old: StoryState) -> bool:
+    return new.pages > old.pages or new.complete > old.complete
 
 
 def revise(
@@ -253,10 +280,14 @@ def _tied(
         origin=home.origin if home.origin.listed else asked.origin,
     )
     urls = known.urls([visit.task.url, *fetch.urls])
+    if stored := known.story(story.id):
+        former = url_of(stored, home.url, known)
+        urls += [former] * (former.story == story.id)
     aliases = [
         _alias(url, story, fetch, visit, known)
         for url in urls
-        if url.key != home.key and (url.key == asked.key or url.kind != "story")
+        if url.key != home.key
+        and (url.key == asked.key or url.kind != "story" or url.story == story.id)
     ]
     return effects + saving(*aliases, next_state(home, step, visit, known, reason))
 
@@ -298,18 +329,21 @@ def _duplicate(
 def _alias(
     url: UrlState, story: StoryState, fetch: Fetch, visit: Visit, known: Knowledge
 ) -> UrlState:
-    """Tie a URL to a story. A listed one is rechecked, in case that was a wall."""
-    shown = fetch.record["url"]
-    is_forwarded = address_key(shown) != url.key and looks_like_story(shown)
+    """Tie a URL to a story. It is rechecked if it may yet show one of its own."""
+    is_forwarded = address_key(shown := fetch.record["url"]) != url.key
+    is_for_good = is_forwarded and looks_like_story(shown) and not fetch.is_detour
     is_watched = (
         url.key == address_key(visit.task.url)
-        and url.origin.listed
-        and not is_forwarded
+        and (url.origin.listed or fetch.is_detour)
+        and not (is_for_good or url.origin.title == story.title)
         and slug_of(url.key) != slug_of(story.home)
     )
-    first = url.first_fetched or known.now
+    is_reused = url.story not in (None, story.id)
+    first = known.now if is_reused else url.first_fetched or known.now
     url = url._replace(kind="alias", story=story.id, first_fetched=first, validators=())
-    url = url._replace(born=first if is_watched else None)
+    url = url._replace(
+        born=first if is_watched else None, is_reused=url.is_reused or is_reused
+    )
     return next_state(url, Step.SERVED, visit, known)
 
 

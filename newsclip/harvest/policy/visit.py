@@ -50,6 +50,7 @@ class Page(NamedTuple):
     published: str | None = None
     modified: str | None = None
     is_attributed: bool = False  # it gives a date or an author
+    is_detour: bool = False  # a temporary redirect led to it
     canonical_url: str | None = None
     links: Sequence[str] = ()
     feeds: Sequence[str] = ()

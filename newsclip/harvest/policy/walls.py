@@ -99,13 +99,20 @@ def _listed_as(url: UrlState, page: Page, known: Knowledge) -> str | None:
 
     One story may be filed under several URLs, and several may redirect to one.
     """
-    if address_key(page.url) != url.key and looks_like_story(page.url):
+    is_forwarded = address_key(page.url) != url.key and not page.is_detour
+    if is_forwarded and looks_like_story(page.url):
+        return None
+    named = known.url(page.canonical_url or url.url)
+    if named.key != url.key and (named.origin.listed or looks_like_story(named.url)):
         return None
     story = known.story(url.story)
     if story and url.kind == "story":
         return None if story.title == title_hash(page.title) else story.id[:8]
     if url.origin.title:
         return url.origin.title
+    stamp = url.origin.published or url.origin.lastmod
+    if page.published and stamp and stamp[:10] != page.published[:10]:
+        return stamp
     in_url, in_title = (
         {word for word in folded_words(text) if len(word) > 3 and word.isalpha()}
         for text in (url.key.rpartition("/")[2], page.title or "")

@@ -8,15 +8,20 @@ from newsclip.discovery.entries import Entry, Feed
 from newsclip.discovery.feeds import guess_next_url
 from newsclip.harvest.policy import fates
 from newsclip.harvest.policy.admission import UNTIMELY, leave_out, wants_visit
-from newsclip.harvest.policy.discovery.links import MAX_URL_LENGTH, offer
+from newsclip.harvest.policy.discovery.links import (
+    KEYS_KEPT,
+    MAX_URL_LENGTH,
+    moves,
+    offer,
+)
 from newsclip.harvest.policy.discovery.sampling import dated_by_sample, has_changed
 from newsclip.harvest.policy.discovery.sitemaps import take_index
-from newsclip.harvest.policy.identity import address_hint, title_hash
+from newsclip.harvest.policy.identity import title_hash
 from newsclip.harvest.policy.priorities import priority_of
 from newsclip.harvest.policy.schedule import Step, made_due, next_state, waiting
 from newsclip.harvest.policy.visit import Effects, Knowledge, Visit, saving
 from newsclip.reasons import Reason
-from newsclip.storage.values import Coverage, UrlState, Validators
+from newsclip.storage.values import DAY, Coverage, UrlState, Validators
 from newsclip.text.dates import timestamp
 from newsclip.urls import is_same_site, site_key, without_trackers
 from newsclip.urls.hints import is_on_site, is_site_page
@@ -24,12 +29,13 @@ from newsclip.urls.identity import address_key, digest
 
 _SPARE_ENTRIES = 1_000  # queued beyond the limit, since some will prove no stories
 _REMEMBERED_OLD = 200  # entries too old to take, so that links to them are left too
-_EARLIER_KEPT, _KEYS_KEPT = 10, 30
+_EARLIER_KEPT = 10
 # Some sitemaps stamp every entry with the time of asking. Where this share of the known
 # stories' dates has moved, a sample is fetched, and the rest only if that has changed.
 _RESTAMPED_SHARE = 0.9
 _RESTAMPED_AT_LEAST = 10  # or else it must have happened the last time too
 _SAMPLE = 2
+_LATELY = 30 * DAY
 
 
 def take_feed(
@@ -46,12 +52,12 @@ def take_feed(
         reason = outlet.filters.check_url(url.url) or outlet.check_date(url)
         by_reason[reason if outlet.site.wants(url.url) else Reason.PATTERN].append(url)
     in_scope = by_reason.pop(None, [])
-    effects += _ruled_out(by_reason, stored, known.now)
+    effects += _ruled_out(by_reason, stored, outlet.key, known.now)
     effects += saving(*_changed(in_scope, stored))
     wanted = [url for url in in_scope if wants_visit(outlet, url, visit.started, known)]
     room = outlet.limit + _SPARE_ENTRIES
     effects += offer(wanted[:room], visit, known)
-    effects += _moves(own, entries, [u for u in wanted if not u.story], known)
+    effects += moves(own, stored, known)
     beyond = [waiting(url, Reason.LIMIT, known.now) for url in wanted[room:]]
     effects += saving(*_changed(beyond, stored))
     if outlet.config.feed_text:
@@ -62,10 +68,10 @@ def take_feed(
 
     times = [t for one in entries.values() if (t := timestamp(one.published))]
     elsewhere = 0 if entries else effects.counts[f"dropped/{Reason.OFF_SITE}"]
-    counts = {
-        "listed": len(entries),
-        "covers_period": int(bool(by_reason[Reason.TOO_OLD])),
-    }
+    # One old entry may be pinned to the top.
+    old = by_reason[Reason.TOO_OLD]
+    is_covering = old and (urls[-1] in old or 2 * len(old) > len(urls))
+    counts = {"listed": len(entries), "covers_period": int(bool(is_covering))}
     effects.counts.update(counts)
     effects.counts.update(
         {"deferred/limit": len(beyond), f"elsewhere/{own.url}": elsewhere}
@@ -81,7 +87,7 @@ def take_feed(
         patterns=outlet.patterns,
         since=outlet.since.timestamp() if outlet.since else None,
         newest=_last_growth(own, feed, wanted, known.now),
-        keys=list(entries)[:_KEYS_KEPT],
+        keys=list(entries)[:KEYS_KEPT],
         is_restamped=is_restamped,
     )
     own = own._replace(
@@ -91,7 +97,7 @@ def take_feed(
     return effects + fates.source_read(
         visit,
         known,
-        times,
+        times or _signs_of_life(own, entries, bool(in_scope), known.now),
         is_feed=True,
         offered=len(entries) + effects.counts["unopened_sitemaps"],
         ruled_out=len(by_reason[Reason.PATTERN]),
@@ -135,6 +141,7 @@ def _usable_entries(
 def _ruled_out(
     by_reason: Mapping[str | None, list[UrlState]],
     stored: Sequence[UrlState],
+    outlet: str,
     now: float,
 ) -> Effects:
     """These are counted. Few are stored, since a sitemap may hold years of them."""
@@ -142,6 +149,7 @@ def _ruled_out(
     for reason, urls in by_reason.items():
         dated = urls[:_REMEMBERED_OLD] if reason in UNTIMELY else []
         kept = dated + [u for u in urls if u.fate or u.origin.older_than]
+        kept = [url for url in kept if url.outlet == outlet]  # another may want it
         effects += saving(*_changed(kept, stored))
         effects.urls |= leave_out(kept, str(reason), now).urls
         effects.distinct.append((f"dropped/{reason}", [url.key for url in urls]))
@@ -204,30 +212,11 @@ def _noted(
         stamp = entry.lastmod or entry.published
         is_news = origin.lastmod or (timestamp(stamp) or 0) > (url.checked or 0)
         origin = origin._replace(lastmod=stamp, older_than=None)
-        if url.checked not in (None, visit.started) and is_news and url.key in believed:
+        if not url.is_retired:
             origin = origin._replace(published=entry.published or origin.published)
+        if url.checked not in (None, visit.started) and is_news and url.key in believed:
             url = made_due(url._replace(attempts=0), known.now)
     return url._replace(origin=origin, url=without_trackers(entry.url))
-
-
-def _moves(
-    own: UrlState,
-    entries: Mapping[str, Entry],
-    fresh: Sequence[UrlState],
-    known: Knowledge,
-) -> Effects:
-    """Ask where the stories lead that have left a feed before their turn."""
-    effects, before = Effects(), own.coverage.keys if fresh else ()
-    last = max((at for at, key in enumerate(before) if key in entries), default=0)
-    times = {url.origin.published for url in fresh} - {None}
-    for url in known.urls_by_key(
-        [key for key in before if key not in entries]
-    ).values():
-        is_early = url.key in before[:last] or url.origin.published in times
-        if is_early and url.story and url.kind == "story" and not url.is_retired:
-            target = address_key(known.page(url.url).url)
-            effects.passing_hints[address_hint(target)] = url.story
-    return effects
 
 
 def _older_page(
@@ -245,7 +234,8 @@ def _older_page(
     was_read = own.coverage.patterns is not None
     covered = (own.coverage.since or 0) if was_read else inf
     is_deeper = since and is_dated and since.timestamp() < covered
-    is_news = not any(url.checked or url.fate for url in stored)
+    last = stored[-1]  # the first may be pinned, and a page may just have linked to it
+    is_news = (last.checked or last.since or visit.started) >= visit.started
     has_turned_over = is_news and (was_read or visit.task.role == "older")
     address = feed.next_url or guess_next_url(own.url)
     if not address or not (is_deeper or has_turned_over):
@@ -255,6 +245,21 @@ def _older_page(
     return offer(
         [page._replace(kind="feed", origin=origin, validators=())], visit, known
     )
+
+
+def _signs_of_life(
+    own: UrlState, entries: Mapping[str, Entry], has_wanted: bool, now: float
+) -> list[float]:
+    """Return the times that stand for those of publication, where a source has none."""
+    stamps = [t for one in entries.values() if (t := timestamp(one.lastmod))]
+    if stamps:  # beside stories that are on offer, old ones may only be unkept
+        return [stamp for stamp in stamps if not has_wanted or now - stamp < _LATELY]
+    had = own.coverage.counts
+    is_same = not had or (had["listed"], own.coverage.keys) == (
+        len(entries),
+        list(entries)[:KEYS_KEPT],
+    )
+    return [] if is_same else [now]
 
 
 def _last_growth(

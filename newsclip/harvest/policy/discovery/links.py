@@ -11,6 +11,7 @@ from newsclip.harvest.policy.admission import (
     needs_links,
     wants_visit,
 )
+from newsclip.harvest.policy.identity import address_hint
 from newsclip.harvest.policy.priorities import task_for
 from newsclip.harvest.policy.schedule import made_due
 from newsclip.harvest.policy.visit import Effects, Knowledge, Page, Visit, saving
@@ -21,6 +22,7 @@ from newsclip.urls.hints import is_media, is_on_site, is_site_page, looks_like_s
 from newsclip.urls.identity import address_key
 
 MAX_URL_LENGTH = 2_083  # as Scrapy's URLLENGTH_LIMIT
+KEYS_KEPT = 30  # of a source's first stories, to see which of them leave
 _EARLIER_KEPT = 50
 _NUMBER = re.compile(r"\d+")
 
@@ -30,6 +32,24 @@ def offer(urls: Sequence[UrlState], visit: Visit, known: Knowledge) -> Effects:
     outlet = visit.outlet.key
     due = [made_due(url._replace(outlet=outlet), known.now) for url in urls]
     return saving(*due, tasks=list(map(task_for, due)))
+
+
+def moves(source: UrlState, urls: Sequence[UrlState], known: Knowledge) -> Effects:
+    """Ask where the stories lead that a source has dropped as it gained others."""
+    effects, offered = Effects(), {url.key for url in urls}
+    fresh = [url for url in urls if not url.checked]
+    before = source.coverage.keys if fresh else ()
+    last = max((at for at, key in enumerate(before) if key in offered), default=None)
+    times = {url.origin.published for url in fresh} - {None}
+    for url in known.urls_by_key([k for k in before if k not in offered]).values():
+        # Those that only scroll off the end are not asked for.
+        is_early = url.key in before[:last] or url.origin.published in times
+        if is_early and url.story and url.kind == "story" and not url.is_retired:
+            if (target := address_key(known.page(url.url).url)) != url.key:
+                effects.passing_hints[address_hint(target)] = url.story
+            elif last is None:  # it has merely turned over
+                break
+    return effects
 
 
 def listing_of(visit: Visit, page: Page, kind: str) -> Listing:
