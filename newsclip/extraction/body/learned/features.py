@@ -141,6 +141,8 @@ def _links(measures: Measures) -> Features:
 def _cues(measures: Measures) -> Features:
     page, layout, shown = measures.page, measures.layout, measures.headline.blocks
     cues, nearest = wording.count_cues(layout.texts), layout.ancestors[0]
+    channels = cues[wording.CUES.index("channel")]
+    channels *= layout.link_length > 0  # an invitation links to the network it names
     # Short lines of furniture that come after the first prose tend to close the story.
     start = shown.stop if shown else layout.first[measures.core]
     prose = running_total(layout.prose)
@@ -149,8 +151,6 @@ def _cues(measures: Measures) -> Features:
     for group, cue, before in zip(wording.CUES, cues, passed, strict=True):
         yield f"cue {group}", cue
         yield f"cues passed {group}", before
-    # A story about a social network names it throughout.
-    channels = cues[wording.CUES.index("channel")]
     yield "channels in core", channels[layout.blocks_of(measures.core)].sum() - channels
     # Lines that are parted by single breaks, or share a small box, are one notice.
     passage = np.cumsum([not block.continues for block in page.blocks])
