@@ -110,7 +110,7 @@ def _reason_to_keep(
             if _OPENS_AS_JSON.match(source.peek(8)) and not _are_all_in(
                 harvested, copied
             ):
-                return "holds harvested stories that would be lost"
+                return "holds harvested stories"
     return None
 
 

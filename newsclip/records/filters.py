@@ -110,7 +110,7 @@ class Filters:
             return None
         own = {_plain(key): _plain(value or "") for key, value in labels.items()}
         wanted = self._label_values.items()
-        is_wanted = all(own.get(key, "") in values for key, values in wanted)
+        is_wanted = all(values & _values_in(own.get(key, "")) for key, values in wanted)
         return None if is_wanted else "other_label"
 
     @cached_property
@@ -206,6 +206,11 @@ def _plain(name: str) -> str:
     """Return a name without its letter case, spacing and style of apostrophe."""
     name = unicodedata.normalize("NFKC", name).replace("’", "'")
     return " ".join(name.casefold().split())
+
+
+def _values_in(label: str) -> set[str]:
+    """Return a label's value and, if it joins several, each of them."""
+    return {label, *label.split("; ")}
 
 
 def _site(typed: str) -> str:

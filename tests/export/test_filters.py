@@ -124,6 +124,8 @@ def test_a_language_covers_its_members_and_other_names(wanted, kept):
         ({"outlets": ("tide.example",)}, None),
         ({"outlets": ("Tide",)}, "other_outlet"),
         ({"labels": (("Country", "ie"), ("country", "nz"))}, None),
+        ({"labels": (("client", "Bolt"),)}, None),
+        ({"labels": (("client", "Bol"),)}, "other_label"),
         ({"labels": (("country", "NZ"), ("owner", "Ann"))}, "other_label"),
         ({"seen_since": datetime(2025, 3, 2, tzinfo=timezone.utc)}, None),
         ({"seen_since": datetime(2025, 3, 4, tzinfo=timezone.utc)}, "seen_earlier"),
@@ -133,7 +135,7 @@ def test_filters_of_stored_stories(options, reason):
     record = {
         "outlet": "The Tide, Daily",
         "site": "tide.example",
-        "labels": {"country": "NZ"},
+        "labels": {"country": "NZ", "client": "Acme; Bolt"},
         "published": "2025-03-09",
         "fetched_at": "2025-03-01T00:00:00+00:00",
         "withdrawn_at": "2025-03-03T00:00:00+00:00",
