@@ -20,6 +20,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _NEAR = re.compile(r"NEAR/([0-9]{1,4})")
+_IN_SINGLE_QUOTES = re.compile(r"(?<![^ (])['‘][^ '’]+(?: [^ '’]+)+['’](?![^ )])")
 _OPERATORS = ("AND", "OR", "NOT")
 _LISTING = "write OR between alternatives, or put a phrase in quotation marks"
 
@@ -110,6 +111,10 @@ def parse(text: str) -> Node:
     text = text.translate(_PLAIN_SIGNS)
     if text.count('"') % 2:
         raise QueryError("a quotation mark is not closed")
+    if _IN_SINGLE_QUOTES.search(re.sub(r'"[^"]*"', "", text)):
+        raise QueryError(
+            'a phrase stands in double quotation marks, as in "flood gate"'
+        )
     pieces = _checked(_PIECE.findall(text))
     if not pieces:
         raise QueryError("it has no word to search for")
@@ -132,18 +137,22 @@ def _checked(pieces: list[str]) -> list[str]:
             ")",
             *_OPERATORS,
         )
-        if piece == "|" or (piece in ",;" and is_between):
+        if piece == "|" or (piece in (",", ";", "/") and is_between):
             raise QueryError(f"{piece!r} is not an operator; {_LISTING}")
         if piece.upper() in ("OR", "NOT") and not piece.isupper() and is_between:
             raise QueryError(
                 f'write {piece.upper()} in capitals, or "{piece}" for the word itself'
             )
-        if re.fullmatch(r"NEAR|(?i:near/.*)", piece) and not _NEAR.fullmatch(piece):
+        if re.fullmatch(r"NEAR|(?i:near/.*)|~\d+", piece) and not _NEAR.fullmatch(
+            piece
+        ):
             raise QueryError("write NEAR/5 for at most five words between two others")
         if re.match(r"[-!][^\W\d]", piece):
             raise QueryError(f"write NOT {piece[1:]} to leave a word out")
         if re.match(r"\+[^\W\d]", piece):
             raise QueryError(f'write {piece[1:]}, or "{piece}" if the + is part of it')
+        if re.fullmatch(r"\w+\?+\w+", piece):
+            raise QueryError("? is no wildcard; write each spelling, with OR between")
         if piece == "=":
             raise QueryError("a = stands right before a word or phrase, as in =WHO")
         if piece == "and" and is_between:

@@ -76,11 +76,12 @@ function patternOf(piece) {
 function checked(piece, place, pieces) {
   const isBetween = !["(", ...OPERATORS].includes(pieces[place - 1] ?? "(") && ![")", ...OPERATORS].includes(pieces[place + 1] ?? ")");
   const mistake = [
-    [piece === "|" || (/^[,;]$/.test(piece) && isBetween), `'${piece}' is not an operator; write OR between alternatives, or put a phrase in quotation marks`],
+    [piece === "|" || (/^[,;/]$/.test(piece) && isBetween), `'${piece}' is not an operator; write OR between alternatives, or put a phrase in quotation marks`],
     [/^(or|not)$/i.test(piece) && !OPERATORS.includes(piece) && isBetween, `write ${piece.toUpperCase()} in capitals, or "${piece}" for the word itself`],
-    [(piece === "NEAR" || /^near\//i.test(piece)) && !NEAR.test(piece), "write NEAR/5 for at most five words between two others"],
+    [(piece === "NEAR" || /^(near\/|~\d+$)/i.test(piece)) && !NEAR.test(piece), "write NEAR/5 for at most five words between two others"],
     [/^[-!]\p{L}/u.test(piece), `write NOT ${piece.slice(1)} to leave a word out`],
     [/^\+\p{L}/u.test(piece), `write ${piece.slice(1)}, or "${piece}" if the + is part of it`],
+    [/^[\p{L}\p{N}_]+\?+[\p{L}\p{N}_]+$/u.test(piece), "? is no wildcard; write each spelling, with OR between"],
     [piece === "=", "a = stands right before a word or phrase, as in =WHO"],
   ].find(([applies]) => applies);
   if (mistake) throw new QueryError(mistake[1]);
@@ -115,6 +116,7 @@ function near(left, right, distance) {
 function parseQuery(typed) {
   const text = typed.replace(/[“”„‟«»「」＂]/g, '"').replace(/[（）＊＝，；]/g, (sign) => sign.normalize("NFKC")).replace(/[、،]/g, ",").replace(/؛/g, ";");
   if (text.split('"').length % 2 === 0) throw new QueryError("a quotation mark is not closed");
+  if (/(?<![^ (])['‘][^ '’]+(?: [^ '’]+)+['’](?![^ )])/.test(text.replace(/"[^"]*"/g, ""))) throw new QueryError('a phrase stands in double quotation marks, as in "flood gate"');
   const pieces = (text.match(/title:|=?"[^"]*"\*?|[(),;|]|(?:[^\s()",;|]|(?<=\p{Nd}),(?=\p{Nd}))+/giu) ?? []).flatMap(checked);
   const wanted = [];
   const take = (piece) => pieces[0] === piece && pieces.shift();
