@@ -41,6 +41,7 @@ DEFAULTS: dict[str, Any] = {
     # News pages reload themselves every 30 or 60 seconds, and that is no redirect.
     "METAREFRESH_MAXDELAY": 10,
     "DEPTH_LIMIT": 3,
+    "HTTPCACHE_IGNORE_HTTP_CODES": list(range(400, 600)),  # or a retry gets it again
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_EXPORTERS": dict.fromkeys(("jsonlines", "jsonl", "jl"), _EXPORTER)
     | {"csv": "newsclip.records.export.feeds.SpreadsheetExporter"}
