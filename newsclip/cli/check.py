@@ -14,7 +14,7 @@ from newsclip.records.output import printable, to_line
 from newsclip.unapplied import applied
 
 _SETTINGS = {
-    "NEWSCLIP_SITE_LIMIT": 5,
+    "NEWSCLIP_SITE_LIMIT": 10,
     "NEWSCLIP_MAX_ARTICLE_PAGES": 2,
     "NEWSCLIP_REPRINT_DAYS": 0,
     "LOG_LEVEL": "ERROR",  # the verdicts say what its warnings would
@@ -43,6 +43,7 @@ def run(args: Namespace) -> int:
     from newsclip.spiders import NewsSpider
 
     class Spider(NewsSpider):
+        is_trial = True
         custom_settings = {  # noqa: RUF012
             "DOWNLOADER_MIDDLEWARES": {BudgetMiddleware: 945},
             "EXTENSIONS": {PROGRESS: 500, Verdicts: 510},

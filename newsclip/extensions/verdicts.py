@@ -1,7 +1,6 @@
 """The extension behind `newsclip check`."""
 
 from collections import defaultdict
-from time import time
 from typing import Any
 
 from scrapy.crawler import Crawler
@@ -13,7 +12,6 @@ from newsclip.harvest.policy.visit import Record
 from newsclip.harvest.poll import Poll
 from newsclip.harvest.run import Harvest
 from newsclip.items import current_story
-from newsclip.urls.hints import day_in
 
 
 class Verdicts:
@@ -42,11 +40,5 @@ class Verdicts:
         records = [
             r for r in self._records.pop(outlet.name, {}).values() if r["is_article"]
         ]
-        # An undated sitemap may well list its oldest stories first.
-        is_whole = not any(name.startswith("deferred/") for name in known.counts)
-        are_newest = is_whole or all(
-            not url.origin.listed or url.origin.lastmod or day_in(url.url)
-            for url in known.urls([story.url for story in stories])
-        )
-        found = verdict(outlet, sources, stories, records, are_newest, time())
+        found = verdict(outlet, sources, stories, records, known)
         self.by_outlet[outlet.name] = found

@@ -53,8 +53,9 @@ class Harvest(Shared):
             output, overwrite = _plain_feed(settings)
             config = replace(config, output=output)
         self.config, self._crawler = config, crawler
+        is_trial = getattr(crawler.spider, "is_trial", False)
         self.outlets = [
-            o for o in _outlets(sites, config, settings) if o.may_pass_filters
+            o for o in _outlets(sites, config, settings, is_trial) if o.may_pass_filters
         ]
         if not self.outlets:
             raise SettingError("--site (NEWSCLIP_SITE) matches none of the outlets")
@@ -127,7 +128,9 @@ class Harvest(Shared):
             outlet.has_only_stories or report["deferred"]
         )
         if is_bounded and outlet.key in self._widened and not is_reached:
-            report["reached"] = health.earliest_day(*self.writer.fates(outlet.key))
+            report["reached"] = health.earliest_day(
+                outlet, *self.writer.fates(outlet.key)
+            )
         self._widened.discard(outlet.key)
         self.writer.forget_old_fates(outlet.key, bool(poll.flags))
         poll.send(signals.outlet_finished, report=report)
@@ -191,7 +194,7 @@ class Harvest(Shared):
 
 
 def _outlets(
-    sites: Sequence[Site], config: Config, settings: BaseSettings
+    sites: Sequence[Site], config: Config, settings: BaseSettings, is_trial: bool
 ) -> Iterator[Outlet]:
     filters, watchlist = read_filters(config), ""
     if config.matches_only and config.watchlist:
@@ -211,9 +214,19 @@ def _outlets(
             options=with_selectors(config.options, site),
             run_filters=filters,
             watchlist=watchlist,
+            access=_access_digest(site),
+            is_trial=is_trial,
             max_depth=depth if site.depth is None else site.depth,
             max_visits=_VISITS_WHEN_SPACED if delay else visits,
         )
+
+
+def _access_digest(site: Site) -> str:
+    """It holds no secret, and changes when a cookie file is saved anew."""
+    access = site.access
+    saved = access.cookies and access.cookies.stat().st_mtime
+    ways = saved, sorted(access.headers), bool(access.proxy), access.browser
+    return digest(repr(ways))[:8] if any(ways) else ""
 
 
 def _plain_feed(settings: BaseSettings) -> tuple[str | None, bool]:

@@ -1,4 +1,4 @@
-"""Carries out the policy's decisions. Nothing else changes what a harvest knows."""
+"""Carries out the policy's decisions. Nothing else stores URLs or stories."""
 
 from collections.abc import Mapping
 from time import time
@@ -62,12 +62,17 @@ class Writer:
             one.key: one
             for one in outlets
             if (was := stored.get(one.key))
-            and (was.filters != one.filters_digest or one.key in widened)
+            and (
+                (was.filters, was.access) != (one.filters_digest, one.access)
+                or one.key in widened
+            )
         }
         with state.exclusively("outlets"):
-            for _, url in state.scan(tables.URLS, '"left_out"') if changed else ():
+            for _, url in state.scan(tables.URLS, '"reason"') if changed else ():
                 if outlet := changed.get(url.outlet):
-                    state.save_urls([admission.readmitted(outlet, url, now)])
+                    has_new_access = stored[url.outlet].access != outlet.access
+                    url = admission.readmitted(outlet, url, has_new_access, now)
+                    state.save_urls([url])
             for key in rows.keys() & stored.keys():
                 self._rename(stored[key].name, rows[key].name)
             state.put(tables.OUTLETS, rows)
@@ -118,4 +123,4 @@ def _row(outlet: Outlet, stored: OutletState | None) -> OutletState:
     """One that is given only single stories stays known by its earlier start URLs."""
     urls = stored.urls if stored and outlet.has_only_stories else outlet.site.urls
     since = outlet.since.timestamp() if outlet.since else 0
-    return OutletState(outlet.name, urls, outlet.filters_digest, since)
+    return OutletState(outlet.name, urls, outlet.filters_digest, since, outlet.access)

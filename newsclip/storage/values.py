@@ -150,6 +150,7 @@ class OutletState(NamedTuple):
     urls: Sequence[str] = ()
     filters: str = ""  # a digest
     since: float = 0
+    access: str = ""  # a digest of which cookies, headers, proxy and browser it has
 
 
 class StoryFate(NamedTuple):

@@ -105,6 +105,9 @@ class Harvester:
     def __init__(self):
         self.site, self.records, self.flags = Newsroom(), [], []
         self.site.pages[f"{HOST}/"] = Article("The Tide", (), kind="listing")
+        self.site.pages[f"{HOST}/town"] = Article(
+            "Town", ("All the news.",), kind="listing"
+        )
         self.state = State(SqliteBackend(None))
         migrate(self.state)
 

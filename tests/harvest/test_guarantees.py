@@ -235,7 +235,12 @@ def test_one_address_can_hold_a_new_story_each_day(harvester, site):
     url = f"{HOST}/morning-briefing"
     for day in range(4):
         yesterday = site.pages.get(url)
-        site.publish(day, "That is all for today.", url=url)
+        lines = (
+            *paragraphs("hello", 2),
+            *paragraphs(day, 10),
+            *paragraphs("goodbye", 3),
+        )
+        site.publish(day, url=url, lines=lines)
         assert reasons(harvester.poll(24)) == [None]
     site.pages[url] = yesterday  # from a cache
     assert harvester.poll(24) == []
@@ -385,6 +390,7 @@ def test_a_stored_story_is_put_back_when_its_stand_in_proves_a_wall(
         404,
         451,
         f"{HOST}/",
+        f"{HOST}/town",
         Article("Harbour report a", ("This article has been removed.",)),
         Article("Dim ar gael", ("Nid yw'r erthygl hon yma mwyach.",)),
     ],

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 from model import HOST, Article, Harvester
@@ -177,5 +177,9 @@ class NewsroomMachine(RuleBasedStateMachine):
 
 TestNewsroom = NewsroomMachine.TestCase
 TestNewsroom.settings = settings(
-    max_examples=30, stateful_step_count=15, derandomize=True, deadline=None
+    max_examples=30,
+    stateful_step_count=15,
+    derandomize=True,
+    deadline=None,
+    phases=[Phase.generate],  # shrinking takes many minutes
 )

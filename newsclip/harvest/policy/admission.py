@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from newsclip.harvest.policy import priorities
 from newsclip.harvest.policy.outlet import Outlet
-from newsclip.harvest.policy.schedule import left_out, made_due, passed_by, waiting
+from newsclip.harvest.policy.schedule import left_out, passed_by, reopened, waiting
 from newsclip.harvest.policy.visit import Effects, Knowledge, Visit, saving
 from newsclip.reasons import Reason
 from newsclip.storage.values import Task, UrlState
@@ -111,13 +111,16 @@ def leave_out(urls: Sequence[UrlState], reason: str, now: float) -> Effects:
     return saving(*changed, distinct=[(f"dropped/{reason}", [u.key for u in urls])])
 
 
-def readmitted(outlet: Outlet, url: UrlState, now: float) -> UrlState:
-    """Return a URL's state once its outlet's filters have changed."""
+def readmitted(
+    outlet: Outlet, url: UrlState, has_new_access: bool, now: float
+) -> UrlState:
+    """Return a URL's state once its outlet's filters, or its access, have changed."""
+    is_filtered = url.reason in (*FILTERED, *UNTIMELY) and url.fate == "left_out"
+    was_denied = url.fate == "failed" or url.reason == Reason.PAYWALL
     is_in_time = not (url.origin.older_than or outlet.check_date(url))
-    is_filtered = url.fate == "left_out" and url.reason in (*FILTERED, *UNTIMELY)
-    if not (is_filtered and is_in_time and outlet.site.wants(url.url)):
-        return url
-    return made_due(url._replace(due=None), now)
+    is_wanted = is_in_time and outlet.site.wants(url.url)
+    is_hopeful = is_filtered or (was_denied and has_new_access)
+    return reopened(url, now) if is_hopeful and is_wanted else url
 
 
 def wants_visit(

@@ -5,6 +5,7 @@ from typing import Any
 
 from newsclip.harvest.policy.visit import Effects, Failure, Knowledge, Visit
 from newsclip.storage.values import DAY, SourceFate, StoryFate, UrlState
+from newsclip.urls.identity import address_key
 
 _DAYS_KEPT = 20
 
@@ -51,8 +52,12 @@ def siblings(story_id: str, visit: Visit, known: Knowledge) -> list[UrlState]:
         known.story_fates(),
         key=lambda fate: (bool(fate.reason), fate.since == visit.started, -fate.first),
     )
-    urls = known.urls([fate.url for fate in fates])
-    return [url for url in urls if url.kind == "story" and url.story != story_id]
+    ids = dict.fromkeys(url.story for url in known.urls([fate.url for fate in fates]))
+    stories = (known.story(one) for one in ids if one != story_id)
+    homes = known.urls_by_key([story.home for story in stories if story]).values()
+    spellings = {address_key(fate.url): fate.url for fate in fates}  # of retired ones
+    urls = (url._replace(url=url.url or spellings.get(url.key, "")) for url in homes)
+    return [url for url in urls if url.url and url.story != story_id]
 
 
 def _story_fate(url: UrlState, visit: Visit, known: Knowledge) -> StoryFate:

@@ -97,7 +97,9 @@ def flags(
             0
         ][0]
         return [*found, _failure("no_articles" if is_read else "failing", broken)]
-    if lack := _offer(sources, stories, now) or _silence(outlet, sources, stories, now):
+    if lack := _lack_of_stories(sources, stories, now) or _silence(
+        outlet, sources, stories, now
+    ):
         return [*found, lack]
     return found + list(_poor_reading(outlet, stories))
 
@@ -122,11 +124,13 @@ def set_back(fate: F, now: float) -> F:
 
 
 def earliest_day(
-    sources: Sequence[SourceFate], stories: Sequence[StoryFate]
+    outlet: Outlet, sources: Sequence[SourceFate], stories: Sequence[StoryFate]
 ) -> str | None:
-    """Return the first day of publication that the outlet is known to have offered."""
-    times = [day * DAY for source in sources for day in source.days]
-    first = min([*times, *(s.published for s in stories if s.published)], default=None)
+    """Return the first day of the period on which the outlet offered a story."""
+    since = outlet.since.timestamp() if outlet.since else 0
+    times: list[float] = [day * DAY for source in sources for day in source.days]
+    times += [story.published for story in stories if story.published]
+    first = min((time for time in times if time > since), default=None)
     return utc_time(first)[:10] if first else None
 
 
@@ -171,7 +175,7 @@ def _weight(failures: Sequence[StoryFate]) -> float:
     return len(failures) - listings + listings / _LISTINGS_TO_A_FAILURE
 
 
-def _offer(
+def _lack_of_stories(
     sources: Sequence[SourceFate], stories: Sequence[StoryFate], now: float
 ) -> Flag | None:
     latest = max((source.checked for source in sources), default=0)

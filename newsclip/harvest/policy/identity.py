@@ -120,7 +120,7 @@ def identify(
         (url, story) for url in (here, asked) if (story := known.story(url.story))
     ]
     for url, old in sorted(holders, key=lambda pair: pair[0].kind != "story"):
-        if not old.is_wall and _holds(old, new, url, record, known):
+        if not old.is_wall and _still_serves(old, new, url, record, known):
             return (old._replace(home=new.home) if url.kind == "story" else old), old.id
     # Where pages share a canonical URL, or stories a URL, the later ones get their own.
     own = story_id(record["url"], None, ""), digest("page", new.home)
@@ -132,7 +132,7 @@ def identify(
     named = list(_taken(ids, known))
     for old in named:
         is_here = old.home == new.home and not old.is_wall
-        if is_here and not is_successor(new, record, old, known):
+        if is_here and not has_new_day(new, old):
             return old, old.id
     hints = [hint for some in _hints(new, record, asked.origin.guid) for hint in some]
     hints.insert(0, address_hint(new.home))
@@ -166,7 +166,7 @@ def _taken(ids: list[str], known: Knowledge) -> Iterator[StoryState]:
         yield story
 
 
-def _holds(
+def _still_serves(
     old: StoryState, new: StoryState, url: UrlState, record: Record, known: Knowledge
 ) -> bool:
     """Whether a URL that has held a story holds it still, or has redirected for it."""
@@ -209,7 +209,7 @@ def _ask(
 ) -> StoryState | None:
     """Fetch a likely story's URL, and return the story if it leads to this one."""
     home = url_of(old, record["url"], known)
-    is_just_served = home.checked == visit.started and not home.reason
+    is_just_served = home.checked == visit.started and not home.attempts
     if home.story != old.id or is_just_served or old.is_wall:
         return None
     page = known.page(home.url)

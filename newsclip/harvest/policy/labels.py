@@ -79,15 +79,15 @@ def is_minor(
             shown[url] |= marks_of(theirs, with_titles=False)
     evidence = shown_by(_SAMPLE)
     learned = {mark for marks in open_marks for mark in marks} & evidence
-    return explains(evidence), learn(learned, visit, known)
+    return explains(evidence), learn(learned, visit.outlet.key, known)
 
 
-def learn(marks: Iterable[str], visit: Visit, known: Knowledge) -> Effects:
+def learn(marks: Iterable[str], outlet: str, known: Knowledge) -> Effects:
     if not (learned := dict.fromkeys(marks, known.now)):
         return Effects()
     latest = sorted({**known.volatile(), **learned}.items(), key=lambda one: one[1])
     volatile: Mapping[str, float] = dict(latest[-_KEPT:])
-    return Effects(volatile={visit.outlet.key: volatile})
+    return Effects(volatile={outlet: volatile})
 
 
 def marks_of(edits: Iterable[Edit], with_titles: bool = True) -> set[str]:
@@ -103,13 +103,25 @@ def _marks(edit: Edit, with_titles: bool) -> list[set[str]]:
     old, new = edit.old, edit.new
     label = _LABEL.match(old)
     has_label = label and new.startswith(label[0]) and not edit.is_title
-    if not (edit.is_alike or edit.is_title or has_label):
+    is_figure = (shape := _QUANTITY.sub("#", old)) == _QUANTITY.sub("#", new)
+    if not (edit.is_alike or edit.is_title or has_label or is_figure):
         return [{mark("line", line)} for line in (old, new) if line]
-    start = Prefix.similarity(old, new)
-    end = Postfix.similarity(old[start:], new[start:])
-    change = old[start : len(old) - end], new[start : len(new) - end]
-    marks = {mark("change", *change)} if not "".join(change).isdigit() else set()
-    if (shape := _QUANTITY.sub("#", old)) == _QUANTITY.sub("#", new):
+    was, now = old.split(), new.split()
+    start = Prefix.similarity(was, now)
+    end = Postfix.similarity(was[start:], now[start:])
+    marks = (
+        set()
+        if is_figure
+        else {
+            mark(
+                "change",
+                *was[start : len(was) - end],
+                ">",
+                *now[start : len(now) - end],
+            )
+        }
+    )
+    if is_figure:
         marks.add(mark("figure", shape))
     if label and has_label:
         marks.add(mark("label", label[0]))

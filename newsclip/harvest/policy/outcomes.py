@@ -87,7 +87,9 @@ def not_modified(visit: Visit, known: Knowledge) -> Effects:
         effects.counts.update(url.coverage.counts or {})
         offer = {"offered": effects.counts["listed"]} if url.kind == "feed" else {}
         return effects + fates.source_read(visit, known, (), **offer)
-    reason = url.reason if url.fate == "left_out" else None
+    reason = (
+        url.reason if url.fate == "left_out" or url.reason == Reason.PAYWALL else None
+    )
     effects = saving(next_state(url, Step.SERVED, visit, known, reason))
     return effects + counting("unchanged") + answered(visit, url, known)
 
@@ -107,8 +109,9 @@ def answered(visit: Visit, url: UrlState, known: Knowledge, **facts: object) -> 
 def not_an_article(visit: Visit, url: UrlState, kind: str, known: Knowledge) -> Effects:
     """`url` has no story, and has its validators if the page is a listing."""
     is_offered, is_start = is_offered_as_story(visit, url), visit.task.role == "start"
-    step = Step.MISSED if is_offered else Step.READ
-    step = Step.FAILED if kind == Reason.ERROR and not is_start else step
+    step = Step.READ
+    if is_offered or (kind == Reason.ERROR and not is_start):
+        step = Step.MISSED if kind == Reason.LISTING else Step.FAILED
     reason = None if step is Step.READ else kind
     effects = saving(next_state(url._replace(kind=kind), step, visit, known, reason))
     if is_start and kind in HUB_KINDS:

@@ -29,6 +29,8 @@ class Outlet:
     options: Options
     run_filters: Filters
     watchlist: str = ""  # a digest of it, if only matches are written
+    access: str = ""  # as in `OutletState`
+    is_trial: bool = False  # only a few of its stories are to be fetched
     max_depth: int = NO_LIMIT
     max_visits: int = 1  # at one time
 

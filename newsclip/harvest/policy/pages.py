@@ -49,7 +49,7 @@ def read_page(visit: Visit, page: Page, known: Knowledge) -> Reading:
     if story and kind == "listing" and _is_section(visit, url, page, story.attributed):
         url, story = url._replace(story=None), None  # a wall was taken for a story here
     if _is_diverted(visit, url, page):
-        sign = Failure(Reason.DIVERTED, f"it redirects to {page.url}")
+        sign = Failure(Reason.DIVERTED, f"it redirects to {page.url.partition('?')[0]}")
         judge = removal.gone if is_front_page(page.url) else outcomes.failed
         return Reading(judge(visit, sign, known))
     is_wall, effects = walls.check(visit, page._replace(kind=kind), known)

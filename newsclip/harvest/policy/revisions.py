@@ -26,7 +26,8 @@ RevisionReason = Literal[
 
 _SHRUNK = 0.6  # of its length: more than an editor cuts at one time
 _PART_LOST = 0.9  # with less text than this, a lost page or a paywall has cost some
-_WHOLE = "whole"  # the place that stands for all of a text, or for its order
+_LINE = 80  # characters by which two shrunk texts may differ, as in a counter
+_LENGTH, _ORDER = "length", "order"  # what may be pending, beside a line
 
 
 @dataclass(frozen=True)
@@ -77,11 +78,11 @@ def compare(
         return _write("replaced")  # what we had was a wall, or the like
     is_dated = is_later(new.modified, old.modified)
     is_fuller = _is_fuller(old, new, recent, fetch.record)
-    if not is_fuller and _is_our_doing(old, new, recent, fetch, is_dated):
+    if not is_fuller and _is_read_anew(old, new, recent, fetch, is_dated):
         return _write("reextracted")
     if recent and not is_dated and _has_shrunk(old, new, recent, fetch.record):
-        if recent.pending.get(_WHOLE) != new.content_hash:
-            return Decision("unsound", None, recent.changes, {_WHOLE: new.content_hash})
+        if abs(int(recent.pending.get(_LENGTH, -_LINE)) - new.length) >= _LINE:
+            return Decision("unsound", None, recent.changes, {_LENGTH: str(new.length)})
         may_wait = False
     if is_fuller or not recent:
         return _write("completed" if is_fuller else "corrected")
@@ -113,7 +114,7 @@ def _is_unsound(old: StoryState, new: StoryState, record: Record) -> bool:
     if (stop == Reason.PAYWALL and not was_stub) or new.paywalled > old.paywalled:
         return has_less or (new.complete < old.complete and new.length < old.length)
     if stop in (Reason.TRUNCATED, Reason.FEED_TEXT):
-        return old.complete or new.length < old.length
+        return old.complete or new.length <= old.length
     is_recut = new.complete and (not has_less or is_later(new.modified, old.modified))
     return new.pages < old.pages and not is_recut
 
@@ -141,11 +142,13 @@ def _is_fuller(
     if new.pages > old.pages:
         edits = edits_between(recent.record, record) if recent else ()
         return not any(e.is_alike and not e.new.startswith(e.old) for e in edits)
+    if recent and not old.complete and record["text"].startswith(recent.record["text"]):
+        return new.length > old.length
     is_unlocked = old.paywalled > new.paywalled and new.length > old.length
     return is_unlocked or new.complete > old.complete
 
 
-def _is_our_doing(
+def _is_read_anew(
     old: StoryState,
     new: StoryState,
     recent: Recent | None,
@@ -180,13 +183,13 @@ def _edited(
     """A place that has changed before waits until two fetches in a row agree on it."""
     edits = {_place(e, e.old or e.new): e for e in edits_between(recent.record, record)}
     shown = {place: mark(e.new or f"-{e.old}") for place, e in edits.items()}
-    shown = shown or {_WHOLE: record["content_hash"]}
+    shown = shown or {_ORDER: record["content_hash"]}
     changes = _after_fetch(recent, shown)
     is_agreed = not set(shown.values()).isdisjoint(recent.pending.values())
     restless = [p for p, e in edits.items() if labels.keeps_changing(e, changes[p])]
     restless = [] if is_dated else restless
     effects = labels.learn(
-        labels.marks_of(map(edits.__getitem__, restless)), visit, known
+        labels.marks_of(map(edits.__getitem__, restless)), visit.outlet.key, known
     )
     if may_wait and not (is_dated or is_agreed or 1 in map(changes.get, shown)):
         return Decision("held", None, changes, shown, effects)

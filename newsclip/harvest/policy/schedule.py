@@ -107,6 +107,11 @@ def made_due(url: UrlState, now: float) -> UrlState:
     return url
 
 
+def reopened(url: UrlState, now: float) -> UrlState:
+    """Return a URL that is to be fetched in full, since other options may take it."""
+    return made_due(url._replace(due=None, validators=()), now)
+
+
 def waiting(url: UrlState, reason: str, now: float) -> UrlState:
     """Return a URL that has not had its turn. One that has failed keeps that fate."""
     if url.fate == "failed" or (url.kind and not url.fate):

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from newsclip.config import Config
-from newsclip.harvest.policy import outcomes
+from newsclip.harvest.policy import labels, outcomes
+from newsclip.harvest.policy.edits import edits_between
 from newsclip.harvest.policy.identity import (
     hints_for,
     identify,
@@ -70,7 +71,7 @@ def take_story(visit: Visit, fetch: Fetch, known: Knowledge) -> Effects:
     old, story_id = identify(new, record, asked, visit, known)
     new = new._replace(id=story_id, revision=0)
     if not old:
-        return _settle(visit, fetch, new, new, Decision("write"), known)
+        return _effects_of(visit, fetch, new, new, Decision("write"), known)
     here, is_home = known.url(record["url"]), asked.kind == "story"
     is_stale = here.kind == "story" and here.story != old.id  # a cache has its last one
     if is_stale or (fetch.is_detour and is_home and asked.story != old.id):
@@ -96,7 +97,7 @@ def take_story(visit: Visit, fetch: Fetch, known: Knowledge) -> Effects:
         if asked.key != stored.home:
             return _duplicate(visit, fetch, stored, new, known)
         old, new, fetch = stored, new._replace(home=asked.key), replace(fetch, urls=())
-    return _settle(visit, fetch, old, new, decision, known)
+    return _effects_of(visit, fetch, old, new, decision, known)
 
 
 def _has_moved(old: StoryState, new: StoryState, url: str, known: Knowledge) -> bool:
@@ -159,10 +160,13 @@ def recall(
         )
     else:
         effects.passing_hints = {}
+    if record.get("revision_reason") == "minor" and (was := known.recent(story.id)):
+        edits = edits_between(was.record, record)
+        effects += labels.learn(labels.marks_of(edits), home.outlet, known)
     if stored and stored.revision == story.revision and home.story:
         return effects
     is_reused = home.kind == "story" and home.story != story.id
-    effects += _succeeded(home, known) if is_reused else Effects()
+    effects += _retire_predecessor(home, known) if is_reused else Effects()
     for url in (*pages, home):
         fresh = UrlState(url.key, url.url, url.outlet, "alias", origin=url.origin)
         effects.urls[url.key] = fresh._replace(
@@ -193,7 +197,7 @@ def _written(
     )
 
 
-def _settle(
+def _effects_of(
     visit: Visit,
     fetch: Fetch,
     old: StoryState,
@@ -225,7 +229,7 @@ def _settle(
                 changes=changes, pending=decision.pending
             )
     step, reason = _step(decision, record, was)
-    effects += _tied(visit, fetch, new, step, reason, known)
+    effects += _link_urls(visit, fetch, new, step, reason, known)
     if verdict != "write" and not old.revision:  # a pipeline's refusal of it stands
         fate = {name: getattr(asked, name) for name in ("fate", "reason", "since")}
         effects += saving(effects.urls[new.home]._replace(**fate))
@@ -252,10 +256,14 @@ def _step(
         return Step.FELL_SHORT, Reason.WORSE_FETCH
     if record["stop_reason"] not in _FINAL_STOPS:
         return Step.FELL_SHORT, record["stop_reason"]
-    return (Step.HELD if decision.pending else Step.SERVED), None
+    is_stub = record["stop_reason"] == Reason.PAYWALL
+    return (
+        Step.HELD if decision.pending else Step.SERVED,
+        Reason.PAYWALL if is_stub else None,
+    )
 
 
-def _tied(
+def _link_urls(
     visit: Visit,
     fetch: Fetch,
     story: StoryState,
@@ -268,7 +276,7 @@ def _tied(
     home = asked if asked.key == story.home else known.url(fetch.record["url"])
     born = asked.born if asked.story == story.id else None
     is_reused = home.kind == "story" and home.story != story.id
-    effects = _succeeded(home, known) if is_reused else Effects()
+    effects = _retire_predecessor(home, known) if is_reused else Effects()
     home = home._replace(
         kind="story",
         story=story.id,
@@ -292,7 +300,7 @@ def _tied(
     return effects + saving(*aliases, next_state(home, step, visit, known, reason))
 
 
-def _succeeded(url: UrlState, known: Knowledge) -> Effects:
+def _retire_predecessor(url: UrlState, known: Knowledge) -> Effects:
     """Retire the story that a URL held before, since it can no longer be rechecked."""
     if not (story := known.story(url.story)) or story.home != url.key:
         return Effects()
@@ -313,7 +321,7 @@ def _duplicate(
     effects += saving(*(_alias(url, old, fetch, visit, known) for url in others))
     home = url_of(old, fetch.record["url"], known)
     if old.home == new.home and home.story != old.id:  # it has moved here
-        effects += _tied(visit, fetch, old, Step.SERVED, None, known)
+        effects += _link_urls(visit, fetch, old, Step.SERVED, None, known)
         effects.stories[old.id] = old
     elif new.content_hash != old.content_hash and home.checked != visit.started:
         home = made_due(home, known.now)

@@ -100,7 +100,7 @@ def _listed_as(url: UrlState, page: Page, known: Knowledge) -> str | None:
     One story may be filed under several URLs, and several may redirect to one.
     """
     is_forwarded = address_key(page.url) != url.key and not page.is_detour
-    if is_forwarded and looks_like_story(page.url):
+    if is_forwarded and (looks_like_story(page.url) or page.kind == "listing"):
         return None
     named = known.url(page.canonical_url or url.url)
     if named.key != url.key and (named.origin.listed or looks_like_story(named.url)):

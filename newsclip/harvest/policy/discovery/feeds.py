@@ -29,7 +29,7 @@ from newsclip.urls.identity import address_key, digest
 
 _SPARE_ENTRIES = 1_000  # queued beyond the limit, since some will prove no stories
 _REMEMBERED_OLD = 200  # entries too old to take, so that links to them are left too
-_EARLIER_KEPT = 10
+_COMPARED = 10  # entries by which two pages of a feed are told apart
 # Some sitemaps stamp every entry with the time of asking. Where this share of the known
 # stories' dates has moved, a sample is fetched, and the rest only if that has changed.
 _RESTAMPED_SHARE = 0.9
@@ -44,8 +44,10 @@ def take_feed(
     outlet, own = visit.outlet, known.url(visit.task.url)
     entries, effects = _usable_entries(visit, feed, validators.url, known)
     stored = known.urls([entry.url for entry in entries.values()])
-    believed, is_restamped = _believed(own, stored, entries, visit, known)
-    urls = [_noted(url, entries[url.key], believed, visit, known) for url in stored]
+    believed, is_restamped = _updated_keys(own, stored, entries, visit, known)
+    urls = [
+        _with_entry(url, entries[url.key], believed, visit, known) for url in stored
+    ]
     urls = dated_by_sample(urls, visit, known)
     by_reason: dict[str | None, list[UrlState]] = defaultdict(list)
     for url in sorted(urls, key=priority_of, reverse=True):
@@ -57,7 +59,7 @@ def take_feed(
     wanted = [url for url in in_scope if wants_visit(outlet, url, visit.started, known)]
     room = outlet.limit + _SPARE_ENTRIES
     effects += offer(wanted[:room], visit, known)
-    effects += moves(own, stored, known)
+    effects += moves(own, urls, known)
     beyond = [waiting(url, Reason.LIMIT, known.now) for url in wanted[room:]]
     effects += saving(*_changed(beyond, stored))
     if outlet.config.feed_text:
@@ -156,7 +158,7 @@ def _ruled_out(
     return effects
 
 
-def _believed(
+def _updated_keys(
     feed: UrlState,
     urls: Sequence[UrlState],
     entries: Mapping[str, Entry],
@@ -191,7 +193,7 @@ def _has_advanced(url: UrlState, entry: Entry, now: float) -> bool:
     return int(timestamp(stamp) or 0) > last or is_untrue
 
 
-def _noted(
+def _with_entry(
     url: UrlState, entry: Entry, believed: set[str], visit: Visit, known: Knowledge
 ) -> UrlState:
     """Return a URL's state with what its entry says, and due if that shows a change."""
@@ -228,20 +230,26 @@ def _older_page(
     known: Knowledge,
 ) -> Effects:
     """Go on to a feed's next page, until the period or known stories end it."""
-    since, keys = visit.outlet.since, [url.key for url in stored[:_EARLIER_KEPT]]
-    if not keys or keys == own.origin.earlier:  # a server may ignore the page's number
+    since, keys = visit.outlet.since, [url.key for url in stored[:_COMPARED]]
+    is_later = visit.task.role == "older"
+    before = (own.origin.earlier if is_later else own.coverage.keys) or ()
+    if not keys or (is_later and keys == before[-len(keys) :]):  # it ignores the number
         return Effects()
     was_read = own.coverage.patterns is not None
     covered = (own.coverage.since or 0) if was_read else inf
     is_deeper = since and is_dated and since.timestamp() < covered
-    last = stored[-1]  # the first may be pinned, and a page may just have linked to it
-    is_news = (last.checked or last.since or visit.started) >= visit.started
-    has_turned_over = is_news and (was_read or visit.task.role == "older")
+    # An entry at the top may be pinned, and a page may just have linked to any.
+    has_turned_over = (was_read or is_later) and not any(
+        url.key in before or (url.checked or url.since or inf) < visit.started
+        for url in stored[0 if is_later else len(stored) // 2 :]
+    )
     address = feed.next_url or guess_next_url(own.url)
     if not address or not (is_deeper or has_turned_over):
         return Effects()
     page = known.url(address)
-    origin = page.origin._replace(earlier=keys, home=visit.task.home, depth=0)
+    origin = page.origin._replace(
+        earlier=[*before[:KEYS_KEPT], *keys], home=visit.task.home, depth=0
+    )
     return offer(
         [page._replace(kind="feed", origin=origin, validators=())], visit, known
     )

@@ -12,7 +12,7 @@ from newsclip.harvest.policy.admission import (
     wants_visit,
 )
 from newsclip.harvest.policy.identity import address_hint
-from newsclip.harvest.policy.priorities import task_for
+from newsclip.harvest.policy.priorities import FEED, task_for
 from newsclip.harvest.policy.schedule import made_due
 from newsclip.harvest.policy.visit import Effects, Knowledge, Page, Visit, saving
 from newsclip.reasons import Reason
@@ -24,6 +24,7 @@ from newsclip.urls.identity import address_key
 MAX_URL_LENGTH = 2_083  # as Scrapy's URLLENGTH_LIMIT
 KEYS_KEPT = 30  # of a source's first stories, to see which of them leave
 _EARLIER_KEPT = 50
+_LEADS = 3
 _NUMBER = re.compile(r"\d+")
 
 
@@ -95,7 +96,11 @@ def take_links(visit: Visit, listing: Listing, known: Knowledge) -> Effects:
     ]
     is_past = Reason.TOO_OLD in dates.values()
     later = _next_page(visit, listing, unread, is_past, known)
-    return effects + offer(taken + later, visit, known)
+    effects += offer(taken + later, visit, known)
+    if outlet.is_trial and task.role == "start":  # its feed may be an abandoned one
+        leads = [one for one in effects.tasks if looks_like_story(one.url)][:_LEADS]
+        effects.revisits = [one._replace(priority=FEED - 1) for one in leads]
+    return effects
 
 
 def _next_page(
