@@ -46,7 +46,7 @@ class Poll:
         self.flags: list[Flag] = []
         self.last_failure: str | None = None
         self._crawler, self._probes = crawler, Probes(crawler)
-        self._was_flagged = bool(
+        self.was_flagged = bool(
             (self._state.get(OUTLET_REPORTS, outlet.name) or {}).get("flags")
         )
         self._visits: dict[Task, Visit] = {}
@@ -61,9 +61,7 @@ class Poll:
     def known(self, *, may_ask: bool = True) -> Knowledge:
         page = self._probes.answer if may_ask else self._probes.answer_at_once
         counts, key = self._queue.counts, self.outlet.key
-        return StoredKnowledge(
-            self._state, key, time(), counts, page, self._was_flagged
-        )
+        return StoredKnowledge(self._state, key, time(), counts, page, self.was_flagged)
 
     async def decide(self, visit: Visit, rule: Rule[T]) -> T:
         """Run a rule, and again after fetching each page that it asks for."""

@@ -132,7 +132,7 @@ class Harvest(Shared):
                 outlet, *self.writer.fates(outlet.key)
             )
         self._widened.discard(outlet.key)
-        self.writer.forget_old_fates(outlet.key, bool(poll.flags))
+        self.writer.end_poll(outlet.key, poll.was_flagged, bool(poll.flags))
         poll.send(signals.outlet_finished, report=report)
 
     def report(self, *, is_finished: bool = True) -> dict[str, Any]:

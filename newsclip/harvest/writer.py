@@ -1,6 +1,7 @@
 """Carries out the policy's decisions. Nothing else stores URLs or stories."""
 
 from collections.abc import Mapping
+from math import inf
 from time import time
 from typing import Any
 
@@ -83,7 +84,13 @@ class Writer:
         sources, stories = (self._state.queued(t, outlet, NO_LIMIT) for t in _FATES)
         return list(sources.values()), list(stories.values())
 
-    def forget_old_fates(self, outlet: str, is_flagged: bool) -> None:
+    def end_poll(self, outlet: str, was_flagged: bool, is_flagged: bool) -> None:
+        """Forget old fates. If the outlet has recovered, what failed is due at once."""
+        if was_flagged and not is_flagged:
+            urls = self._state.due_urls(outlet, NO_LIMIT, inf)
+            self._state.save_urls(
+                schedule.made_due(u, time()) for u in urls if u.attempts
+            )
         for table in _FATES:
             fates = self._state.queued(table, outlet, NO_LIMIT)
             times = [(fate[1], name) for name, fate in fates.items()]

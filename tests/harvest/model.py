@@ -164,8 +164,9 @@ class Harvester:
                 refusal or self._visit(admission.visit_for(outlet, task, now, known))
             )
         assert not self._queue, "the poll does not end"
+        was_flagged = bool(self.flags)
         self.flags = health.flags(outlet, *self._writer.fates(outlet.key), now)
-        self._writer.forget_old_fates(outlet.key, bool(self.flags))
+        self._writer.end_poll(outlet.key, was_flagged, bool(self.flags))
         self._writer.tidy()
 
     def _visit(self, visit):

@@ -54,7 +54,8 @@ def siblings(story_id: str, visit: Visit, known: Knowledge) -> list[UrlState]:
     )
     ids = dict.fromkeys(url.story for url in known.urls([fate.url for fate in fates]))
     stories = (known.story(one) for one in ids if one != story_id)
-    homes = known.urls_by_key([story.home for story in stories if story]).values()
+    keys = [story.home for story in stories if story and not story.withdrawn]
+    homes = known.urls_by_key(keys).values()
     spellings = {address_key(fate.url): fate.url for fate in fates}  # of retired ones
     urls = (url._replace(url=url.url or spellings.get(url.key, "")) for url in homes)
     return [url for url in urls if url.url and url.story != story_id]

@@ -71,12 +71,14 @@ def is_minor(
     def explains(marks: set[str]) -> bool:
         return not any(map(marks.isdisjoint, open_marks))
 
-    for asked, url in enumerate(list(records)[:_SAMPLE]):
+    asked = 0
+    for url in list(records)[: 2 * _SAMPLE]:  # one may have gone, or fail
         if explains(shown_by(_SAMPLE)) or (asked and not explains(shown_by(asked))):
             break
         if (page := known.page(url)).kind == "article":
             theirs = edits_between(records[url], page._asdict())
             shown[url] |= marks_of(theirs, with_titles=False)
+            asked += 1
     evidence = shown_by(_SAMPLE)
     learned = {mark for marks in open_marks for mark in marks} & evidence
     return explains(evidence), learn(learned, visit.outlet.key, known)

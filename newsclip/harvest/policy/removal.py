@@ -104,8 +104,9 @@ def _is_outlet_up(story: StoryState, visit: Visit, known: Knowledge) -> bool:
     ]
     if not others and visit.task.role == "start":  # the user watches this page alone
         return True
-    witnesses = [(url, other) for url, other in others if other and not other.withdrawn]
-    return any(_serves(known.page(url), other) for url, other in witnesses[:_WITNESSES])
+    return any(
+        one and _serves(known.page(url), one) for url, one in others[:_WITNESSES]
+    )
 
 
 def _serves(page: Page, story: StoryState) -> bool:
