@@ -127,6 +127,7 @@ CARDS = {
     "bluesky": f'<figure class="bsky-card"><header>Isle Hopper <span>@islehopper</span></header><p>{POST}</p>'
     '<footer><a href="https://sky.example/profile/islehopper/post/3k">212 Likes</a></footer></figure>',
     "without a link": f'<div class="tweet-card"><div><b>Isle Hopper</b> <span>@islehopper</span></div><div>{POST}</div><div>212 Likes</div></div>',
+    "without a name": f'<div class="rounded p-4"><div>Isle Hopper @islehopper</div><div>{POST}</div><a href="{STATUS}">212 Likes</a></div>',
     "author last": f'<div class="social-post"><p>{POST}</p><div class="meta">Isle Hopper <a href="{STATUS}">@islehopper</a> 212 Likes</div></div>',
     "without a handle": f'<div class="social-embed"><div class="author">Isle Hopper</div><div>{POST}</div><a href="{STATUS}">212 Likes</a></div>',
 }

@@ -22,7 +22,7 @@ OPENING, REST = paragraphs(STORY[:2]), paragraphs(STORY[2:])
 LOADING = "<p>Please wait a moment while we fetch the rest of this story from the newsroom for you.</p>"
 
 
-def boundary(name, fallback='<div class="skeleton"></div>'):
+def boundary(name, fallback=LOADING):
     return f'<!--$?--><template id="{name}"></template>{fallback}<!--/$-->'
 
 
@@ -32,11 +32,11 @@ PAGES = {
         end=f'<div hidden id="S:0">{REST}</div><script>$RC("B:0","S:0")</script>',
     ),
     "react ids that differ": page(
-        boundary("B:0") + boundary("B:1"),
+        boundary("B:0") + boundary("B:1", "Loading…"),
         end=f'<div hidden id="S:1">{OPENING}</div><div hidden id="S:a">{REST}</div><script>$RC("B:1","S:a");$RR("B:0","S:1",[])</script>',
     ),
     "react segments in a boundary": shell(
-        boundary("app-B:0", "<!--$--><div></div><!--/$-->"),
+        boundary("app-B:0", f"<!--$--><div>Menu</div><!--/$-->{LOADING}"),
         end=f'<div hidden id="app-S:0"><article>{HEADING}{OPENING}<template id="app-P:1"></template></article></div>'
         f'<div hidden id="app-S:1">{REST}</div><script>$RS("app-S:1","app-P:1")</script>',
     ),
@@ -53,7 +53,7 @@ PAGES = {
         f'<p slot="lead">{STORY[0]}</p><div slot="nowhere">{LOADING}</div></x-story>'
     ),
     "shadow styles stay in their root": page(
-        '<x-a><template shadowrootmode="open"><style>.t{display:none}</style><slot></slot></template>'
+        f'<x-a><template shadowrootmode="open"><style>.t{{display:none}}</style><div class="t">{LOADING}</div><slot></slot></template>'
         + paragraphs(STORY[:2], ' class="t"')
         + "</x-a>"
         + paragraphs(STORY[2:], ' class="t"')

@@ -159,8 +159,9 @@ MATHML = "<math><semantics><mrow><mi>v</mi><mo>=</mo><mfrac><mn>41</mn><mn>2</mn
         MATHML,
         f'<span class="katex"><span class="katex-mathml">{MATHML}</span><span class="katex-html" aria-hidden="true">v=241</span></span>',
         f'<mjx-container><mjx-math aria-hidden="true">v=412</mjx-math><mjx-assistive-mml>{MATHML}</mjx-assistive-mml></mjx-container>',
-        f'<span class="MathJax"><nobr aria-hidden="true">v=412</nobr><span class="MJX_Assistive_MathML">{MATHML}</span></span><script type="math/tex">v=41/2</script>',
+        f'<span class="MathJax_Preview">v=41/2</span><span class="MathJax"><nobr aria-hidden="true">v=412</nobr><span class="MJX_Assistive_MathML">{MATHML}</span></span><script type="math/tex">v=41/2</script>',
         f'<span><span style="display: none;">{MATHML}</span><img src="/v.svg" aria-hidden="true" alt="v=41/2"></span>',
+        '<script type="math/tex">v=41/2</script>',
     ],
 )
 def test_a_formula_is_read_once(formula):

@@ -7,6 +7,7 @@ from lxml import etree
 from newsclip.extraction.decoding import decode
 from newsclip.extraction.dom.browser import display
 from newsclip.extraction.dom.browser.noscript import close_frames, has_unclosed_frame
+from newsclip.extraction.dom.browser.streaming import is_streamed, mark_boundaries
 from newsclip.extraction.dom.model import Element, Node, matching_elements
 from newsclip.extraction.dom.page import Page
 from newsclip.extraction.dom.scrambled import find_scrambled
@@ -49,8 +50,8 @@ def parse(
         markup = decode(html, content_type).encode()
     markup = b"" if is_url(html) else _without_data(markup)
     root, truncated = _build_tree(markup, options.max_elements)
-    if has_unclosed_frame(root):
-        markup = close_frames(markup)
+    if has_unclosed_frame(root) or is_streamed(root):
+        markup = close_frames(mark_boundaries(markup))
         root, truncated = _build_tree(markup, options.max_elements)
     truncated |= _breaks_off(markup)
     has_menus = len(markup) > SMALL_PAGE

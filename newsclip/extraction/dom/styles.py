@@ -5,10 +5,11 @@ rest of extraction. So only the rules around a few declarations are read.
 """
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from newsclip.extraction.dom.model import Element, attributes_of
@@ -17,6 +18,8 @@ from newsclip.extraction.dom.tree import ancestors
 MAX_RULES = 2000  # for each pattern; frameworks have a few hundred
 MAX_RULES_PER_NAME = 20
 MAX_RULE_LENGTH = 2000  # characters
+# The attribute that a shadow root's elements share with its styles, once unwrapped.
+SCOPE = "data-style-scope"
 
 # Each pattern opens with a fixed word, which `re` finds far faster than a choice.
 HIDING = (
@@ -82,12 +85,15 @@ Rules = dict[str, list[Rule]]  # by a class, id or data attribute that they ask 
 class StyleSheet:
     def __init__(self, root: Element) -> None:
         sheets = dict.fromkeys(  # each copy of a component repeats its styles
-            style.text or ""
+            (style.get(SCOPE), style.text or "")
             for style in root.iter("style")
             if style.get("media", "all").strip() in ("", "all", "screen")
             and next(style.iterancestors("noscript", "template"), None) is None
         )
-        self._css = "".join(map(_plain_css, sheets))
+        texts = [_plain_css(text) for _, text in sheets]
+        self._css = "".join(texts)
+        self._scopes = [scope for scope, _ in sheets]
+        self._ends = list(accumulate(map(len, texts)))
         self._hiding = self._index((*HIDING, *OFF_SCREEN, SHRINKING))
         self.hiding_names = frozenset(self._hiding)
         self._names: dict[Element, set[str]] = {}
@@ -114,6 +120,9 @@ class StyleSheet:
         for name in names:
             named = rules.get(name[1:].rstrip("]"), ())
             for selectors, found in named[-MAX_RULES_PER_NAME:]:
+                scope = self._scopes[bisect(self._ends, found.start())]
+                if scope != element.get(SCOPE):
+                    continue
                 for own, around, specificity in _simple_selectors(selectors):
                     if own <= names and self._lies_in(element, around):
                         is_important = bool(_IMPORTANT.match(self._css, found.end()))

@@ -58,16 +58,37 @@ def _show_term(button: Element, walk: Walk) -> bool:
 def keep_one_copy_of_formulas(root: Element) -> None:
     """Keep the MathML of a formula, and drop the copy that is drawn for the eye.
 
-    KaTeX, MathJax and MediaWiki write both. Only MathML is in reading order.
+    KaTeX, MathJax and MediaWiki all write both. Only MathML is in reading order.
     """
-    for formula in list(islice(root.iter("math"), MAX_FORMULAS)):
-        _part_numbers(formula)
-        for holder in (formula, *islice(ancestors(formula), 1)):
-            if (drawn := _drawn_copy(holder)) is not None:
-                empty(drawn)
-                holder.attrib.clear()  # they hide it from the eye
-                holder.tag = "span"
-                break
+    for formula in list(islice(root.iter("math", "script"), MAX_FORMULAS)):
+        if formula.tag == "math":
+            _show_mathml(formula)
+        elif formula.get("type", "").startswith("math/tex"):
+            _show_tex(formula)
+
+
+def _show_mathml(formula: Element) -> None:
+    _part_numbers(formula)
+    for holder in (formula, *islice(ancestors(formula), 1)):
+        if (drawn := _drawn_copy(holder)) is not None:
+            empty(drawn)
+            holder.attrib.clear()  # they hide it from the eye
+            holder.tag = "span"
+            break
+
+
+def _show_tex(source: Element) -> None:
+    """Show the source of a formula, unless MathJax has already drawn it."""
+    is_drawn = False
+    for sibling in islice(source.itersiblings(preceding=True), 2):
+        if (sibling.tail or "").strip() or "mathjax" not in label_of(sibling):
+            break
+        if "preview" in label_of(sibling):
+            empty(sibling)
+        else:
+            is_drawn = True
+    if not is_drawn:
+        source.tag = "span"
 
 
 def _drawn_copy(holder: Element) -> Element | None:

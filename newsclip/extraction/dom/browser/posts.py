@@ -29,6 +29,7 @@ _POST_NAME = re.compile(r"tweet|twitter|bluesky|bsky|mastodon|toot|social|insta"
 _TWEET_NAME = re.compile(r"(?<![a-z])(?:tweet|toot|skeet)(?![a-z])")
 _CARD_NAME = re.compile(rf"{_POST_NAME.pattern}|embed|card")
 _FRAME_NAME = re.compile(r"header|footer|author|meta|action|stats|info|date|repl[iy]")
+_BOX_TAGS = ("div", "figure", "aside", "article", "section", "a")
 _HANDLE = re.compile(r"@\w[\w.@-]*")
 
 
@@ -82,7 +83,10 @@ def _author_in(frame: list[str]) -> str | None:
 
 
 def _card_around(inner: Element) -> Element | None:
-    """Return the outermost of the elements around this one that are named as a card."""
+    """Return the outermost of the elements around this one that are named as a card.
+
+    If none is, return the box that stands between the story's paragraphs.
+    """
     card = None
     for element in (inner, *ancestors(inner)):
         inside = [one.tag for one in islice(element.iter(), MAX_SMALL_ELEMENT)]
@@ -94,7 +98,14 @@ def _card_around(inner: Element) -> Element | None:
             card = element
         elif card is not None and not _FRAME_NAME.search(_name_of(card)):
             break
+        elif card is None and element.tag in _BOX_TAGS and _is_between_prose(element):
+            return element
     return card
+
+
+def _is_between_prose(element: Element) -> bool:
+    sides = (element.getprevious(), element.getnext())
+    return all(one is not None and one.tag == "p" for one in sides)
 
 
 def _name_of(element: Element) -> str:

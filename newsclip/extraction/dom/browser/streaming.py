@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from zlib import crc32
 
 from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.styles import SCOPE
 from newsclip.extraction.dom.tree import empty, move_content, new_element
 
 MAX_MOVES = 2000  # each takes time in step with what it moves
@@ -15,6 +17,19 @@ _INSTRUCTION = re.compile(
     r"""\$R([CRS])\(\s*["']([^"']{1,80})["']\s*,\s*["']([^"']{1,80})"""
 )
 _PLACEHOLDER_ID = re.compile(r"(.*)[BP](:[0-9a-f]+)")
+_BOUNDARY_COMMENT = re.compile(rb"<!--(/?)\$[?!~]?-->")
+
+
+def mark_boundaries(markup: bytes) -> bytes:
+    """Turn the comments around React's boundaries into elements.
+
+    The parser drops comments, and only these tell where a loading message ends.
+    """
+    return _BOUNDARY_COMMENT.sub(rb'<template data-boundary="\1"></template>', markup)
+
+
+def is_streamed(root: Element) -> bool:
+    return any("B:" in one.get("id", "") for one in root.iter("template"))
 
 
 def place_templates(root: Element) -> None:
@@ -48,6 +63,8 @@ def _place_react_segments(root: Element, templates: list[Element]) -> None:
         segment = segments.get(sources.get(name) or _PLACEHOLDER_ID.sub(r"\1S\2", name))
         if segment is None or segment in (placeholder, *placeholder.iterancestors()):
             continue
+        if "B:" in name:
+            _remove_fallback(placeholder)
         move_content(segment, placeholder)
 
 
@@ -61,16 +78,37 @@ def _instructions(root: Element) -> Iterator[tuple[str, str]]:
             yield template.get("data-bid") or template.get("data-pid", ""), source
 
 
+def _remove_fallback(placeholder: Element) -> None:
+    fallback: list[Element] = []
+    depth = 1
+    for sibling in islice(placeholder.itersiblings(), MAX_MOVES):
+        depth += {"": 1, "/": -1}.get(sibling.get("data-boundary", "none"), 0)
+        if depth == 0:
+            placeholder.tail = None
+            for element in fallback:
+                element.clear()
+            return
+        fallback.append(sibling)
+
+
 def _attach_shadow_roots(templates: list[Element]) -> None:
     """Show each declarative shadow root, with its host's children in its slots."""
     roots = [t for t in templates if t.get("shadowrootmode") or t.get("shadowroot")]
     for template in reversed(roots[:MAX_MOVES]):  # inner ones first
         host = template.getparent()
         if host is not None:
-            for style in template.iter("style"):  # they would reach beyond the root
-                style.text = None
+            _confine_styles(template)
             _fill_slots(host, template)
             move_content(template, template)
+
+
+def _confine_styles(template: Element) -> None:
+    """Mark a root's own elements, which its styles and no others apply to."""
+    styles = [one for one in template.iter("style") if one.get(SCOPE) is None]
+    if styles:
+        scope = str(crc32("".join(one.text or "" for one in styles).encode()))
+        for element in template.iterdescendants():
+            element.set(SCOPE, element.get(SCOPE, scope))
 
 
 def _fill_slots(host: Element, template: Element) -> None:
