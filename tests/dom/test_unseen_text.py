@@ -34,9 +34,12 @@ def with_style(css, attributes='class="a"', media=""):
         ".a{display:block}.a{display:none}.a.open{display:block}",
         ".a{position:absolute;left:-9999px}",
         ".a{position:absolute;clip:rect(1px, 1px, 1px, 1px)}",
+        ".a{opacity:0;position:absolute;top:-9999px}",
         ".a { DISPLAY: none }",
         ".a{height:0;overflow:hidden}",
+        ".a{font-size:0}",
         ".a{max-height:0;overflow:hidden}",
+        ".a{text-indent:-9999px}",
         "[data-v-1]{display:none}",
         "<!-- .a{display:none} -->",
     ],
@@ -105,6 +108,9 @@ CARD = '<a href="/n/1">Pier repairs are late</a> A body of nine members.'
         '<a href="/c">council<span class="d-none">New window</span></a>',
         '<span class="hidden md:inline">council</span>',
         '<span><b>council</b><span class="invisible group-hover:visible">nine members</span></span>',
+        '<span><b>council</b><span class="k3">a body of nine members</span></span>',
+        f'<a href="/c">council</a><span class="c7">{CARD}</span>',
+        f'<a href="/c" aria-describedby="c">council</a><span id="c"> {CARD}</span>',
         f'<button>council</button><span role="dialog">{CARD}</span>',
         f'<button>council<span role="tooltip">{CARD * 3}</span></button>',
         '<span class="sr-only md:not-sr-only">council</span>',
@@ -119,7 +125,7 @@ CARD = '<a href="/n/1">Pier repairs are late</a> A body of nine members.'
     ],
 )
 def test_a_sentence_reads_as_it_is_shown(markup):
-    style = "<style>.k2{clip-path:inset(50%)}</style>"
+    style = "<style>.k2{clip-path:inset(50%)}.k3{opacity:0;position:absolute}</style>"
     assert line_from(BEFORE + markup + AFTER, head=style) == f"{BEFORE}council{AFTER}"
 
 

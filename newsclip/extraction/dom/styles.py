@@ -36,13 +36,20 @@ OFF_SCREEN = (
         r"clip(?:\s*:\s*rect\(\s*[01](?:px)?[ ,]+[01]\D|-path\s*:\s*inset\((?:50|100)%)"
     ),
     re.compile(r"left(?<!-left)\s*:\s*-(?:\d{4,}px|\d{3,}r?em)"),
+    re.compile(r"top:(?<!-top:) ?-(?:\d{4,}px|\d{3,}r?em)"),
 )
-# This leaves no room for an element's own text, though its children may make some.
-SHRINKING = re.compile(
-    r"height(?<!n-height)(?<!e-height)\s*:\s*"  # not min-height or line-height
-    r"(?:0(?![.\d])|1px[^{}]{0,200}overflow\s*:\s*hidden)"
+# These leave no room for an element's own text, though its children may make some.
+SHRINKING = (
+    re.compile(r"font-size\s*:\s*0(?![.\d])"),
+    re.compile(r"text-indent\s*:\s*-(?:\d{4,}px|\d{3,}r?em)"),
+    re.compile(
+        r"height(?<!n-height)(?<!e-height)\s*:\s*"  # not min-height or line-height
+        r"(?:0(?![.\d])|1px[^{}]{0,200}overflow\s*:\s*hidden)"
+    ),
 )
 # Pages have many of these, so they are looked for only when there is cause.
+TRANSPARENT = re.compile(r"opacity(?<!-opacity)\s*:\s*0(?![.\d])")
+OUT_OF_FLOW = re.compile(r"position\s*:\s*absolute")
 RAISING = re.compile(r"vertical-align\s*:\s*super")
 BLURRING = re.compile(r"filter(?<!backdrop-filter)\s*:\s*blur\((?!0\w*\))")
 
@@ -94,7 +101,7 @@ class StyleSheet:
         self._css = "".join(texts)
         self._scopes = [scope for scope, _ in sheets]
         self._ends = list(accumulate(map(len, texts)))
-        self._hiding = self._index((*HIDING, *OFF_SCREEN, SHRINKING))
+        self._hiding = self._index(HIDING + OFF_SCREEN + SHRINKING)
         self.hiding_names = frozenset(self._hiding)
         self._names: dict[Element, set[str]] = {}
         self._asked: dict[re.Pattern[str], Rules] = {}

@@ -146,12 +146,12 @@ class Visibility:
 
 @lru_cache(maxsize=1024)
 def _hiding_pattern(style: str) -> re.Pattern[str] | None:
-    patterns = (*HIDING, *OFF_SCREEN, SHRINKING)
+    patterns = (*HIDING, *OFF_SCREEN, *SHRINKING)
     return next((one for one in patterns if one.search(style.lower())), None)
 
 
 def _is_hidden_by(pattern: re.Pattern[str] | None, element: Element) -> bool:
-    if pattern is None or (pattern is SHRINKING and not (element.text or "").strip()):
+    if pattern is None or (pattern in SHRINKING and not (element.text or "").strip()):
         return False
     return pattern in HIDING or not _stands_for_picture(element)
 

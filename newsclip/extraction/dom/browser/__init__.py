@@ -35,7 +35,7 @@ def display(
         walk = look()
     if folds.unfold(walk) or insert_body_from_state(walk, url, max_elements):
         walk = look()
-    if inline.show_terms(walk) | posts.quote_cards(walk):
+    if inline.mend_sentences(walk) | posts.quote_cards(walk):
         walk = look()
     footnotes = mark_footnotes(walk)
     return Display(walk, []) if footnotes is None else Display(look(), footnotes)

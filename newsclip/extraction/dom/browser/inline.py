@@ -1,10 +1,12 @@
 """Parts of a sentence that plain reading would lose or double."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from newsclip.extraction.dom.counts import STOPS
-from newsclip.extraction.dom.model import Element
+from newsclip.extraction.dom.model import Element, Node
+from newsclip.extraction.dom.styles import OUT_OF_FLOW, TRANSPARENT
 from newsclip.extraction.dom.tags import BLOCK_LEVEL
 from newsclip.extraction.dom.tree import (
     ancestors,
@@ -19,18 +21,26 @@ from newsclip.extraction.dom.walk import Walk
 
 MAX_TERM = 80  # characters
 MIN_SENTENCE = 40  # characters around a term
+MIN_CARD_WORDS = 4
 MAX_TERMS = MAX_FORMULAS = 2000
 
 _SENTENCE_ENDS = (*STOPS, ":", "：", "”", "»")
 _TERM_NAME = re.compile(r"(?<![a-z])term|gloss|defin|entity|tool-?tip")
 
 
-def show_terms(walk: Walk) -> bool:
-    """Show the buttons that stand inside a sentence, as a glossary's terms do."""
-    return sum(_show_term(one, walk) for one in walk.buttons[:MAX_TERMS]) > 0
+def mend_sentences(walk: Walk) -> bool:
+    """Show the terms in buttons, and drop the cards that pop up beside a term."""
+    terms = [one for one in walk.buttons[:MAX_TERMS] if _show_term(one, walk)]
+    links = (link.element for link in walk.links if _precedes_span(link, walk))
+    cards = [one for one in map(_card_of, [*terms, *links]) if one is not None]
+    cards += _transparent_cards(walk)
+    for card in cards:
+        empty(card)
+    return bool(terms or cards)
 
 
 def _show_term(button: Element, walk: Walk) -> bool:
+    """Show a button if it stands inside a sentence, as a glossary's terms do."""
     before, after = text_before(button), text_after(button)
     if not (before or after):
         return False
@@ -53,6 +63,47 @@ def _show_term(button: Element, walk: Walk) -> bool:
         button.addprevious(new_element("span", " "))  # a margin stood for it
     button.tag = "span"
     return True
+
+
+def _transparent_cards(walk: Walk) -> Iterator[Element]:
+    """Yield the spans that wait, unseen, beside a term for the pointer to reach it."""
+    styles = walk.visibility.styles
+    for node in walk.nodes:
+        if node.tag != "span" or not (wrapper := node.parent) or wrapper.tag != "span":
+            continue
+        is_inside = wrapper.start < node.start < node.end and wrapper.element.tail
+        if (
+            is_inside
+            and len(walk.text_of(node).split()) >= MIN_CARD_WORDS
+            and len(text_before(wrapper.element) + text_after(wrapper.element))
+            >= MIN_SENTENCE
+            and styles.declares(TRANSPARENT, node.element)
+            and styles.declares(OUT_OF_FLOW, node.element)
+        ):
+            yield node.element
+
+
+def _precedes_span(link: Node, walk: Walk) -> bool:
+    if link.after == len(walk.nodes):
+        return False
+    following = walk.nodes[link.after]
+    return following.tag == "span" and following.parent is link.parent
+
+
+def _card_of(term: Element) -> Element | None:
+    """Return the element that describes a term, or whose words run into it."""
+    card = term.getnext()
+    if card is None or card.tag != "span" or (term.tail or "").strip():
+        return None
+    after, text = text_after(card), opening_text(card)
+    is_in_sentence = after and len(text_before(term) + after) >= MIN_SENTENCE
+    if not is_in_sentence or len(text.split()) < MIN_CARD_WORDS:
+        return None
+    names = f"{term.get('aria-describedby')} {term.get('aria-controls')}".split()
+    if card.get("id", "") in names or card.get("aria-hidden") == "true":
+        return card
+    ending = "".join(map(str, term.itertext())) + (term.tail or "")
+    return card if ending[-1:].isalpha() and (card.text or text)[0].isupper() else None
 
 
 def keep_one_copy_of_formulas(root: Element) -> None:
