@@ -73,7 +73,9 @@ def take_story(visit: Visit, fetch: Fetch, known: Knowledge) -> Effects:
     if not old:
         return _effects_of(visit, fetch, new, new, Decision("write"), known)
     here, is_home = known.url(record["url"]), asked.kind == "story"
-    is_stale = here.kind == "story" and here.story != old.id  # a cache has its last one
+    stored = known.story(old.id) or old
+    # A cache may still have the story that a reused URL held before.
+    is_stale = here.kind == "story" and here.story != old.id and stored.home == here.key
     if is_stale or (fetch.is_detour and is_home and asked.story != old.id):
         retry = next_state(asked, Step.FELL_SHORT, visit, known, Reason.WORSE_FETCH)
         return saving(retry) + counting(f"dropped/{Reason.WORSE_FETCH}")
@@ -90,7 +92,6 @@ def take_story(visit: Visit, fetch: Fetch, known: Knowledge) -> Effects:
     recent = known.recent(old.id)
     may_wait = not config.recheck and not (is_last and recent and recent.pending)
     decision = compare(old, new, fetch, may_wait, visit, known)
-    stored = known.story(old.id) or old
     if (
         decision.verdict == "unsound" and stored.home != new.home
     ):  # it stays where it is
