@@ -3,6 +3,7 @@
 from collections import Counter
 
 from scrapy import Request
+from scrapy.http import Response
 
 from newsclip.crawling.access import PAGE_PART
 from newsclip.crawling.failures import Failed, Fault
@@ -27,3 +28,8 @@ class BudgetMiddleware:
             raise Failed(Fault(Reason.MAX_SITE_URLS, "the check has seen enough", True))
         self._requests[site.name] += 1
         self._for_feeds[site.name] += is_feed
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if response.status == 429:  # its retries would use up the budget
+            request.meta["dont_retry"] = True
+        return response

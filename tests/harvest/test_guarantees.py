@@ -407,6 +407,20 @@ def test_a_removal_counts_when_it_is_met_twice_an_hour_apart(site, poll, urls, s
     ]
 
 
+def test_a_withdrawn_story_is_not_restored_by_another_page(site, poll, urls):
+    site.pages[urls[0]] = 410
+    assert reasons(poll()) == ["withdrawn"]
+    site.pages[urls[0]] = WALL
+    assert poll() + poll() == []
+
+
+def test_news_of_a_removal_is_no_removal(site, poll, urls):
+    site.edit(
+        urls[0], True, lines=("The council says that the post has been removed.",)
+    )
+    assert reasons(poll() + poll() + poll()) == ["corrected"]
+
+
 def test_a_410_counts_at_once_and_says_nothing_against_the_outlet(
     harvester, site, poll, urls
 ):

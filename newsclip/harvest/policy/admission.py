@@ -9,7 +9,7 @@ from newsclip.harvest.policy.outlet import Outlet
 from newsclip.harvest.policy.schedule import left_out, passed_by, reopened, waiting
 from newsclip.harvest.policy.visit import Effects, Knowledge, Visit, saving
 from newsclip.reasons import Reason
-from newsclip.storage.values import Task, UrlState
+from newsclip.storage.values import DAY, Task, UrlState
 from newsclip.urls.hints import (
     is_archive,
     is_front_page,
@@ -36,6 +36,7 @@ REFUSALS = (Reason.ROBOTS_TXT, Reason.PRIVATE_ADDRESS)  # these cost no download
 # the front page shows this many stories that they lack.
 _ENOUGH_LISTED, _MANY_UNLISTED = 20, 3
 _MAX_UNANSWERED, _MAX_WALLS = 6, 10
+_STANDING_LINK = 5 * DAY  # longer than the longest wait between rechecks
 
 
 class Streaks(NamedTuple):
@@ -138,6 +139,10 @@ def wants_visit(
     if url.origin.earlier is not None:  # it is reached only through the page before
         return False
     if url.kind in HUB_KINDS and follows_links_at(outlet, url.url, link_depth, known):
+        return True
+    # A column that a start page keeps linking to may have a new issue.
+    is_standing = link_depth == 1 and url.kind == "story" and not url.origin.listed
+    if is_standing and known.now - (url.checked or 0) > _STANDING_LINK:
         return True
     is_unjudged = url.checked is None or url.reason in (*UNTIMELY, *REFUSALS)
     is_watched = url.kind != "alias" or url.born is not None

@@ -10,6 +10,7 @@ from newsclip.harvest.policy.identity import (
     story_on,
 )
 from newsclip.harvest.policy.priorities import task_for
+from newsclip.harvest.policy.revisions import is_later
 from newsclip.harvest.policy.schedule import (
     REMOVAL_CONFIRMED,
     Step,
@@ -48,6 +49,8 @@ def is_notice(page: Page, story: StoryState) -> bool:
     # A retraction's text is worth keeping, as a correction.
     if shared_paragraphs(shown, story) or _SAYS_RETRACTED.search(words):
         return False
+    if shown.title == story.title and is_later(page.modified, story.modified):
+        return False  # an edit, whatever its words
     is_other_story = has_new_day(shown, story) and shown.title != story.title
     is_anonymous = story.attributed > page.is_attributed and shown.title != story.title
     return is_anonymous or (says_removed(page) and not is_other_story)

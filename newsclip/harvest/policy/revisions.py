@@ -73,7 +73,7 @@ def compare(
     if _is_unsound(old, new, fetch.record):
         return Decision("unsound")
     if old.withdrawn:
-        return _write("restored")
+        return Decision("unsound") if _is_stand_in(old, new) else _write("restored")
     if new.attributed > old.attributed and not is_related(new, old):
         return _write("replaced")  # what we had was a wall, or the like
     is_dated = is_later(new.modified, old.modified)
@@ -106,7 +106,10 @@ def _same_text(old: StoryState, new: StoryState, recent: Recent | None) -> Decis
 
 def _is_unsound(old: StoryState, new: StoryState, record: Record) -> bool:
     """Whether it is stale or cut short, has lost pages, or has met a new paywall."""
-    is_credible = (timestamp(old.modified) or 0) < (old.written or new.written) + DAY
+    # A wrong zone may have put the record's date in the future.
+    seen = old.written or new.written
+    is_fresh = (timestamp(new.modified) or 0) > seen
+    is_credible = (timestamp(old.modified) or 0) < seen + DAY and not is_fresh
     if is_credible and new.modified and is_later(old.modified, new.modified):
         return True
     has_less, stop = new.length < _PART_LOST * old.length, record["stop_reason"]
@@ -132,8 +135,11 @@ def _has_shrunk(
     """Whether it has lost its end or much of its text, or is an unsigned stand-in."""
     text = str(recent.record.get("text"))
     is_cut = new.length < old.length and text.startswith(record["text"])
-    is_stand_in = new.attributed < old.attributed and not is_related(new, old)
-    return is_cut or is_stand_in or new.length < _SHRUNK * old.length
+    return is_cut or _is_stand_in(old, new) or new.length < _SHRUNK * old.length
+
+
+def _is_stand_in(old: StoryState, new: StoryState) -> bool:
+    return new.attributed < old.attributed and not is_related(new, old)
 
 
 def _is_fuller(

@@ -60,7 +60,8 @@ def verdict(
     if sources and _are_newest(stories, known):  # their dates tell as much as a feed's
         sources = [sources[0]._replace(days=[*sources[0].days, *days]), *sources[1:]]
     flags = health.flags(outlet, sources, stories, known.now)
-    named = (name.partition("/") for name, _ in known.counts.most_common())
+    named = (name.partition("/") for name in sorted(known.counts, reverse=True))
+    # Failures come first.
     obstacles = [
         reason for group, _, reason in named if group in ("failed", "deferred")
     ]

@@ -50,7 +50,7 @@ def check(visit: Visit, page: Page, known: Knowledge) -> tuple[bool, Effects]:
             shown = known.page(other.url)
             if _fingerprint(visit, shown.title, shown.text) != name:
                 break
-            seen[other.key] = _listed_as(other, shown, known) or listed_as
+            seen.setdefault(other.key, _listed_as(other, shown, known) or listed_as)
     effects = Effects(repeats={name: seen})
     if not _is_wall(seen):
         return False, effects

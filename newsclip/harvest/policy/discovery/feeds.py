@@ -166,23 +166,21 @@ def _updated_keys(
     known: Knowledge,
 ) -> tuple[set[str], bool]:
     """Return the keys whose new dates call for a visit, and whether all were moved."""
-    dated = [url for url in urls if url.story and url.origin.lastmod]
-    moved = [url for url in urls if _has_advanced(url, entries[url.key], known.now)]
-    stories = [url for url in moved if url.story and url.origin.lastmod]
-    keys = {url.key for url in moved}
-    if not stories:
+    dated = [url for url in urls if url.checked and url.origin.lastmod]
+    keys = {u.key for u in urls if _has_advanced(u, entries[u.key], known.now)}
+    if not (moved := [url for url in dated if url.key in keys]):
         return keys, feed.coverage.is_restamped
-    is_restamped = len(stories) >= max(_SAMPLE + 1, _RESTAMPED_SHARE * len(dated))
-    if not is_restamped or not (
-        feed.coverage.is_restamped or len(stories) >= _RESTAMPED_AT_LEAST
-    ):
+    is_restamped = len(moved) >= max(_SAMPLE + 1, _RESTAMPED_SHARE * len(dated))
+    is_habit = feed.coverage.is_restamped or len(moved) >= _RESTAMPED_AT_LEAST
+    if not (is_restamped and is_habit):
         return keys, is_restamped
+    stories = [url for url in moved if url.story]
     # Each poll takes another sample.
     sample = sorted(stories, key=lambda url: digest(url.key, str(visit.started)))[
         :_SAMPLE
     ]
     changed = {url.key for url in sample if has_changed(url, known)}
-    doubted = set() if len(changed) == _SAMPLE else {url.key for url in stories}
+    doubted = set() if len(changed) == _SAMPLE else {url.key for url in moved}
     return keys - doubted | changed, True
 
 
@@ -217,6 +215,8 @@ def _with_entry(
         if not url.is_retired:
             origin = origin._replace(published=entry.published or origin.published)
         if url.checked not in (None, visit.started) and is_news and url.key in believed:
+            if not url.story:  # the date that its page gave may be another story's
+                origin = origin._replace(published=entry.published)
             url = made_due(url._replace(attempts=0), known.now)
     return url._replace(origin=origin, url=without_trackers(entry.url))
 
