@@ -3,7 +3,6 @@
 import csv
 import gzip
 import json
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from following import blocks_of, follow, read_page, shows
 from forking import run_forked
-from loopback import ROOT, read_records
+from loopback import read_records
 from newsroom import hub, paged_story, paragraphs, sitemap, story
 
 VOTE, RACE = "/news/sea-wall-vote", "/news/regatta-ends-in-a-tie"
@@ -47,7 +46,6 @@ def page(gazette):
 
 
 def test_the_tutorial_prints_what_it_shows(tmp_path):
-    shutil.copytree(ROOT / "newsclip/demo/site", tmp_path / "newsclip/demo/site")
     folder = tmp_path / "tutorial"
     handler = partial(SimpleHTTPRequestHandler, directory=folder / "paper")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
