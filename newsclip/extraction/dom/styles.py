@@ -56,7 +56,7 @@ BLURRING = re.compile(r"filter(?<!backdrop-filter)\s*:\s*blur\((?!0\w*\))")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _ATTRIBUTE = r"""\[[\w-]+(?:=["']?[\w-]+["']?)?\]"""
 _LAST_NAME = re.compile(
-    rf"(?:[.#]([\w-]+(?:\\.[\w-]*)*)|\[(data-[\w-]+)[^]]{{0,80}}\])"
+    r"(?:[.#]([\w-]+(?![\w-])(?:\\.[\w-]*)*)|\[(data-[\w-]+)[^]]{0,80}\])"
     rf"(?:{_ATTRIBUTE})*\s*(?:,|$)"
 )
 _PART = re.compile(rf"[.#](?:[\w-]|\\.)+|{_ATTRIBUTE}|\w[\w-]*")

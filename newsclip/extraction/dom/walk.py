@@ -12,9 +12,7 @@ from newsclip.extraction.dom.visibility import Visibility
 MAX_BUTTON_LABEL = 20  # characters
 
 _SPECIAL_TAGS = (OPAQUE - MEDIA) | {"br", "div", "source"}
-_CODE_TAGS = frozenset(
-    {"link", "meta", "script", "style"}
-)  # a third of all that is met
+_CODE_TAGS = {"link", "meta", "script", "style"}  # a third of all that is met
 _PLAYERS = OPAQUE & MEDIA
 
 
@@ -85,10 +83,9 @@ class Walk:
         """Add and return an element's node, unless the element is to be skipped."""
         if self._dropped and element in self._dropped:
             return None
-        if tag in _SPECIAL_TAGS:
-            is_wrapper = tag == "div" and len(element)
-            if not is_wrapper and not self._needs_node(element, tag, parent):
-                return None
+        is_special = tag in _SPECIAL_TAGS and not (tag == "div" and len(element))
+        if is_special and not self._needs_node(element, tag, parent):
+            return None
         attributes = attributes_of(element)
         hidden, is_block = parent.hidden, tag in BLOCK_LEVEL
         if attributes and not hidden and self.visibility.hides(element, attributes):
@@ -101,6 +98,7 @@ class Walk:
                 self._end_block()
             if (
                 tag in self._menus
+                and (attributes or tag != "div")
                 and is_menu(element, tag, attributes)
                 and element not in self.visibility.around_story
                 and element not in self._kept
