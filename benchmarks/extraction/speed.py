@@ -12,7 +12,7 @@ from benchmarks.extraction.systems import run_newsclip, run_trafilatura
 from benchmarks.extraction.tables import print_table
 from training.corpus import Row, read_set
 
-SETS = ("us-news", "publishers", "wcxb", "snippets", "daniel")
+SETS = ("recent", "world", "us-news", "publishers", "wcxb", "snippets", "daniel")
 SCALES = (1, 2, 5, 10)
 MEMORY_MARKS = (1000, 5000, 10_000)
 
