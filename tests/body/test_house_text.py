@@ -85,3 +85,13 @@ def test_house_text_between_paragraphs(insert):
 def test_an_invitation_after_the_story():
     invitation = '<p><em>We are on <a href="https://t.example/">Telegram</a>, so join us there.</em></p>'
     assert lines(news_page(paragraphs(STORY) + invitation)) == STORY
+
+
+def test_short_paragraphs_in_the_story_s_own_style():
+    tips = ["★ Book early", "★ Bring a coat", "★ Dogs travel free on the lower deck"]
+    assert lines(news_page(paragraphs([*STORY, *tips]))) == [*STORY, *tips]
+
+
+def test_a_story_inside_a_link():
+    text = [*STORY, *OTHER]
+    assert lines(news_page(f'<a href="/ferry">{"<br><br>".join(text)}</a>')) == text

@@ -28,7 +28,8 @@ def select_with(
     layout = lay_out(page)
     features = block_features(page, layout, headline, description)
     first_stage, predicted = model.predict(layout, to_matrix(features, layout))
-    probabilities = correct(page, layout, predicted)
+    start = headline.blocks.stop if headline else 0
+    probabilities = correct(page, layout, predicted, start)
 
     kept = _best_choice(layout, probabilities)
     if not kept.any():
@@ -36,7 +37,7 @@ def select_with(
     kept = with_whole_entries(page, layout, kept, probabilities)
     kept = without_small_print(page, layout, kept)
     kept = with_fact_boxes(page, layout, kept)
-    kept = with_notes(page, layout, kept, headline.blocks.stop if headline else 0)
+    kept = with_notes(page, layout, kept, start)
     blocks = with_whole_quotations(page, np.flatnonzero(kept).tolist())
     signs = confidence.signs_of_doubt(layout, kept, first_stage, predicted)
     return Selection(blocks, predicted.tolist()), signs

@@ -16,18 +16,23 @@ PENALTY = 0.1  # a factor above 0, so that a page of nothing else still has a bo
 
 MAX_NOTICE_BOX_LENGTH = 400
 MAX_NAMED_BOX_LENGTH = 800
+MAX_BRIEF_LENGTH = 1000
 MIN_COPY_LENGTH = 60  # shorter lines repeat by nature
 NAMED_BOX_SHARE = 0.5  # of the body; boxes that hold more are the story
 CLOSING_BLOCKS = 3
 MIN_HIDDEN_BLOCKS = 3
+MIN_TEASERS = 3
+FAR_BLOCKS = 8  # the items of a list story begin sooner after its opening
 MAX_SOUGHT = 50  # passages; each is sought in the whole body
 
 _TRIMMINGS = re.compile(r"^[^:：]{0,12}[:：]\s*|^\W{1,4}|\W{1,6}$")  # of a copy
 QUOTATION_MARKS = tuple('"“„«‘「')
 
 
-def correct(page: Page, layout: Layout, predicted: Floats) -> Floats:
+def correct(page: Page, layout: Layout, predicted: Floats, start: int) -> Floats:
+    """Return corrected probabilities. `start` is the block after the headline, or 0."""
     probabilities = predicted.copy()
+    _drop_excerpts(layout, probabilities, start)
     _settle_doubts(page, layout, probabilities)
     _drop_hidden(page, layout, probabilities)
     _drop_boilerplate(layout, probabilities)
@@ -50,13 +55,37 @@ def without_small_print(page: Page, layout: Layout, kept: Flags) -> Flags:
     return kept
 
 
+def _drop_excerpts(layout: Layout, probabilities: Floats, start: int) -> None:
+    """Drop a row of teasers with linked titles that stands far below a brief story."""
+    titles = layout.per_node(layout.link_length >= layout.length.clip(1))
+    prose = layout.per_node(layout.prose)
+    is_teaser = (layout.named["teaser"] | layout.named["related"]) & (titles > 0)
+    is_teaser &= (prose > 0) & (prose < MAX_NOTICE_BOX_LENGTH)
+    is_teaser &= group_total(layout.node_style, is_teaser) >= MIN_TEASERS
+    in_teaser = layout.over_holders(is_teaser) > 0
+    is_likely = (probabilities > LIKELY) & (layout.prose > 0)
+    story, teasers = _indexes(is_likely & ~in_teaser), _indexes(is_likely & in_teaser)
+    is_brief = 0 < layout.prose[story].sum() < MAX_BRIEF_LENGTH
+    if is_brief and teasers and 0 < start <= story[-1] < teasers[0] - FAR_BLOCKS:
+        in_teaser[: story[-1]] = False
+        probabilities[in_teaser] *= PENALTY
+
+
 def _settle_doubts(page: Page, layout: Layout, probabilities: Floats) -> None:
-    """Where the model is unsure, keep code and section headings, and drop a byline."""
+    """Where the model is unsure, keep code, headings and lines set like the story.
+
+    A byline above the story is dropped.
+    """
     columns, is_sure = page.columns, probabilities >= SURE
     unsure = (probabilities > UNSURE) & ~is_sure
     heads = columns.has_tag(HEADINGS)[layout.node] & (shifted(is_sure, 1) > 0)
     heads &= group_total(layout.tag_path, probabilities) - probabilities > LIKELY
-    probabilities[unsure & (heads | columns.has_tag(("pre",))[layout.node])] = SURE
+    pairs = layout.class_path * len(layout.first) + layout.ancestors[0]
+    siblings = np.searchsorted(np.sort(pairs), pairs)  # of one style, in one box
+    is_alike = group_total(siblings, is_sure & (layout.prose > 0)) > 1
+    is_alike &= layout.link_length == 0
+    is_code = columns.has_tag(("pre",))[layout.node]
+    probabilities[unsure & (heads | is_alike | is_code)] = SURE
     is_dated = columns.per_block(columns.has_tag(("time",))[columns.run_node]) > 0
     probabilities[is_dated & (layout.prose == 0) & (is_sure.cumsum() == 0)] *= PENALTY
 

@@ -123,11 +123,12 @@ def _links(measures: Measures) -> Features:
         for href in (link.attributes["href"] for link in page.links)
     ]
     inward = page.counts.length * (columns.around(is_inward)[columns.run_node] > 0)
-    inward_share = share(columns.per_block(inward), measures.letters)
+    has_link = layout.link_length > 0
+    inward_share = share(columns.per_block(inward), measures.letters) * has_link
     yield "link share", measures.link_share
     yield "inward link share", inward_share
     last_runs = np.append(columns.block_start[1:], len(page.runs)) - 1
-    yield "ends in link", columns.run_linked[last_runs]
+    yield "ends in link", columns.run_linked[last_runs] & has_link
     # An excerpt follows the linked title of its story.
     is_title = measures.is_title & (inward_share > 0)
     position = np.arange(len(is_title))

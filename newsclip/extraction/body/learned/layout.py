@@ -11,6 +11,7 @@ from newsclip.extraction.dom.counts import Integers
 
 UNSPACED_WEIGHT = 2.5  # the letters that a Chinese or Thai character is worth
 ANCESTORS = 3
+MAX_LINK_LENGTH = 1000  # letters; no linked teaser is this long
 PROSE_LENGTH = 50  # plain letters in a block before it counts as prose
 
 
@@ -67,7 +68,12 @@ def lay_out(page: Page) -> Layout:
     style[holding], groups = find_styles(map(page.nodes.__getitem__, holding.tolist()))
     own_style = (style * len(style) + style[columns.node_parent])[columns.block_node]
     length = columns.per_block(run_length)
-    link_length = columns.per_block(run_length * columns.run_linked)
+    # A link around a whole story was left open, or leads to the story itself.
+    before = running_total(run_length)
+    held = before[columns.node_end] - before[columns.node_start]
+    is_wrapper = columns.has_tag(("a",)) & (held > MAX_LINK_LENGTH)
+    in_wrapper = columns.around(is_wrapper)[columns.run_node] > 0
+    link_length = columns.per_block(run_length * (columns.run_linked & ~in_wrapper))
     plain = length - link_length
 
     return Layout(
