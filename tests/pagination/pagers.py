@@ -38,6 +38,19 @@ def in_noscript(paths, at):
     return f"<noscript>{row(paths, at)}</noscript>"
 
 
+def below_tags(paths, at):
+    tags = "".join(f"<li>{link(f'/tag/{tag}', tag)}</li>" for tag in "ABCDEFGHIJKL")
+    return f"<ul>{tags}</ul>{stepper('Page {} of 3')(paths, at)}"
+
+
+def menu(paths, at):
+    options = (
+        f'<option value="{path}"{" selected" * (n == at)}>Page {n + 1}'
+        for n, path in enumerate(paths)
+    )
+    return f"<select>{''.join(options)}</select>"
+
+
 OFFSETS = ["", "/(offset)/2", "/(offset)/4"]
 STARTS = ["", "?start=250", "?start=500"]
 SLUGS = ["/first-the-stones", "/then-a-crane-arrives", "/what-it-all-cost"]
@@ -63,6 +76,13 @@ KINDS = {
     "addresses-count-down": (DOWN, row),
     "row-counts-down": (DOWN, lambda paths, at: row(paths, at, (3, 2, 1))),
     "counter-counts-down": (DOWN, stepper("Page {} of 3", labels=(3, 2, 1))),
+    "slides-by-drawn-arrows": (SLUGS, stepper("{}/3", "<svg></svg>", "<svg></svg>")),
+    "cursors": (
+        ["", "?from=a8Fz3", "?from=Qk29x"],
+        stepper("3ページ中{}ページ目", "新", "古"),
+    ),
+    "below-tags": (["", "/more", "/end"], below_tags),
+    "menu": (["", "?page=2", "?page=3"], menu),
     "noscript": (["", "/2", "/3"], in_noscript),
 }
 

@@ -317,7 +317,7 @@ def test_what_each_page_repeats_stands_once():
     )
     assert (article.summary, article.text.split("\n\n")) == (
         lead,
-        [a, note, b, c, d, a, e],
+        [a, b, c, d, a, e, note],
     )
     assert [image["url"] for image in article.images] == ["https://i/1", "https://i/2"]
     assert article.html.count("<img") == 2

@@ -6,7 +6,7 @@ from newsroom import paragraphs, story
 from pagers import KINDS, link, opening_and_rest, paged, texts, whole
 from test_chain import FIRST, SECOND, THIRD, ending, gather, part, text_of
 
-from newsclip import extract
+from newsclip import extract, find_next_page
 
 SITE = "https://tide.example"
 NOT_FREE = '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>'
@@ -69,6 +69,11 @@ def test_two_of_three_pages_are_not_complete(kind):
         f"<p>Seite 1 von 2 {link('javascript:go(2)', 'Weiter')}</p>",
         f"<div class=pager><b>1</b> {link('#', 2)} {link('#', 3)}</div>",
         "<nav class=pagination><button>1</button><button>2</button></nav>",
+        "<div><div>1</div><div>/</div><div>3</div></div>",
+        "<form><select name=page><option>1<option>2<option>3</select></form>",
+        "<div class=pages><span class=on>1</span><span>2</span><span>3</span></div>",
+        "<div><button>Nächste Seite</button></div>",
+        f"<p>{link('javascript:next()', '下一页')}</p>",
     ],
 )
 def test_a_counter_that_cannot_be_followed_makes_the_story_incomplete(below):
@@ -80,6 +85,10 @@ def test_a_counter_that_cannot_be_followed_makes_the_story_incomplete(below):
     [
         "<p>Page 1 of 1</p>",
         "<p>4/5</p>",
+        "<form><div class=form-pages><p>Step 1 of 2</p></div></form>",
+        "<div><button disabled>Next page</button></div>",
+        "<div id=comments><p>Agreed.</p><button>Next page</button></div>",
+        "<form><select name=seats><option>1<option>2<option>3</select></form>",
         f"<p>1/12 {link('/news/ferry', 'The ferry is late once again')}</p>",
         f"<p>01/12 10:26 {link('/news/ferry', 'Ferry')}</p>",
         "<div class=rating>1/5</div>",
@@ -132,9 +141,16 @@ def test_an_opening_gives_way_to_the_whole_story(address, words, cut):
     assert gather({FIRST: site[FIRST]})[0].stop_reason == "http_404"
 
 
-def test_an_address_may_say_that_it_is_the_whole_story():
-    site = opening_and_rest(FIRST, "?loadall=1", "Celý článek", cut=".")
-    assert gather(site)[0].text == whole("?loadall=1")
+@pytest.mark.parametrize("address", ["?loadall=1", "?display=1"])
+def test_an_address_may_say_that_it_is_the_whole_story(address):
+    site = opening_and_rest(FIRST, address, "Celý článek", cut=".")
+    assert gather(site)[0].text == whole(address)
+
+
+def test_a_number_after_the_slug_leads_on_from_a_later_page_too():
+    slug = f"{SITE}/news/sea-wall-is-rebuilt"
+    html = story("wall", below=f'<a rel=next href="{slug}/3/">Endelea</a>')
+    assert find_next_page(html, f"{slug}/2/") == f"{slug}/3/"
 
 
 def test_the_rest_may_have_pages_of_its_own():
@@ -203,6 +219,50 @@ def test_end_matter_stands_once_at_the_end(matter):
         )
         for at, text in enumerate(texts("wall"))
     }
-    kept = [line for line in matter if line in extract(site[THIRD], THIRD).text]
-    assert kept
-    assert gather(site)[0].text == "\n\n".join([whole("wall"), *kept])
+    assert gather(site)[0].text == "\n\n".join([whole("wall"), *matter])
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "is_counter"),
+    [
+        ("en", "Síða 1 af 3", True),
+        ("en", "1. oldal / 3", True),
+        ("en", "共3页 第1页", True),
+        ("en", "3ページ中1ページ目", True),
+        ("en-US", "Teil 1 von 3", False),
+        ("en", "Pages 1-3", False),
+        ("sw", "Ukurasa 1 kati ya 3", True),
+        ("sw", "Simba 1 Yanga 3", False),
+        ("sw", "Alama 4 kati ya 5", False),
+        ("sw", "<img src=/a.jpg>Picha 1 kati ya 3", False),
+    ],
+)
+def test_a_counter_is_known_by_its_shape(language, line, is_counter):
+    swahili = [
+        "Baraza la jiji liliidhinisha ujenzi wa ukuta wa bahari baada ya mjadala mrefu.",
+        "Wakazi wanahofia kelele, na tayari wamekusanya sahihi za kupinga mradi huo.",
+        "Serikali imeahidi msaada, lakini bado haijatoa fedha hizo kwa wajenzi wake.",
+    ]
+    text = swahili if language == "sw" else None
+    html = story("wall", text=text, below=f"<div>{line}</div>")
+    article = extract(html.replace('lang="en"', f"lang={language}"), FIRST)
+    assert article.stop_reason == ("page_missing" if is_counter else None)
+
+
+@pytest.mark.parametrize(
+    ("words", "count", "below", "breaks_off"),
+    [
+        (None, 16, "<p>Already a subscriber? Log in.</p>", False),
+        (None, 16, "<p>This article is for subscribers only.</p>", False),
+        (None, 16, "<p>Il vous reste 60% de cet article à lire.</p>", True),
+        (1, 3, f"<p>{link('/subscribe', 'Support our work')}</p>", False),
+        (1, 3, "<p>Subscribe to continue reading.</p>", True),
+        (4, 3, "", True),
+    ],
+)
+def test_a_whole_text_may_be_followed_by_a_notice(words, count, below, breaks_off):
+    text = paragraphs("wall", count)
+    declared = words and words * len(" ".join(text).split())
+    head = NOT_FREE.replace("false", f'false, "wordCount": "{declared}"')
+    article = extract(story("wall", text=text, head=head, below=below), FIRST)
+    assert article.stop_reason == ("paywall" if breaks_off else None)

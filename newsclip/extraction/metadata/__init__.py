@@ -32,6 +32,7 @@ class Metadata:
     section: str | None = None
     lead_image: str | None = None
     paywalled: bool = False
+    declared_word_count: int | None = None
     outlet: str | None = None
     license: str | None = None
     opt_outs: tuple[str, ...] = ()
@@ -69,6 +70,7 @@ def describe(
         section=find_section(declared, byline, title),
         lead_image=page.resolve(declared.image),
         paywalled=paywalled,
+        declared_word_count=declared.word_count,
         outlet=declared.site.name,
         license=find_license(page, declared),
         opt_outs=tuple(opt_outs_in_tags(declared)),

@@ -65,6 +65,12 @@ class Declared:
         return self.first_of(meta_tags.IMAGE) or self.first_linked("image", "url")
 
     @property
+    def word_count(self) -> int | None:
+        counts = (story.get("wordCount") for story in self.stories)
+        written = (str(x) for x in counts if isinstance(x, int | str))
+        return next((int(x) for x in written if x.isdecimal() and len(x) < 7), None)
+
+    @property
     def article_body(self) -> str | None:
         """As written: it may hold markup and line breaks."""
         bodies = (story.get("articleBody") for story in self.stories)

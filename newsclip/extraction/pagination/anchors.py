@@ -29,6 +29,13 @@ _COUNTER = re.compile(
     rf"(\d(?<![\d/].)\d{{0,2}}) ?(?:/|{any_word('pager.of')})"
     r" ?(\d{1,3})(?![\d/]| \d\d?:)"
 )
+# In any words: "Síða 1 af 3", "1. oldal / 3", "3ページ中1ページ目".
+_WORD = r"[^\d\s.,:;()/|–—-]{1,12}"
+_COUNTER_SHAPE = re.compile(
+    rf"\W?(?:{_WORD} ?){{0,2}}(\d{{1,3}})\.? ?"
+    rf"((?:{_WORD} ?){{1,2}}[/|]?|[/|]) ?(\d{{1,3}}) ?(?:{_WORD})?\W?"
+)
+_MAX_COUNTER_LENGTH = 32
 _CONTENTS_ENTRY = re.compile(r"([0-9]{1,2})[.)] \D")  # "2. What it will cost"
 
 
@@ -89,34 +96,35 @@ def read_anchor(page: Page, link: Node) -> Anchor:
     stand_ins = (node.attributes.get(name) for node in inner for name in names)
     hints = _hint(text, link, inner)
     for wording in filter(None, (text, *stand_ins)):
-        says, number = _meaning(wording[: 2 * MAX_LEAD_LENGTH])
+        says, number = read_wording(wording[: 2 * MAX_LEAD_LENGTH])
         if says != "nothing":
             return Anchor(text or wording, says, number, hints)
     return Anchor(text, "nothing", None, hints)
 
 
 @lru_cache(maxsize=1024)  # a site's pages repeat their links
-def _meaning(text: str) -> tuple[Says, int | None]:
+def read_wording(text: str) -> tuple[Says, int | None]:
+    """Return what the words on a link or a button say, and their page number."""
     if entry := _CONTENTS_ENTRY.match(text):
         return "number", int(entry[1])
     lead = _LEAD_END.split(text.lstrip(f"|【{_FORWARD_ARROWS} "), maxsplit=1)[0]
     tokens = tokens_of(lead)
-    names_page, of_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
-    if len(lead) > MAX_LEAD_LENGTH and not names_page:
+    of_pages, of_comments = _PAGE.is_in(tokens), _COMMENTS.is_in(tokens)
+    if len(lead) > MAX_LEAD_LENGTH and not of_pages:
         return "nothing", None
     if _SINGLE_PAGE.is_in(tokens):
         return "other" if of_comments else "single page", None
-    is_brief = names_page or len(tokens) <= _MAX_WORDS_WITH_NEXT
+    is_brief = of_pages or len(tokens) <= _MAX_WORDS_WITH_NEXT
     if is_brief and _PREVIOUS.is_in(tokens):
         return "other" if _OTHER_THINGS.is_in(tokens) else "previous", None
     if _CONTINUE.is_in(tokens) and not of_comments:
-        return "next page" if names_page else "rest", None
-    if is_brief and (of_comments if names_page else _OTHER_THINGS.is_in(tokens)):
+        return "next page" if of_pages else "rest", None
+    if is_brief and (of_comments if of_pages else _OTHER_THINGS.is_in(tokens)):
         return "other", None
     if is_brief and _NEXT.is_in(tokens):
-        return "next page" if names_page else "next", None
+        return "next page" if of_pages else "next", None
     numbers = [token for token in tokens if token.isdecimal()]
-    if len(numbers) == 1 and len(numbers[0]) <= 3 and (names_page or len(tokens) == 1):
+    if len(numbers) == 1 and len(numbers[0]) <= 3 and (of_pages or len(tokens) == 1):
         return "number", int(numbers[0])
     return "nothing", None
 
@@ -147,6 +155,27 @@ def read_counter(text: str) -> tuple[int, int] | None:
     number, last = map(int, found.groups()) if found else (0, 0)
     fits = 0 < number <= last and _is_all_pager(tokens_of(text))
     return (number, last) if fits else None
+
+
+def read_counter_by_shape(text: str) -> tuple[int, int] | None:
+    """Return the numbers of a line that is shaped like a counter, in any words."""
+    text = " ".join(text.split())
+    found = len(text) <= _MAX_COUNTER_LENGTH and _COUNTER_SHAPE.fullmatch(text)
+    # A capital between the numbers makes them a score, as in "Bray 1 Cork 3".
+    if (
+        not found
+        or found[2] != found[2].lower()
+        or _OTHER_THINGS.is_in(tokens_of(text))
+    ):
+        return None
+    number, last = int(found[1]), int(found[3])
+    if _IS_UNSPACED.search(found[2]):  # these languages may put the total first
+        number, last = sorted((number, last))
+    return (number, last) if 0 < number <= last else None
+
+
+def names_page(text: str) -> bool:
+    return _PAGE.is_in(tokens_of(text))
 
 
 def is_pager_text(text: str) -> bool:

@@ -11,11 +11,14 @@ from newsclip.extraction.dom import Block, Node, Page
 from newsclip.extraction.metadata.titles import letters_of, strip_page_counter
 from newsclip.extraction.pagination import anchors, patterns
 from newsclip.extraction.pagination.url_parts import is_same_page
+from newsclip.text.languages import words_by_language
 
 _MAX_NODES = 200
 _MAX_BARE_LINE = 28  # bytes
 _MAX_TITLE_LENGTH = 400
 _DIGIT = re.compile(r"\d")
+_NUMBER = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
+_PAGE_WORDS = words_by_language("pager.page")
 _ENDING_NUMBER = re.compile(r"(?<![\d.,:/])(\d{1,3})\W*$")
 
 
@@ -30,23 +33,46 @@ class PageCounter:
     is_plain: bool = True  # it surely counts pages, as a rating of 4/5 does not
 
 
-def counters_in(page: Page, blocks: list[Block]) -> Iterator[PageCounter]:
+def counters_in(
+    page: Page, blocks: list[Block], language: str
+) -> Iterator[PageCounter]:
     """Yield the counters in a stretch of blocks, those in words first."""
-    for block in reversed(blocks):
-        if len(block.text) > anchors.MAX_PAGER_LENGTH or not _DIGIT.search(block.text):
-            continue
-        # Short links on its line may be in any words. By a headline, "1/12" is a date.
-        own = [x for x in range(block.start, block.end) if not page.run_nodes[x].linked]
-        if numbers := anchors.read_counter(" ".join(page.runs[at] for at in own)):
-            run = next(at for at in own if _DIGIT.search(page.runs[at]))
-            node = page.run_nodes[run]
-            is_plain = anchors.has_pager_word(block.text) or _is_in_pager(node)
-            if is_plain or len(block.text.encode()) <= _MAX_BARE_LINE:
-                yield PageCounter(*numbers, node, block.index, run, is_plain=is_plain)
-    row: list[tuple[int, Node]] = []
-    for at in (
-        range(blocks[0].start, blocks[-1].end)[-2 * _MAX_NODES :] if blocks else ()
+    if blocks:
+        yield from filter(None, (_read_line(page, x, language) for x in blocks[::-1]))
+        yield from _read_rows(page, blocks)
+        yield from _read_controls(page, blocks)
+
+
+def _read_line(page: Page, block: Block, language: str) -> PageCounter | None:
+    if len(block.text) > anchors.MAX_PAGER_LENGTH or not _DIGIT.search(block.text):
+        return None
+    end, parts = block.end, page.blocks[block.index : block.index + 3]
+    if block.text.isdecimal() and all(
+        x.node.parent is block.node.parent for x in parts
     ):
+        end = parts[-1].end  # "1", "of" and "3" may each have a box
+    # Short links on its line may be in any words. By a headline, "1/12" is a date.
+    own = [at for at in range(block.start, end) if not page.run_nodes[at].linked]
+    run = next((at for at in own if _DIGIT.search(page.runs[at])), None)
+    if run is None:
+        return None
+    text, node = " ".join(page.runs[at] for at in own), page.run_nodes[run]
+    if numbers := anchors.read_counter(text):
+        is_plain = anchors.has_pager_word(block.text) or _is_in_pager(node)
+        fits = is_plain or len(block.text.encode()) <= _MAX_BARE_LINE
+    elif numbers := anchors.read_counter_by_shape(text):
+        # Where we know the word for "page", any other counts parts, steps or votes.
+        in_form = any(box.tag == "form" for box in node.lineage())
+        is_plain = _is_in_pager(node) and not in_form
+        fits = is_plain or anchors.names_page(text) or language not in _PAGE_WORDS
+    if not (numbers and fits):
+        return None
+    return PageCounter(*numbers, node, block.index, run, is_plain=is_plain)
+
+
+def _read_rows(page: Page, blocks: list[Block]) -> Iterator[PageCounter]:
+    row: list[tuple[int, Node]] = []
+    for at in range(blocks[0].start, blocks[-1].end)[-2 * _MAX_NODES :]:
         text = page.runs[at].strip()[-20:]
         found = _ENDING_NUMBER.search(text) if text else None
         before = text[: found.start()] if found else text
@@ -55,19 +81,24 @@ def counters_in(page: Page, blocks: list[Block]) -> Iterator[PageCounter]:
             row = []
         row += [(int(found[1]), page.run_nodes[at])] if found else []
     yield from _read_row(page, row)
-    # Buttons have no text in the page, and only a script can follow them.
-    for box in page.nodes[blocks[0].node.index :][:_MAX_NODES] if blocks else ():
+
+
+def _read_controls(page: Page, blocks: list[Block]) -> Iterator[PageCounter]:
+    """Read the page numbers on buttons and in menus, which are in no block."""
+    for box in page.nodes[blocks[0].node.index :][:_MAX_NODES]:
         if box.start > blocks[-1].end:
             break
-        is_box = (
-            box.tag in ("nav", "div", "li") and box.element.find("button") is not None
-        )
-        if is_box and _is_in_pager(box):
-            pager = (box.parent if box.tag == "li" and box.parent else box).element
-            digits = " ".join(map(str, pager.itertext())).split()
-            shown = [int(x) for x in digits if x.isdecimal() and len(x) <= 3]
-            if shown[:2] == [1, 2]:
-                yield PageCounter(1, max(shown), box, page.position_of(box))
+        for control in islice(box.element.iterchildren("button", "select"), 1):
+            is_menu, name = control.tag == "select", control.get("name", "")
+            around = box.parent if box.tag == "li" and box.parent else box
+            texts = (control if is_menu else around.element).itertext()
+            text = " ".join(map(str, islice(texts, _MAX_NODES)))
+            shown = [int(x) for x in _NUMBER.findall(text)]
+            is_named = anchors.names_page(f"{name} {text[:_MAX_BARE_LINE]}")
+            if shown[:2] == [1, 2] and (_is_in_pager(box) or (is_menu and is_named)):
+                chosen = (x for x in control.iter("option") if "selected" in x.attrib)
+                own = [int(n) for x in chosen for n in _NUMBER.findall(x.text or "")]
+                yield PageCounter([*own, 1][0], max(shown), box, page.position_of(box))
 
 
 def _read_row(page: Page, row: list[tuple[int, Node]]) -> Iterator[PageCounter]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from posixpath import dirname
 
 from newsclip.extraction.dom import Node, Page, Selection, clean_text
 from newsclip.extraction.metadata import Metadata
@@ -53,7 +54,7 @@ def weigh_links(
 
     `all_links` adds those whose URLs are too unlike the page's to be looked at.
     """
-    surroundings = Surroundings(page, selection, metadata.page_kind == "listing")
+    surroundings = Surroundings(page, selection, metadata)
     return LinkJudge(page, surroundings).weigh_all(options, all_links)
 
 
@@ -91,15 +92,17 @@ class LinkJudge:
 
     def _weigh_menu(self) -> Iterator[WeighedLink]:
         """Weigh a `<select>` beside a line such as "Page 1 of 3", option by option."""
-        for line in self._surroundings.pager_lines[:1]:
-            boxes = (box.element for box in islice(line.node.lineage(), 2))
+        around = self._surroundings
+        nodes = [line.node for line in around.pager_lines]
+        for node in (nodes + ([around.counter.node] if around.counter else []))[:1]:
+            boxes = (box.element for box in islice(node.lineage(), 2))
             menus = [menu for box in boxes for menu in box.iter("select")]
             options = islice(menus[0].iter("option") if menus else (), MAX_LINKS)
             linked = (x for x in options if set(x.get("value", "")) & set("/?."))
             for number, option in enumerate(linked, start=1):
                 if url := self._resolve(option.get("value")):
                     anchor = Anchor(clean_text(option.text or ""), "number", number)
-                    yield replace(self._judge(url, anchor, line.node), node=None)
+                    yield replace(self._judge(url, anchor, node), node=None)
 
     def _choose(self, selector: str) -> Iterator[WeighedLink]:
         """Yield the first link in or around a match of the site's selector."""
@@ -131,7 +134,9 @@ class LinkJudge:
         # In any words, such as "Older", the link after a counter leads on.
         run = place.counter.run if place.counter and place.with_counter else None
         is_unread = anchor.says in ("nothing", "other") and anchor.hints == "nothing"
-        is_own = step.kind == "extended" or step.strength == 3
+        is_same_path = parts_of(own).path == parts_of(url).path
+        is_own = is_same_path or step.kind == "extended" or step.strength == 3
+        is_own |= not anchor.text and dirname(url) == dirname(own)  # a drawn arrow
         if node and run is not None and is_unread and is_own:
             side: Says = "next" if node.start > run else "previous"
             anchor = Anchor(anchor.text, "nothing", hints=side)

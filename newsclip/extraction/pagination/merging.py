@@ -1,9 +1,10 @@
 """From a story's pages to its record."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from newsclip.article import Article, Image
 from newsclip.extraction.body import Body, Part, Picture
@@ -96,17 +97,27 @@ def _join(pages: Sequence[PageResult]) -> Body:
         seen.update(part.text or part.html for part in new)
         for picture in page.body.pictures:
             pictures.setdefault(picture.url, picture)
+    moved = {
+        x.text: x for page in pages for x in page.body.parts if x.text in end_matter
+    }
+    parts += [part for text, part in moved.items() if text not in seen]
     return replace(first.body, parts=tuple(parts), pictures=tuple(pictures.values()))
 
 
 def _end_matter(pages: Sequence[PageResult]) -> set[str]:
-    """Return the texts that every page has, and that close at least one."""
+    """Return the texts that every page has or all but one end with, at a page's end."""
     texts = [[part.text for part in page.body.parts if part.text] for page in pages]
     common = set(texts[0]).intersection(*texts[1:])
-    closing = {x for one in texts for x in takewhile(common.__contains__, one[::-1])}
-    # A short line, such as a verdict, must stand at the very end of each.
+    last = Counter(text for one in texts for text in one[-1:])
+    common |= {text for text, n in last.items() if n >= max(2, len(pages) - 1)}
+    # A short line, such as a verdict, must follow a long one or end every page.
     at_foot = set(texts[0][-2:]).intersection(*(one[-2:] for one in texts))
-    return {x for x in closing if len(x) >= _MIN_REPEAT_LENGTH or x in at_foot}
+    matter: set[str] = set()
+    for one in texts:
+        closing = [*takewhile(common.__contains__, one[::-1])][::-1]
+        matter.update(dropwhile(lambda text: len(text) < _MIN_REPEAT_LENGTH, closing))
+        matter.update(at_foot.intersection(closing))
+    return matter
 
 
 def _with_opening(page: PageResult, seen: set[str]) -> list[Part]:

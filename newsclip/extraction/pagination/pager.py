@@ -28,7 +28,7 @@ _PAGING = ("next", "next page", "previous", "number")
 def read_pager(
     page: Page, selection: Selection, metadata: Metadata, options: Options
 ) -> Pager:
-    around = Surroundings(page, selection, metadata.page_kind == "listing")
+    around = Surroundings(page, selection, metadata)
     weighed = LinkJudge(page, around).weigh_all(options)
     links = [link for link in weighed if link.role != "refused"]
     has_selector = options.overrides_for(page.url).next_link
@@ -53,6 +53,8 @@ def read_pager(
         onward = None  # it leads to the same barrier
     shown = [link.anchor.number or 0 for link in links if onward] + in_title[1:]
     shown += [counter.last] if counter else []
+    if not (shown or onward or earlier) and around.shows_scripted_next():
+        shown = [2]
 
     next_url = onward.url.partition("#")[0] if onward else None
     dead_end = "off_site" if any(x.role == "off_site" for x in links) else None

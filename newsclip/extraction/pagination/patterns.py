@@ -30,7 +30,9 @@ OFFER_NAME = re.compile(
     "subscri|s[iu]gn-?in|log+[-_]?in|regist|abonn|/abo\\b|abbona|suscri|assin|prenum"
 )
 VIEW_NAMES = {"all", "full", "fullstory", "single", "print", "true"}
-VIEW_QUERY = re.compile(r"[?&](?:(?:load|show|view)_?all|full|\w+=(?:all|full))\b")
+VIEW_QUERY = re.compile(
+    r"[?&](?:(?:load|show|view)_?all|full|display=1|\w+=(?:all|full))\b"
+)
 SILENT_NAMES = set(
     "index default html htm shtml xhtml php asp aspx jsp cfm cms".split()
 )
@@ -49,7 +51,7 @@ COMMENT_STATE_LABEL = re.compile(
 )
 ASIDE_LABEL = re.compile("sidebar|related|recommend|calendar|teaser|rating|score|stars")
 GALLERY_LABEL = re.compile("photo|carousel|slider|slideshow|galler|swiper")
-CURRENT_LABEL = re.compile("current|(?<!in)active|selected")
+CURRENT_LABEL = re.compile(r"current|(?<!in)active|selected|(?<!\S)(?:on|cur)(?!\S)")
 GATE_LABEL = re.compile(r"(?:pay|reg)-?wall|piano|barrier|locked|(?<![a-z])gate")
 # Lists of stories as Drupal, Webflow and WordPress name them.
 LIST_LABEL = re.compile("view-id-|w-dyn-list|wp-block-query|posts-navigation")

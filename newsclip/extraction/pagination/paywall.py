@@ -10,11 +10,14 @@ from newsclip.extraction.pagination.anchors import ends_in_ellipsis, short_label
 from newsclip.text.languages import any_pattern
 
 _MAX_LEAD_LENGTH = 300  # bytes of a text that is only a standfirst
-_MAX_STUB_LENGTH = 2500  # after more than this, a bare offer is no sign of a cut
+_MAX_STUB_LENGTH = 2500  # after more, a notice must say that a rest is withheld
 _BLOCKS_BEFORE, _BLOCKS_AFTER = 1, 8  # where the barrier stands
 _NEXT_TO_TEXT = 3
 _MAX_NOTICE_LENGTH = 300
-_NOTICE = any_pattern("patterns.paywall")
+_CUT_SHARE, _WHOLE_SHARE = 0.5, 0.9  # of the declared number of words
+_FOR_SUBSCRIBERS = any_pattern("patterns.paywall")
+_REST_WITHHELD = any_pattern("patterns.rest_withheld")
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|[^\s\u0e00-\u0e7f\u3040-\u9fff]+")
 _NOT_THE_STORY = re.compile(f"newsletter|{patterns.COMMENT_NAME.pattern}")
 
 
@@ -24,11 +27,14 @@ def breaks_off_at_paywall(page: Page, selection: Selection, metadata: Metadata) 
     if not (metadata.paywalled and metadata.is_article and selection.blocks):
         return False
     end = selection.blocks[-1]
-    length = sum(len(page.blocks[index].text.encode()) for index in selection.blocks)
-    if length < _MAX_LEAD_LENGTH or ends_in_ellipsis(page.blocks[end].text):
+    story = " ".join(page.blocks[index].text for index in selection.blocks)
+    length, declared = len(story.encode()), metadata.declared_word_count
+    share = len(_WORD.findall(story)) / declared if declared else _CUT_SHARE
+    may_be_stub = length <= _MAX_STUB_LENGTH and share < _WHOLE_SHARE
+    is_lead = may_be_stub and length < _MAX_LEAD_LENGTH
+    if is_lead or share < _CUT_SHARE or ends_in_ellipsis(story):
         return True
-    is_short = length <= _MAX_STUB_LENGTH
-    reach = _BLOCKS_AFTER if is_short else _NEXT_TO_TEXT
+    reach = _BLOCKS_AFTER if may_be_stub else _NEXT_TO_TEXT
     for block in page.blocks[max(0, end - _BLOCKS_BEFORE) : end + reach + 1]:
         text = block.text[:_MAX_NOTICE_LENGTH].lower()
         boxes = [*islice(block.node.lineage(), 4)]
@@ -38,9 +44,9 @@ def breaks_off_at_paywall(page: Page, selection: Selection, metadata: Metadata) 
         if block.node.hidden or is_apart or _NOT_THE_STORY.search(f"{text} {labels}"):
             continue
         is_offer = patterns.GATE_LABEL.search(labels) or _links_to_offer(page, block)
-        if _NOTICE.search(text) or (
-            is_short and 0 < block.index - end <= _NEXT_TO_TEXT and is_offer
-        ):
+        is_next = 0 < block.index - end <= _NEXT_TO_TEXT
+        is_barrier = _FOR_SUBSCRIBERS.search(text) or (is_next and is_offer)
+        if _REST_WITHHELD.search(text) or (may_be_stub and is_barrier):
             return True
     return False
 

@@ -163,6 +163,7 @@ def _strength(
     is_small = marker[0] in _SMALL_NUMBERS
     table = (
         (any(role_of(name, own) == "page" for name in names), 3),
+        (changes and follows_slug and is_small and not is_serial, 3),
         (changes and is_serial and not follows_slug, -1),
         (changes and (is_small or without_page_number(f"https://site{path}")), 2),
         (changes, -1),

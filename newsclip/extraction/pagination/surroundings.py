@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, islice
 
-from newsclip.extraction.dom import Node, Page, Selection
+from newsclip.extraction.dom import Block, Node, Page, Selection
 from newsclip.extraction.dom.tags import HEADINGS
+from newsclip.extraction.metadata import Metadata
 from newsclip.extraction.pagination import anchors, patterns
 from newsclip.extraction.pagination.counters import PageCounter, counters_in
 from newsclip.extraction.pagination.url_parts import parts_of
@@ -38,13 +39,15 @@ class Place:
 
 
 class Surroundings:
-    def __init__(self, page: Page, selection: Selection, is_listing: bool) -> None:
+    def __init__(self, page: Page, selection: Selection, metadata: Metadata) -> None:
         self._page, self._body = page, selection.blocks or [0]
-        self.is_listing = is_listing
+        self._language = (metadata.language or "").partition("-")[0]
+        self.is_listing = is_listing = metadata.page_kind == "listing"
         end = self._body[-1]
-        stop = end + _BLOCKS_AFTER_END + 1
-        below = (block.text for block in page.blocks[stop : stop + _MAX_LINKS])
-        stop += len([*takewhile(str.isdecimal, below)])
+        # Tags, share buttons and page numbers put no distance between text and pager.
+        below = page.blocks[end + 1 : end + 1 + _MAX_LINKS]
+        lines = accumulate(not _is_label(page, block) for block in below)
+        stop = end + 1 + sum(count <= _BLOCKS_AFTER_END for count in lines)
         self._ending = page.blocks[max(0, end - _BLOCKS_BEFORE_END) : stop]
         self._last_line = page.blocks[end].text[-200:] if selection.blocks else ""
         short = (x for x in self._ending if len(x.text) < _MAX_PAGER_LINE)
@@ -61,6 +64,25 @@ class Surroundings:
         starts = ((bisect_left(links, at - _REACH, key=position), at) for at in lines)
         near = ((x, at) for start, at in starts for x in links[start:][:_MAX_LINKS])
         return [*dict.fromkeys(x for x, at in near if position(x) <= at + _REACH)]
+
+    def shows_scripted_next(self) -> bool:
+        """Return whether a lone "Next page" below the text works only by script."""
+        page, end = self._page, self._body[-1]
+        start = page.blocks[end].node.index if page.blocks else len(page.nodes)
+        for box in page.nodes[start : start + _MAX_LINKS]:
+            if page.position_of(box) > end + _BLOCKS_BEFORE_END:
+                break
+            for control in islice(box.element.iterchildren("button", "a"), 1):
+                href = control.get("href", "")
+                is_scripted = control.tag == "button" or href.startswith("javascript:")
+                state = f"{control.get('class')} {' '.join(control.attrib)}"
+                if not is_scripted or "disabled" in state or box.hidden:
+                    continue
+                text = "".join(map(str, islice(control.itertext(), 5))).strip()
+                if anchors.read_wording(text[:_MAX_PAGER_LINE])[0] == "next page":
+                    boxes = self._boxes_around(box)
+                    return not (_is_aside(boxes) or self._objection_to(box, boxes))
+        return False
 
     def place_of(self, link: Node) -> Place:
         page, end, counter = self._page, self._body[-1], self.counter
@@ -95,7 +117,7 @@ class Surroundings:
         page, start = self._page, self._body[0]
         opening = page.blocks[max(0, start - _BLOCKS_BEFORE_START) : start + 1]
         for stretch in (self._ending, opening):
-            for counter in counters_in(page, stretch):
+            for counter in counters_in(page, stretch, self._language):
                 boxes = self._boxes_around(counter.node)
                 is_apart = _is_aside(boxes) or self._objection_to(counter.node, boxes)
                 if is_apart or counter.last == 1:
@@ -158,6 +180,11 @@ class Surroundings:
             return False
         is_long = link.end - link.start >= _MIN_TEASER_LENGTH
         return is_long or len(self._page.text_of(link).encode()) >= _MIN_TEASER_LENGTH
+
+
+def _is_label(page: Page, block: Block) -> bool:
+    is_short = len(block.text.encode()) < _MIN_TEASER_LENGTH
+    return is_short and (block.text.isdecimal() or page.run_nodes[block.start].linked)
 
 
 def _is_aside(boxes: list[Node]) -> bool:
