@@ -85,7 +85,7 @@ def test_a_counter_that_cannot_be_followed_makes_the_story_incomplete(below):
     [
         "<p>Page 1 of 1</p>",
         "<p>4/5</p>",
-        "<form><div class=form-pages><p>Step 1 of 2</p></div></form>",
+        "<form><p>Step 1 of 2</p></form>",
         "<div><button disabled>Next page</button></div>",
         "<div id=comments><p>Agreed.</p><button>Next page</button></div>",
         "<form><select name=seats><option>1<option>2<option>3</select></form>",

@@ -62,8 +62,7 @@ def _read_line(page: Page, block: Block, language: str) -> PageCounter | None:
         fits = is_plain or len(block.text.encode()) <= _MAX_BARE_LINE
     elif numbers := anchors.read_counter_by_shape(text):
         # Where we know the word for "page", any other counts parts, steps or votes.
-        in_form = any(box.tag == "form" for box in node.lineage())
-        is_plain = _is_in_pager(node) and not in_form
+        is_plain = _is_in_pager(node)
         fits = is_plain or anchors.names_page(text) or language not in _PAGE_WORDS
     if not (numbers and fits):
         return None

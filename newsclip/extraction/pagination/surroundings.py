@@ -75,7 +75,7 @@ class Surroundings:
             for control in islice(box.element.iterchildren("button", "a"), 1):
                 href = control.get("href", "")
                 is_scripted = control.tag == "button" or href.startswith("javascript:")
-                state = f"{control.get('class')} {' '.join(control.attrib)}"
+                state = f"{control.get('class')} {control.keys()}"
                 if not is_scripted or "disabled" in state or box.hidden:
                     continue
                 text = "".join(map(str, islice(control.itertext(), 5))).strip()
