@@ -18,7 +18,7 @@ F = TypeVar("F", SourceFate, StoryFate)
 FLAGS = {
     "unreachable": "nothing could be fetched",
     "paused": "it has asked for a long pause",
-    "robots_unavailable": "its robots.txt gives a server error, which forbids crawling",
+    "robots_unavailable": "its robots.txt cannot be read",
     "walled": "it serves a consent form, a challenge or a block in place of its pages",
     "start_failed": "a start URL could not be harvested",
     "failing": "its latest stories failed, or may not be fetched",
@@ -141,7 +141,8 @@ def _failure(name: str, fates: Sequence[SourceFate] | Sequence[StoryFate]) -> Fl
         name = "walled" if reason == Reason.WALL else reason
     others = f" and {count - 1} more" * (count > 1)
     why = example.message or in_words(reason)
-    return Flag(name, reason, f"{why} ({reason}) at {example.url}{others}")
+    why += "" if reason == name else f" ({reason})"
+    return Flag(name, reason, f"{why} at {example.url}{others}")
 
 
 def _failing(stories: Sequence[StoryFate], offered: int) -> list[StoryFate]:

@@ -148,8 +148,12 @@ def _is_fuller(
     if new.pages > old.pages:
         edits = edits_between(recent.record, record) if recent else ()
         return not any(e.is_alike and not e.new.startswith(e.old) for e in edits)
-    if recent and not old.complete and record["text"].startswith(recent.record["text"]):
-        return new.length > old.length
+    was = str(recent.record.get("text")) if recent else None
+    goes_on = (
+        was is not None and new.length > old.length and record["text"].startswith(was)
+    )
+    if goes_on and not old.complete:
+        return True
     is_unlocked = old.paywalled > new.paywalled and new.length > old.length
     return is_unlocked or new.complete > old.complete
 
