@@ -233,8 +233,7 @@ def _names(measures: Measures) -> Features:
     marked |= {f"in {t}": (measures.kind == _KIND[t]) & local for t in ("ul", "header")}
     marked["wrappers named body"] = layout.named["body"] & ~local
     marked["depth below core's holder"] = local
-    holders = layout.over_holders(np.array([*marked.values()]))
-    yield from zip(marked, holders, strict=True)
+    yield from ((name, layout.over_holders(nodes)) for name, nodes in marked.items())
     yield "height of core's holder", (~local).sum() - layout.over_holders(~local)
 
 

@@ -46,13 +46,11 @@ class Layout:
         return slice(self.first[node], self.last[node])
 
     def over_holders(self, nodes: Flags) -> Integers:
-        """For each block, how many of these nodes hold it. Rows are counted apart."""
+        """For each block, how many of these nodes hold it."""
         size = len(self.node) + 1
-        rows, marked = np.divmod(nodes.ravel().nonzero()[0], len(self.first))
-        cells, offsets = nodes.size // len(self.first) * size, rows * size
-        opening = np.bincount(offsets + self.first[marked], None, cells)
-        opening -= np.bincount(offsets + self.last[marked], None, cells)
-        return opening.cumsum().reshape(*nodes.shape[:-1], size)[..., :-1]
+        opening = np.bincount(self.first[nodes], None, size)
+        opening -= np.bincount(self.last[nodes], None, size)
+        return np.add.accumulate(opening[:-1])
 
 
 def lay_out(page: Page) -> Layout:
