@@ -35,6 +35,7 @@ from newsclip.storage.errors import Damaged
 from newsclip.storage.journal import Journal
 from newsclip.storage.tables import OUTLETS, OUTPUTS
 from newsclip.text.dates import utc_time
+from newsclip.urls import site_key
 from newsclip.urls.identity import digest
 
 logger = logging.getLogger(__name__)
@@ -183,7 +184,11 @@ class Harvest(Shared):
             )
         stored = dict(state.scan(OUTLETS))
         keys = outlet_keys([outlet.site for outlet in self.outlets], stored)
-        self.outlets = [replace(one, key=keys[one.name]) for one in self.outlets]
+        owners = {site_key(u): keys[o.name] for o in self.outlets for u in o.site.urls}
+        owners |= {key: key for key in keys.values()}
+        self.outlets = [
+            replace(o, key=keys[o.name], owners=owners) for o in self.outlets
+        ]
         self.writer = Writer(state, config.recheck_days)
         if journal and overwrite and journal.is_file:
             journal.cut(0)

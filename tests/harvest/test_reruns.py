@@ -174,6 +174,14 @@ def test_a_site_that_once_redirected_to_a_story_cannot_correct_it(serve, harvest
     assert copy["id"] != own["id"] and copy["revision"] == 1
 
 
+def test_agency_copy_costs_the_first_outlet_no_request(serve, harvest):
+    pages = {"/news/vote": story("a", published="2026-01-31T08:00:00+00:00")}
+    first, second = (serve(pages | {"/rss": rss(dict.fromkeys(pages))}) for _ in "ab")
+    harvest(first.url("/rss"))
+    [copy] = harvest(first.url("/rss"), second.url("/rss"))
+    assert (copy["revision"], first.paths.count("/news/vote")) == (1, 1)
+
+
 def test_a_shared_or_foreign_canonical_joins_nothing(serve, harvest):
     site, rival = serve(), serve()
     head = canonical(site.url("/news/the-first-story"))

@@ -141,6 +141,9 @@ def identify(
     for old in others:
         if _is_copy(new, record, old, known):
             return old, old.id
+    others = [
+        one for one in others if not _is_another_outlets(one, record, visit, known)
+    ]
     for old in others[:_MOST_ASKED]:
         if found := _ask(new, record, old, visit, known):
             return found, found.id
@@ -202,6 +205,16 @@ def _is_canonical(
     own, other = (address_key(one.get("canonical_url") or "") for one in (record, was))
     is_shared = bool(own) and own == other and new.title == old.title
     return own == old.home or other == new.home or is_shared
+
+
+def _is_another_outlets(
+    old: StoryState, record: Record, visit: Visit, known: Knowledge
+) -> bool:
+    """Agency copy has one headline and time at many outlets, and none has moved."""
+    site, owners = site_key(f"//{old.home}"), visit.outlet.owners
+    home = known.urls_by_key([old.home]).get(old.home)
+    owner = owners.get(home.outlet if home else "") or owners.get(site)
+    return site != site_key(record["url"]) and owner not in (None, visit.outlet.key)
 
 
 def _ask(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
@@ -30,6 +30,8 @@ class Outlet:
     run_filters: Filters
     watchlist: str = ""  # a digest of it, if only matches are written
     access: str = ""  # as in `OutletState`
+    # The key of each outlet of the run, by that key and by the sites of its start URLs.
+    owners: Mapping[str, str] = field(default_factory=dict)
     is_trial: bool = False  # only a few of its stories are to be fetched
     max_depth: int = NO_LIMIT
     max_visits: int = 1  # at one time
