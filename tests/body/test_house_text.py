@@ -95,3 +95,9 @@ def test_short_paragraphs_in_the_story_s_own_style():
 def test_a_story_inside_a_link():
     text = [*STORY, *OTHER]
     assert lines(news_page(f'<a href="/ferry">{"<br><br>".join(text)}</a>')) == text
+
+
+def test_an_agency_s_note_in_brackets_needs_no_full_stop():
+    note = "(This story has been corrected to say May, not June)"
+    html = news_page(f"{paragraphs(STORY)}<div><small>{note}</small></div>")
+    assert lines(html) == [*STORY, note]

@@ -5,7 +5,12 @@ import re
 import numpy as np
 
 from newsclip.extraction.body.learned import wording
-from newsclip.extraction.body.learned.layout import Layout, group_total, shifted
+from newsclip.extraction.body.learned.layout import (
+    PROSE_LENGTH,
+    Layout,
+    group_total,
+    shifted,
+)
 from newsclip.extraction.dom import Page
 from newsclip.extraction.dom.columns import Flags, Floats
 from newsclip.extraction.dom.tags import HEADINGS
@@ -19,12 +24,16 @@ MAX_NAMED_BOX_LENGTH = 800
 MAX_BRIEF_LENGTH = 1000
 MIN_COPY_LENGTH = 60  # shorter lines repeat by nature
 NAMED_BOX_SHARE = 0.5  # of the body; boxes that hold more are the story
+INSERT_SHARE = 0.25  # of the body; promotions and teasers hold less
+MIN_TITLE_LENGTH = 10
+MAX_INLINE_TEASERS = 3
 CLOSING_BLOCKS = 3
 MIN_HIDDEN_BLOCKS = 3
 MIN_TEASERS = 3
 FAR_BLOCKS = 8  # the items of a list story begin sooner after its opening
 MAX_SOUGHT = 50  # passages; each is sought in the whole body
 
+OWN_WORDS = ("blockquote", "li", "pre")  # a link in these is no teaser
 _TRIMMINGS = re.compile(r"^[^:：]{0,12}[:：]\s*|^\W{1,4}|\W{1,6}$")  # of a copy
 QUOTATION_MARKS = tuple('"“„«‘「')
 
@@ -36,6 +45,8 @@ def correct(page: Page, layout: Layout, predicted: Floats, start: int) -> Floats
     _settle_doubts(page, layout, probabilities)
     _drop_hidden(page, layout, probabilities)
     _drop_boilerplate(layout, probabilities)
+    _drop_promotions(layout, probabilities)
+    _drop_teasers(page, layout, probabilities)
     _drop_named_boxes(page, layout, probabilities)
     _drop_copies(layout, probabilities)
     return probabilities
@@ -114,6 +125,40 @@ def _with_its_box(layout: Layout, notice: int) -> slice | int:
     box = layout.blocks_of(layout.ancestors[0][notice])
     is_small = layout.length[box].sum() <= MAX_NOTICE_BOX_LENGTH
     return box if notice == box.start > 0 and is_small else notice
+
+
+def _drop_promotions(layout: Layout, probabilities: Floats) -> None:
+    """Drop small boxes with a call to action, unless they hold much of the body."""
+    held = layout.per_node(layout.length * probabilities)
+    is_small = layout.per_node(layout.length) <= MAX_NOTICE_BOX_LENGTH
+    is_small &= held < INSERT_SHARE * held[0]
+    boxes = np.unique(layout.ancestors[0][probabilities > POSSIBLE])
+    for box in map(layout.blocks_of, boxes[is_small[boxes]].tolist()):
+        if any(map(wording.is_call, layout.texts[box])):
+            probabilities[box] = 0
+
+
+def _drop_teasers(page: Page, layout: Layout, probabilities: Floats) -> None:
+    """Drop small boxes of a linked headline and its summary, unless sure of them."""
+    is_title = layout.link_length >= layout.length.clip(MIN_TITLE_LENGTH)
+    is_title &= ~page.columns.has_tag(("tr", "tbody", "table"))[layout.ancestors[0]]
+    boxes = np.unique(layout.ancestors[0][is_title])
+    held = layout.per_node(layout.length * probabilities)
+    boxes = boxes[
+        (held[boxes] > LIKELY * PROSE_LENGTH)
+        & (layout.per_node(layout.length)[boxes] <= MAX_NOTICE_BOX_LENGTH)
+    ]
+    # Many of them are the story itself: a list of products, or of the week's links.
+    if len(boxes) > MAX_INLINE_TEASERS or held[boxes].sum() >= INSERT_SHARE * held[0]:
+        return
+    for node in boxes.tolist():
+        box = layout.blocks_of(node)
+        title = is_title[box].argmax()
+        is_own = any(
+            up.tag in OWN_WORDS for up in page.blocks[box.start].node.lineage()
+        )
+        if not (is_own or layout.prose[box][:title].any()):
+            probabilities[box] *= probabilities[box] >= SURE
 
 
 def _drop_named_boxes(page: Page, layout: Layout, probabilities: Floats) -> None:

@@ -10,7 +10,7 @@ from newsclip.extraction.dom.columns import Flags
 # Blocks between a note and the body: a byline, tags or a row of buttons.
 REACH_BEFORE, REACH_AFTER = 6, 12
 MIN_NOTE_LENGTH = 20  # letters; a shorter line is a heading, or a button
-MIN_BARE_NOTE_LENGTH = 60  # of a note that has no full stop
+MIN_BARE_NOTE_LENGTH = 60  # of a note that has no full stop or brackets
 MAX_NOTE_BLOCKS = 6
 MAX_FACT_BOX_SHARE = 1.0  # of the rest of the body
 
@@ -68,7 +68,8 @@ def _is_statement(page: Page, layout: Layout, block: int) -> bool:
     """Tell a note from a date, a button, and an invitation to report errors."""
     text, runs = layout.texts[block], page.blocks[block]
     has_stop = page.counts.stops[runs.start : runs.end].any()
-    least = MIN_NOTE_LENGTH if has_stop else MIN_BARE_NOTE_LENGTH
+    is_bracketed = text.startswith("(") and text.endswith(")")  # as agencies write
+    least = MIN_NOTE_LENGTH if has_stop or is_bracketed else MIN_BARE_NOTE_LENGTH
     return layout.length[block] >= least and not (
         wording.is_invitation(text) or wording.is_small_print(text)
     )

@@ -10,6 +10,7 @@ from newsclip.text.languages import any_word, words
 CUES = ("onward", "appeal", "privacy", "credit", "discussion", "channel")
 
 # In characters. A longer block with the same words is prose.
+MAX_CALL_LENGTH = 40
 MAX_LINE_LENGTH = 250
 MAX_NOTICE_LENGTH = 600
 MAX_NOTE_LENGTH = 1200
@@ -36,6 +37,7 @@ _ORNAMENT = r"[^\w\"'“„«‘]{0,5}"  # an arrow or a bracket, but no quotati
 _LABEL = re.compile(rf"{_ORNAMENT}{any_word('body.labels')}\s?([:：|»>】]|[-–—] |$)")
 _APPEAL = re.compile(rf"{_ORNAMENT}{any_word('body.appeals')}[ :,?]")
 _NOTICE = re.compile(_ORNAMENT + any_word("body.notices"))
+_CALL = re.compile(rf"{_ORNAMENT}{any_word('body.calls')}\b")
 _CONTACT = re.compile(r"\W*(?:[\w -]{1,10}: ?)?[\w.-]*@[\w.-]+\W*")
 # A date may follow the label, as in "Correction, 3 March 2024: ...".
 _LABEL_END = r"(?:[ ,(][^:：\"“]{0,40}?\d[^:：\"“]{0,20})?\s?(?:[:：.|】\])]|[-–—] |$)"
@@ -74,6 +76,11 @@ def is_pointer(text: str) -> bool:
     """Whether a line is a label such as "Read also:", or an appeal to follow."""
     text = _folded(text, MAX_LINE_LENGTH)
     return bool(_LABEL.match(text) or (_APPEAL.match(text) and _has(text, _CHANNELS)))
+
+
+def is_call(text: str) -> bool:
+    """Whether a line is a call to action, such as "Sign up"."""
+    return _CALL.match(_folded(text, MAX_CALL_LENGTH)) is not None
 
 
 def is_notice(text: str) -> bool:
