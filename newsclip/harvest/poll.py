@@ -50,6 +50,7 @@ class Poll:
             (self._state.get(OUTLET_REPORTS, outlet.name) or {}).get("flags")
         )
         self._visits: dict[Task, Visit] = {}
+        self._revisits: dict[str, Task] = {}  # that came while their URL was busy
         self._settled: WeakSet[Visit] = WeakSet()
         self._streaks, self._in_stats = admission.Streaks(), Counter[str]()
         self._began = monotonic()
@@ -104,7 +105,10 @@ class Poll:
         self._count(counts)
         if self._is_queued:
             self._push(effects.tasks)
-            self._push(effects.revisits, turn=uuid4().hex)
+            revisits = {address_key(task.url): task for task in effects.revisits}
+            for key in revisits.keys() & self._busy_keys():
+                self._revisits[key] = revisits.pop(key)
+            self._push(list(revisits.values()), turn=uuid4().hex)
         else:
             for request in self.requests_for(effects.tasks):
                 self._crawler.engine.crawl(request)
@@ -151,6 +155,8 @@ class Poll:
         if visit not in self._settled:  # another component dropped it, so it stays due
             self._count({f"dropped/{Reason.IGNORED}": 1})
         del self._visits[visit.task]
+        if revisit := self._revisits.pop(address_key(visit.task.url), None):
+            self._push([revisit], turn=uuid4().hex)
         self._queue.done(visit.task)
 
     def is_done(self) -> bool:

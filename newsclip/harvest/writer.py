@@ -29,6 +29,7 @@ class Writer:
             state.put(tables.HINTS, effects.passing_hints, time() + self._rechecks_last)
             state.put(tables.HINTS, effects.hints)
             state.put(tables.REPEATS, effects.repeats)
+            state.put(tables.REPEATS, effects.walls, time() + schedule.LONGEST_OUTAGE)
             state.put(tables.VOLATILE, effects.volatile)
             state.put(tables.LISTINGS, effects.listings)
             state.put(tables.FEED_TEXTS, effects.feed_texts)

@@ -369,6 +369,12 @@ def test_a_walls_first_copies_are_taken_back_and_then_replaced(harvester, site, 
     assert (harvester.fates, flags(harvester)) == ({}, [])
 
 
+def test_a_wall_is_still_known_after_a_long_pause(harvester, site, poll):
+    site.pages |= dict.fromkeys(list(map(site.publish, "abcd")), WALL)
+    assert reasons(poll()) == [None, "not_a_story"]
+    assert poll(12 * 24) == []
+
+
 def test_a_wall_over_stored_stories_replaces_none(harvester, site, poll, urls):
     site.pages |= dict.fromkeys(urls, WALL)
     assert (poll() + poll(2), flags(harvester)) == ([], [("walled", "wall")])

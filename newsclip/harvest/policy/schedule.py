@@ -10,7 +10,7 @@ from newsclip.storage.values import DAY, HOUR, MINUTE, Fate, UrlState
 
 # Most faults pass quickly, so the first two retries come with the very next runs.
 _RETRY_DELAYS = (0, 0, 30 * MINUTE, 2 * HOUR, 8 * HOUR, DAY, 3 * DAY)
-_LONGEST_OUTAGE = 30 * DAY
+LONGEST_OUTAGE = 30 * DAY
 _SECOND_LOOK = 6 * HOUR  # a listed page that is no article may be a passing notice
 _REUSED_RECHECK = 6 * HOUR  # so that no day's story at such a URL is missed
 # The output does not say whether a last recheck that fell due so lately was made.
@@ -65,7 +65,7 @@ def next_state(
 def _due(url: UrlState, step: Step, config: Config, known: Knowledge) -> float | None:
     now = known.now
     recheck = next_recheck(url, now, config)
-    is_recent = now - (url.since or now) < _LONGEST_OUTAGE
+    is_recent = now - (url.since or now) < LONGEST_OUTAGE
     # While the outlet is at fault, and not this URL, it is not given up.
     daily = now + DAY if is_recent and known.was_flagged else None
     match step:

@@ -120,6 +120,7 @@ class Effects:
     hints: dict[str, str] = field(default_factory=dict)
     passing_hints: dict[str, str] = field(default_factory=dict)  # while rechecks last
     repeats: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    walls: dict[str, Mapping[str, str]] = field(default_factory=dict)  # proven repeats
     volatile: dict[str, Mapping[str, float]] = field(default_factory=dict)
     listings: dict[str, Listing] = field(default_factory=dict)
     feed_texts: dict[str, tuple[str | None, str]] = field(default_factory=dict)

@@ -40,7 +40,7 @@ def check(visit: Visit, page: Page, known: Knowledge) -> tuple[bool, Effects]:
     name = _fingerprint(visit, page.title, page.text)
     seen = dict(known.repeats(name))
     if _is_wall(seen):
-        return True, Effects(repeats={name: seen})
+        return True, Effects(walls={name: seen})
     if not (listed_as := _listed_as(url, page, known)):
         return False, Effects()
     seen[url.key] = listed_as
@@ -51,9 +51,9 @@ def check(visit: Visit, page: Page, known: Knowledge) -> tuple[bool, Effects]:
             if _fingerprint(visit, shown.title, shown.text) != name:
                 break
             seen.setdefault(other.key, _listed_as(other, shown, known) or listed_as)
-    effects = Effects(repeats={name: seen})
     if not _is_wall(seen):
-        return False, effects
+        return False, Effects(repeats={name: seen})
+    effects = Effects(walls={name: seen})
     for copy in known.urls_by_key(list(seen)).values():
         effects += _suspect(copy, visit, known)
     return True, effects
